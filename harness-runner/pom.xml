@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>bench</groupId>
+    <artifactId>bench-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>harness-runner</artifactId>
+  <description>Clusters, child processes and the life cycle of a run.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>bench</groupId>
+      <artifactId>producers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+  </dependencies>
+</project>
