@@ -1,0 +1,45 @@
+package bench.api;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** What an engine is asked to do. Thread-safe. Not serializable: give tasks {@link #probes()} instead. */
+public interface Job {
+    /** The topic to read, from its earliest offsets. */
+    String topic();
+
+    int partitions();
+
+    /** The number of reader tasks; at most the number of partitions. */
+    int parallelism();
+
+    /** The consumer group to use. No other group may be created, as only this one is removed afterwards. */
+    String groupId();
+
+    /** How to reach the cluster: what every Kafka client needs. */
+    Map<String, String> clientProperties();
+
+    /** The client properties with the user's consumer settings on top. */
+    Map<String, String> consumerProperties();
+
+    /** The user's settings for the framework itself. Honour each, or throw {@link RefusedSetting}. */
+    Map<String, String> engineProperties();
+
+    /** An empty folder for state and checkpoints, removed afterwards. */
+    Path workDir();
+
+    ProbeHandle probes();
+
+    /** Ends the run as invalid, with this cause. */
+    void fail(Throwable cause);
+
+    /** The partitions that one of the readers owns, for engines that assign partitions themselves. */
+    default List<Integer> partitionsOf(int reader) {
+        return IntStream.range(0, partitions())
+                .filter(p -> p % parallelism() == reader)
+                .boxed()
+                .toList();
+    }
+}

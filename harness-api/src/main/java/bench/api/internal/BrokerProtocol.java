@@ -1,0 +1,18 @@
+package bench.api.internal;
+
+/** The words that the coordinator and the embedded broker share. */
+public final class BrokerProtocol {
+    public static final String MAIN_CLASS = "bench.broker.BrokerMain";
+    public static final String COUNT = "count";
+    public static final String PROPERTY = "broker.";
+    public static final String BOOTSTRAP = "bootstrap";
+    public static final String VERSION = "version";
+    public static final String JAVA = "java";
+    public static final String WATCH = "watch";
+    public static final String WATCH_ID = "id";
+    public static final String TOPIC = "topic";
+    public static final String PARTITIONS = "partitions";
+    public static final String REPLICAS = "replicas";
+
+    private BrokerProtocol() {}
+}

@@ -1,0 +1,32 @@
+package bench.api.internal;
+
+import java.util.Map;
+
+/** What crosses the link from a child to the coordinator. */
+public sealed interface Frame {
+    /**
+     * Rows of {@link SampleRing#WIDTH} longs. From an engine: seq, partition, offset, append ms, read µs. From
+     * the broker: watch id, partition, high watermark, 0, µs.
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to box.
+    record Samples(long[] rows) implements Frame {}
+
+    /**
+     * A JVM's totals since it started, and its heartbeat.
+     *
+     * @param lostSamples samples that found the buffer full
+     */
+    record Vitals(long atMicros, long cpuNanos, long compileMillis, long heapBytes, long lostSamples)
+            implements Frame {}
+
+    /** One stop of the collector. The JVM reports its length in whole milliseconds. */
+    record Pause(long startMicros, long millis, long heapAfterBytes) implements Frame {}
+
+    /** An event in a child's life, or the answer to a command. */
+    record Note(String kind, Map<String, String> values) implements Frame {
+        public static final String STARTED = "started";
+        public static final String FAILED = "failed";
+        public static final String REFUSED = "refused";
+        public static final String MESSAGE = "message";
+    }
+}

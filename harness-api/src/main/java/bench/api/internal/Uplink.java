@@ -1,0 +1,93 @@
+package bench.api.internal;
+
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** A JVM's one connection to the coordinator: a buffer of samples and the thread that ships them. */
+public final class Uplink {
+    private static final int CAPACITY = 1 << 19;
+    /** A burst wakes the shipper early, each time that it has filled an eighth of the buffer. */
+    private static final int WAKE_MASK = CAPACITY / 8 - 1;
+    /** Rare enough that shipping touches well under 1% of the samples. */
+    private static final long SHIP_EVERY_NANOS = 100_000_000;
+
+    private static final Map<LinkAddress, Uplink> OPEN = new ConcurrentHashMap<>();
+
+    private final SampleRing ring = new SampleRing(CAPACITY);
+    private final AtomicLong lostSamples = new AtomicLong();
+    private final JvmMeter meter = new JvmMeter();
+    private final long[] rows = new long[Wire.MAX_ROWS * SampleRing.WIDTH];
+    private final ByteBuffer scratch = ByteBuffer.allocate(rows.length * Long.BYTES);
+    private final DataOutputStream out;
+    private final Thread shipper;
+
+    public static Uplink to(LinkAddress address) {
+        return OPEN.computeIfAbsent(address, unused -> {
+            try {
+                return new Uplink(address);
+            } catch (IOException e) {
+                throw new UncheckedIOException("cannot reach the coordinator at " + address, e);
+            }
+        });
+    }
+
+    private Uplink(LinkAddress address) throws IOException {
+        Socket socket = new Socket();
+        socket.connect(new InetSocketAddress(address.host(), address.port()), 10_000);
+        socket.setTcpNoDelay(true);
+        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), 1 << 16));
+        Wire.writeGreeting(out, address.token());
+        shipper = Threads.daemon("bench-shipper", () -> shipUntilClosed(socket));
+    }
+
+    /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
+    public void sample(long a, long b, long c, long d, long e) {
+        long position = ring.offer(a, b, c, d, e);
+        if (position < 0) {
+            lostSamples.incrementAndGet();
+        } else if ((position & WAKE_MASK) == WAKE_MASK) {
+            LockSupport.unpark(shipper);
+        }
+    }
+
+    /** Sends a note, after every sample taken so far. */
+    public synchronized void note(String kind, Map<String, String> values) {
+        try {
+            ship();
+            Wire.write(out, new Frame.Note(kind, values));
+        } catch (IOException e) {
+            System.err.println("The coordinator did not get '" + kind + "': " + e);
+        }
+    }
+
+    private void shipUntilClosed(Socket socket) {
+        try (socket) {
+            while (true) {
+                ship();
+                LockSupport.parkNanos(SHIP_EVERY_NANOS);
+            }
+        } catch (IOException e) {
+            System.err.println("The link to the coordinator has closed: " + e);
+        }
+    }
+
+    private synchronized void ship() throws IOException {
+        for (int batches = Math.floorDiv(ring.size() + Wire.MAX_ROWS - 1, Wire.MAX_ROWS); batches > 0; batches--) {
+            Wire.writeSamples(out, rows, ring.drainTo(rows), scratch);
+        }
+        for (Frame.Pause pause = meter.nextPause(); pause != null; pause = meter.nextPause()) {
+            Wire.write(out, pause);
+        }
+        Wire.write(out, meter.vitals(lostSamples.get()));
+        out.flush();
+    }
+}
