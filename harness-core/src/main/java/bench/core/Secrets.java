@@ -1,0 +1,65 @@
+package bench.core;
+
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Keeps the values of secret settings out of everything that is printed or saved. Thread-safe. */
+public final class Secrets {
+    public static final String MASK = "[hidden]";
+
+    private static final Pattern SECRET_KEY = Pattern.compile(
+            "(?i)passw|passphrase|pwd|secret|jaas|credential|user\\.?info|token$|(keystore|private|api|access|account)[._-]?key$");
+    private static final Pattern SECRET_OPTION = Pattern.compile(
+            "(?i)(?:\\w*(?:passw|secret|token|key)\\w*|user_[^\\s=]+)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|([^\\s;]+))");
+    /** A shorter value would blank out parts of ordinary words and numbers. */
+    private static final int MIN_LENGTH = 4;
+
+    private final Set<String> values = new ConcurrentSkipListSet<>(
+            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    public static boolean isSecret(String key) {
+        return SECRET_KEY.matcher(key).find();
+    }
+
+    public static Map<String, String> masked(Map<String, String> properties) {
+        Map<String, String> masked = new TreeMap<>();
+        properties.forEach((key, value) -> masked.put(key, isSecret(key) ? MASK : value));
+        return masked;
+    }
+
+    /** Remembers the secret values among these, with the passwords inside a JAAS line and the lines of a key. */
+    public void learn(Map<String, String> properties) {
+        properties.forEach((key, value) -> {
+            if (isSecret(key)) {
+                value.lines().forEach(this::remember);
+                SECRET_OPTION
+                        .matcher(value)
+                        .results()
+                        .forEach(option -> IntStream.rangeClosed(1, 3)
+                                .mapToObj(option::group)
+                                .filter(Objects::nonNull)
+                                .forEach(this::remember));
+            }
+        });
+    }
+
+    public String hide(String text) {
+        String hidden = text;
+        for (String value : values) {
+            hidden = hidden.replace(value, MASK);
+        }
+        return hidden;
+    }
+
+    private void remember(String value) {
+        if (value.strip().length() >= MIN_LENGTH) {
+            values.add(value.strip());
+        }
+    }
+}

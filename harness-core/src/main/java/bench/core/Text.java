@@ -1,0 +1,59 @@
+package bench.core;
+
+import com.google.errorprone.annotations.FormatMethod;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Numbers and names as text, the same in every locale. */
+public final class Text {
+    private Text() {}
+
+    @FormatMethod
+    public static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
+    }
+
+    public static String count(long value) {
+        return format("%,d", value);
+    }
+
+    public static String count(double value) {
+        return count(Math.round(value));
+    }
+
+    /** Milliseconds, to the microsecond. */
+    public static String millis(double value) {
+        return format("%.3f", value);
+    }
+
+    /** Someone else's text on one line, with nothing in it that a terminal would obey. */
+    public static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
+    }
+
+    /** A hint such as {@code " (did you mean flink?)"}, or nothing if no name is close. */
+    public static String didYouMean(String wrong, Collection<String> names) {
+        return names.stream()
+                .sorted()
+                .min(Comparator.comparingInt(name -> distance(wrong, name)))
+                .filter(name -> distance(wrong, name) <= Math.max(2, wrong.length() / 3))
+                .map(name -> " (did you mean " + name + "?)")
+                .orElse("");
+    }
+
+    private static int distance(String a, String b) {
+        int[] previous = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 1; i <= a.length(); i++) {
+            int[] current = new int[b.length() + 1];
+            current[0] = i;
+            for (int j = 1; j <= b.length(); j++) {
+                int change = Character.toLowerCase(a.charAt(i - 1)) == Character.toLowerCase(b.charAt(j - 1)) ? 0 : 1;
+                current[j] = Math.min(previous[j - 1] + change, Math.min(previous[j], current[j - 1]) + 1);
+            }
+            previous = current;
+        }
+        return previous[b.length()];
+    }
+}

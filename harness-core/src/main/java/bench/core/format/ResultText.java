@@ -1,0 +1,73 @@
+package bench.core.format;
+
+import bench.core.Table;
+import bench.core.Text;
+import bench.core.result.Block;
+import bench.core.result.Counts;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+
+/** The text form of a result, and the parts of it that the terminal shows too. */
+public final class ResultText {
+    private ResultText() {}
+
+    public static String write(Result result) {
+        List<String> header = new ArrayList<>(List.of(
+                "bench result, format " + result.formatVersion(),
+                "id: " + result.id(),
+                "framework: " + result.framework(),
+                "fork: " + result.fork(),
+                "kind: " + result.kind(),
+                "started: " + result.startedAt(),
+                "scenario: " + ResultJson.MAPPER.valueToTree(result.scenario()),
+                "environment: " + ResultJson.MAPPER.valueToTree(result.environment()),
+                "counts: " + counts(result.counts()),
+                "rate: " + result.rate().achieved(),
+                "verdict: " + result.verdict().summary()));
+        result.verdict()
+                .findings()
+                .forEach(finding -> header.add("finding: " + finding.code() + ": " + finding.message()));
+        header.add("blocks: " + Span.APPEND_READ.label() + ", in whole ms");
+
+        StringBuilder text = new StringBuilder();
+        header.forEach(line -> text.append("# ").append(Text.oneLine(line)).append('\n'));
+        result.blocks().forEach(block -> text.append(block.line("count")).append('\n'));
+        totalLine(result).ifPresent(line -> text.append(line).append('\n'));
+        percentileTable(result).forEach(line -> text.append("# ").append(line).append('\n'));
+        return text.toString();
+    }
+
+    public static Optional<String> totalLine(Result result) {
+        return Block.total(result.blocks()).map(total -> total.line("Total"));
+    }
+
+    public static String counts(Counts counts) {
+        return Text.format(
+                "%,d sent, %,d acked, %,d read, %,d unread, %,d missing, %,d duplicate",
+                counts.sent(), counts.acked(), counts.read(), counts.unread(), counts.missing(), counts.duplicate());
+    }
+
+    /** Empty if nothing was measured. */
+    public static List<String> percentileTable(Result result) {
+        Table table = new Table(List.of("<span (ms)", "count", "min", "mean", "p50", "p90", "p99", "p99.9", "max"));
+        result.spans().forEach((label, span) -> {
+            boolean whole = Span.named(label).map(Span::wholeMillis).orElse(false);
+            DoubleFunction<String> millis = value -> whole ? Text.format("%.0f", value) : Text.millis(value);
+            table.add(List.of(
+                    label,
+                    Long.toString(span.count()),
+                    millis.apply(span.min()),
+                    Text.millis(span.mean()),
+                    millis.apply(span.p50()),
+                    millis.apply(span.p90()),
+                    millis.apply(span.p99()),
+                    millis.apply(span.p999()),
+                    millis.apply(span.max())));
+        });
+        return result.spans().isEmpty() ? List.of() : table.lines();
+    }
+}

@@ -1,0 +1,182 @@
+package bench.core.health;
+
+import bench.core.Text;
+import bench.core.ledger.Step;
+import bench.core.result.Counts;
+import bench.core.result.Finding;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.scenario.Rate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns a measurement into findings, each with its evidence and a remedy. A healthy one has none. */
+public final class Diagnosis {
+    private static final double MAX_CPU_LOAD = 0.95;
+    private static final double MAX_NEGATIVE_SHARE = 0.001;
+    private static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
+    /** The fewest samples that can bound a percentile with 95% confidence: ln 0.05 / ln p. */
+    private static final List<Map.Entry<String, Integer>> SAMPLES_NEEDED =
+            List.of(Map.entry("p50", 5), Map.entry("p90", 29), Map.entry("p99", 299), Map.entry("p99.9", 2995));
+
+    /**
+     * What was seen beside the messages.
+     *
+     * @param cutShort whether sending was stopped before the end, because too much had piled up
+     * @param cpuLoad the busy share of the machine's cores, or NaN if unknown
+     */
+    public record Circumstances(
+            Rate rate, Settling warmup, boolean cutShort, double cpuLoad, long clockStepMicros, long lostSamples) {}
+
+    private final Step step;
+    private final Counts counts;
+    private final Map<String, SpanStats> spans;
+    private final Circumstances seen;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private Diagnosis(Step step, Circumstances seen) {
+        this.step = step;
+        this.counts = step.counts();
+        this.spans = step.spans();
+        this.seen = seen;
+    }
+
+    public static List<Finding> of(Step step, Optional<Result.Clock> brokerClock, Circumstances seen) {
+        Diagnosis diagnosis = new Diagnosis(step, seen);
+        diagnosis.delivery();
+        diagnosis.saturation();
+        diagnosis.machine();
+        diagnosis.clock(brokerClock);
+        diagnosis.sampleSize();
+        return diagnosis.findings;
+    }
+
+    private void delivery() {
+        if (seen.lostSamples() > 0) {
+            add(
+                    Finding.Kind.OVERFLOW,
+                    Text.count(seen.lostSamples()) + " samples found their buffer full and were lost. Lower --rate.");
+        }
+        if (counts.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+                            + " messages were passed over by the engine. Look at its log, and at the topic's retention.");
+        }
+        if (counts.duplicate() > 0) {
+            add(
+                    Finding.Kind.DUPLICATES,
+                    Text.count(counts.duplicate())
+                            + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log.");
+        }
+        if (counts.reordered() > 0) {
+            add(
+                    Finding.Kind.REORDERED,
+                    Text.count(counts.reordered())
+                            + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition.");
+        }
+    }
+
+    private void saturation() {
+        SpanStats sendLag = spans.get(Span.DUE_SENT.label());
+        double target = (double) seen.rate().perSecond();
+        if (sendLag != null
+                && (sendLag.p50() > MAX_MEDIAN_SEND_LAG_MILLIS
+                        || step.finalLagMicros() > Math.max(100_000, (step.endMicros() - step.startMicros()) / 20))) {
+            add(
+                    Finding.Kind.SATURATED,
+                    "Reached " + Text.count(step.achievedRate()) + " of " + Text.count(target)
+                            + " messages/s, with sends up to " + Text.count(sendLag.max())
+                            + " ms late: the producer fell behind. Lower --rate.");
+        }
+        step.backlogGrowthMicros()
+                .ifPresent(
+                        growth -> add(
+                                Finding.Kind.SATURATED,
+                                "The backlog grew all along, adding " + Text.count(growth / 1000.0)
+                                        + " ms even to the quickest messages: these figures measure a queue. Lower --rate, or add partitions."));
+        if (seen.cutShort()) {
+            add(
+                    Finding.Kind.SATURATED,
+                    "Sending stopped after " + Text.count(counts.sent())
+                            + " messages, because too many had piled up. Lower --rate.");
+        }
+        if (counts.unread() > 0) {
+            add(
+                    Finding.Kind.SATURATED,
+                    Text.count(counts.unread())
+                            + " messages were still unread at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
+        }
+    }
+
+    private void machine() {
+        if (seen.warmup().state() == Settling.State.OVERLOADED) {
+            add(
+                    Finding.Kind.UNSETTLED,
+                    "The warm-up did not settle: " + seen.warmup().reason() + ". Lower --rate.");
+        } else if (!seen.warmup().settled()) {
+            add(
+                    Finding.Kind.UNSETTLED,
+                    "The warm-up did not settle: " + seen.warmup().reason()
+                            + ". Use --warmup auto, with a longer --max-warmup if need be.");
+        }
+        if (seen.cpuLoad() > MAX_CPU_LOAD) {
+            add(
+                    Finding.Kind.CPU_EXHAUSTED,
+                    Text.format(
+                            "The machine's cores were %.0f%% busy, so the figures include waits for a core. Lower --rate, stop other programs, or use more cores.",
+                            seen.cpuLoad() * 100));
+        }
+    }
+
+    private void clock(Optional<Result.Clock> brokerClock) {
+        if (seen.clockStepMicros() != 0) {
+            add(
+                    Finding.Kind.CLOCK,
+                    "The clock stepped by " + Text.millis(seen.clockStepMicros() / 1000.0)
+                            + " ms during the measurement. Run again, with the machine awake and its time settled.");
+        }
+        spans.forEach((label, span) -> {
+            if (span.negative() > span.count() * MAX_NEGATIVE_SHARE) {
+                add(
+                        Finding.Kind.CLOCK,
+                        Text.count(span.negative()) + " of " + Text.count(span.count()) + " samples of " + label
+                                + " are negative, down to " + Text.millis(span.min())
+                                + (label.startsWith("commit")
+                                        ? " ms: a clock stepped, or the broker lost its core between a commit and noting its time. Lower --rate, or rely on sent-read."
+                                        : " ms: its two clocks disagree. Synchronise them, or rely on sent-read."));
+            }
+        });
+        brokerClock.ifPresent(clock -> {
+            double missedBy =
+                    Math.max(clock.lowerBound() - clock.correction(), clock.correction() - clock.upperBound());
+            if (missedBy > 0.1) {
+                add(
+                        Finding.Kind.CLOCK,
+                        "The broker's clock drifted, or the brokers' clocks differ: append is off by at least "
+                                + Text.millis(missedBy)
+                                + " ms for some messages. Synchronise the clocks, or rely on sent-read.");
+            }
+        });
+    }
+
+    private void sampleSize() {
+        List<String> unsupported = SAMPLES_NEEDED.stream()
+                .filter(needed -> counts.read() < needed.getValue())
+                .map(needed -> needed.getKey() + " needs " + Text.count(needed.getValue()))
+                .toList();
+        if (!unsupported.isEmpty()) {
+            add(
+                    Finding.Kind.FEW_SAMPLES,
+                    Text.count(counts.read()) + " samples are too few: " + String.join(", ", unsupported)
+                            + ". Raise --messages or --duration.");
+        }
+    }
+
+    private void add(Finding.Kind kind, String message) {
+        findings.add(kind.saying(message));
+    }
+}

@@ -1,0 +1,103 @@
+package bench.core.health;
+
+import bench.api.internal.Frame;
+import bench.core.result.JvmUsage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What one JVM has reported about itself. Older vitals are thinned out, so that a long run needs no more memory. */
+public final class JvmLog {
+    private static final int MAX_VITALS = 1200;
+
+    private final List<Frame.Vitals> vitals = new ArrayList<>();
+    private final List<Frame.Pause> pauses = new ArrayList<>();
+
+    public void add(Frame.Vitals latest) {
+        vitals.add(latest);
+        if (vitals.size() > MAX_VITALS) {
+            for (int index = 1; index < MAX_VITALS / 4; index++) {
+                vitals.remove(index);
+            }
+        }
+    }
+
+    public void add(Frame.Pause pause) {
+        pauses.add(pause);
+    }
+
+    public long lostSamples() {
+        return vitals.isEmpty() ? 0 : vitals.get(vitals.size() - 1).lostSamples();
+    }
+
+    /** The time that the JIT compilers were at work, as a share of the elapsed time. */
+    public double compileShare(long fromMicros, long toMicros) {
+        return growth(Frame.Vitals::compileMillis, fromMicros, toMicros) * 1000 / Math.max(1, toMicros - fromMicros);
+    }
+
+    /** Nothing if the JVM did not report on both sides of the time. */
+    public Optional<JvmUsage> usage(
+            long originMicros, long fromMicros, long toMicros, long messages, @Nullable Long peakResidentBytes) {
+        if (vitals.size() < 2
+                || toMicros <= fromMicros
+                || vitals.get(vitals.size() - 1).atMicros() < toMicros) {
+            return Optional.empty();
+        }
+        double cpuMillis = growth(Frame.Vitals::cpuNanos, fromMicros, toMicros) / 1e6;
+        List<Frame.Pause> within = pausesIn(fromMicros, toMicros);
+        LongSummaryStatistics gc =
+                within.stream().mapToLong(Frame.Pause::millis).summaryStatistics();
+        long peakHeap = vitals.stream()
+                .filter(at -> at.atMicros() >= fromMicros && at.atMicros() <= toMicros + 200_000)
+                .mapToLong(Frame.Vitals::heapBytes)
+                .max()
+                .orElse(0);
+        return Optional.of(new JvmUsage(
+                (double) Math.round(cpuMillis),
+                messages == 0 ? null : Math.round(cpuMillis / messages * 1e6) / 1e6,
+                Math.round(cpuMillis * 1e6 / (toMicros - fromMicros)) / 1000.0,
+                (double) Math.round(growth(Frame.Vitals::compileMillis, fromMicros, toMicros)),
+                gc.getCount(),
+                (double) gc.getSum(),
+                (double) Math.max(0, gc.getMax()),
+                peakHeap,
+                within.stream()
+                        .map(Frame.Pause::heapAfterBytes)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
+                peakResidentBytes,
+                pausesIn(originMicros, toMicros).stream()
+                        .map(pause -> new JvmUsage.GcPause(
+                                (pause.startMicros() - originMicros) / 1000.0, (double) pause.millis()))
+                        .toList()));
+    }
+
+    private List<Frame.Pause> pausesIn(long fromMicros, long toMicros) {
+        return pauses.stream()
+                .filter(pause -> pause.startMicros() >= fromMicros && pause.startMicros() < toMicros)
+                .toList();
+    }
+
+    private double growth(ToLongFunction<Frame.Vitals> total, long fromMicros, long toMicros) {
+        return vitals.isEmpty() ? 0 : interpolate(total, toMicros) - interpolate(total, fromMicros);
+    }
+
+    private double interpolate(ToLongFunction<Frame.Vitals> total, long atMicros) {
+        int index = vitals.size() - 1;
+        while (index > 0 && vitals.get(index).atMicros() > atMicros) {
+            index--;
+        }
+        Frame.Vitals before = vitals.get(index);
+        Frame.Vitals after = vitals.get(Math.min(index + 1, vitals.size() - 1));
+        double share = Math.max(
+                0,
+                Math.min(
+                        1,
+                        (double) (atMicros - before.atMicros()) / Math.max(1, after.atMicros() - before.atMicros())));
+        return total.applyAsLong(before) + share * (total.applyAsLong(after) - total.applyAsLong(before));
+    }
+}

@@ -1,0 +1,64 @@
+package bench.core.ledger;
+
+import static bench.core.ledger.Life.Field.APPEND_MILLIS;
+import static bench.core.ledger.Life.Field.COMMIT;
+import static bench.core.ledger.Life.Field.PREVIOUS_READ;
+import static bench.core.ledger.Life.Field.READ;
+import static bench.core.ledger.Life.Field.SENT;
+
+import bench.core.result.Breakdown;
+import java.util.Optional;
+
+/** Splits the time from {@code sent} to {@code read} into its parts. */
+final class BreakdownTally {
+    private long count;
+    private long withCommit;
+    private double publish;
+    private double afterAppend;
+    private double commit;
+    private double catchUp;
+
+    void record(Life life, long correctionMicros) {
+        // The broker cut its time down to a whole millisecond, so on average it was half a millisecond later.
+        long append = life.get(APPEND_MILLIS) * 1000 + 500 - correctionMicros;
+        count++;
+        publish += (double) (append - life.get(SENT));
+        afterAppend += (double) (life.get(READ) - append);
+        if (life.has(COMMIT)) {
+            withCommit++;
+            commit += (double) (life.get(COMMIT) - append);
+            if (life.has(PREVIOUS_READ)) {
+                catchUp += (double) Math.max(0, Math.min(life.get(PREVIOUS_READ), life.get(READ)) - life.get(COMMIT));
+            }
+        }
+    }
+
+    Optional<Breakdown> means() {
+        if (count == 0) {
+            return Optional.empty();
+        } else if (withCommit < count) {
+            return Optional.of(new Breakdown(
+                    mean(publish),
+                    null,
+                    null,
+                    null,
+                    mean(afterAppend),
+                    null,
+                    null,
+                    "The broker gave no commit times, so commit, catchUp and fetch are merged in afterAppend."));
+        }
+        return Optional.of(new Breakdown(
+                mean(publish),
+                mean(commit),
+                mean(catchUp),
+                mean(afterAppend - commit - catchUp),
+                null,
+                null,
+                null,
+                ""));
+    }
+
+    private double mean(double sumMicros) {
+        return Math.round(sumMicros / count * 1000) / 1e6;
+    }
+}

@@ -1,0 +1,30 @@
+package bench.core.ledger;
+
+import bench.core.result.Result;
+import java.util.Optional;
+
+/** Bounds on how far the broker's clock is ahead of ours, from {@code sent <= append <= ack}. */
+public final class ClockBounds {
+    private long lowerMicros = Long.MIN_VALUE;
+    private long upperMicros = Long.MAX_VALUE;
+
+    /** The broker's true time lay somewhere in the millisecond that it wrote down. */
+    public void observe(long sentMicros, long appendMillis, long ackMicros) {
+        lowerMicros = Math.max(lowerMicros, appendMillis * 1000 - ackMicros);
+        upperMicros = Math.min(upperMicros, appendMillis * 1000 + 1000 - sentMicros);
+    }
+
+    /** Zero unless the bounds exclude it, and then their middle. */
+    long correctionMicros() {
+        return lowerMicros <= 0 && 0 <= upperMicros ? 0 : (lowerMicros + upperMicros) / 2;
+    }
+
+    Optional<Result.Clock> describe(long correctionMicros) {
+        if (lowerMicros == Long.MIN_VALUE) {
+            return Optional.empty();
+        }
+        long uncertainty = Math.max(Math.abs(correctionMicros - lowerMicros), Math.abs(upperMicros - correctionMicros));
+        return Optional.of(new Result.Clock(
+                lowerMicros / 1000.0, upperMicros / 1000.0, correctionMicros / 1000.0, uncertainty / 1000.0));
+    }
+}

@@ -1,0 +1,48 @@
+package bench.core.ledger;
+
+import java.util.Arrays;
+import java.util.OptionalLong;
+
+/**
+ * The lowest latency in each stretch of a step. A stall or a batch raises many latencies, but only a backlog
+ * that never empties raises the lowest.
+ */
+final class LatencyFloor {
+    private final long[] floors = new long[96];
+    private long stretchMicros = 10_000;
+    private int used;
+
+    LatencyFloor() {
+        Arrays.fill(floors, Long.MAX_VALUE);
+    }
+
+    void record(long sinceStartMicros, long latencyMicros) {
+        while (sinceStartMicros / stretchMicros >= floors.length) {
+            for (int i = 0; i < floors.length; i++) {
+                floors[i] = 2 * i < floors.length ? Math.min(floors[2 * i], floors[2 * i + 1]) : Long.MAX_VALUE;
+            }
+            stretchMicros *= 2;
+            used = (used + 1) / 2;
+        }
+        int index = (int) Math.max(0, sinceStartMicros / stretchMicros);
+        floors[index] = Math.min(floors[index], latencyMicros);
+        used = Math.max(used, index + 1);
+    }
+
+    /** How far the floor rose from the first third to the last, if it rose all along and by more than noise. */
+    OptionalLong growthMicros() {
+        long first = lowest(0, used / 3);
+        long middle = lowest(used / 3, used * 2 / 3);
+        long last = lowest(used * 2 / 3, used);
+        if (first == Long.MAX_VALUE || middle == Long.MAX_VALUE) {
+            return OptionalLong.empty();
+        }
+        long noise = Math.max(200_000, used * stretchMicros * 2 / 3 / 50);
+        boolean grew = last - first > noise && middle - first > noise / 4 && last - middle > noise / 4;
+        return grew ? OptionalLong.of(last - first) : OptionalLong.empty();
+    }
+
+    private long lowest(int from, int to) {
+        return Arrays.stream(floors, from, to).min().orElse(Long.MAX_VALUE);
+    }
+}

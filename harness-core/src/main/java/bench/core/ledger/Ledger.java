@@ -1,0 +1,287 @@
+package bench.core.ledger;
+
+import static bench.core.ledger.Life.Field.ACK;
+import static bench.core.ledger.Life.Field.APPEND_MILLIS;
+import static bench.core.ledger.Life.Field.COMMIT;
+import static bench.core.ledger.Life.Field.DUE;
+import static bench.core.ledger.Life.Field.OFFSET;
+import static bench.core.ledger.Life.Field.OUTCOME;
+import static bench.core.ledger.Life.Field.PARTITION;
+import static bench.core.ledger.Life.Field.PREVIOUS_READ;
+import static bench.core.ledger.Life.Field.READ;
+import static bench.core.ledger.Life.Field.SENT;
+
+import bench.core.result.Interval;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Joins sends, acks, commits and reads by {@code seq}, and holds only what is in flight. A message's send must
+ * come first; its other events may come in any order.
+ */
+public final class Ledger {
+    /**
+     * What the ledger must know beforehand.
+     *
+     * @param commits whether the broker reports commits
+     * @param appendTimes whether records carry the broker's timestamp
+     */
+    public record Setup(int partitions, int blockSize, boolean commits, boolean appendTimes) {
+        public Span headline() {
+            return commits ? Span.COMMIT_READ : appendTimes ? Span.APPEND_READ : Span.SENT_READ;
+        }
+    }
+
+    /** A message that the engine passed over this long ago is missing, and no longer holds up the others. */
+    private static final long GIVE_UP_MICROS = 30_000_000;
+    /** Commits are kept this much longer than needed, in case the clock steps back. */
+    private static final long COMMIT_MARGIN_MICROS = 1_000_000;
+
+    private static final int MAX_REMEMBERED_MISSING = 100_000;
+    private static final long ACKED = 1;
+    private static final long FAILED = 2;
+
+    private static final class Partition {
+        final CommitLog commits = new CommitLog();
+        long lastSentSeq = -1;
+        long highestReadSeq = -1;
+        long highestAckedOffset = -1;
+        long highestReadOffset = -1;
+        long lastReadMicros = Life.UNKNOWN;
+        /** When a message of this partition, with every older one accounted for, was first seen passed over. */
+        long passedOverAtMicros = Life.UNKNOWN;
+    }
+
+    private final Setup setup;
+    private final Recorder recorder;
+    private final InFlight inFlight = new InFlight();
+    private final Timeline timeline = new Timeline();
+    private final ClockBounds clock = new ClockBounds();
+    private final List<Partition> partitions;
+    private final List<Step> steps = new ArrayList<>();
+    private final Set<Long> givenUp = new HashSet<>();
+    private long answeredSends;
+    private long reads;
+    private long writtenOff;
+
+    public Ledger(Setup setup, Recorder recorder) {
+        this.setup = setup;
+        this.recorder = recorder;
+        this.partitions =
+                Stream.generate(Partition::new).limit(setup.partitions()).toList();
+    }
+
+    /** The sends that follow belong to a new step. */
+    public void beginStep(Phase phase, long startMicros) {
+        steps.add(new Step(
+                phase,
+                inFlight.nextSeq(),
+                startMicros,
+                setup,
+                timeline,
+                phase == Phase.MEASURE ? recorder : Recorder.NONE));
+    }
+
+    /** Takes the next message; {@code seq} counts from 0 without gaps. */
+    public void sent(long seq, int partition, long dueMicros, long sentMicros) {
+        if (seq != inFlight.nextSeq()) {
+            throw new IllegalArgumentException("expected seq " + inFlight.nextSeq() + ", got " + seq);
+        }
+        Life life = inFlight.add();
+        life.set(PARTITION, partition);
+        life.set(DUE, dueMicros);
+        life.set(SENT, sentMicros);
+        partitions.get(partition).lastSentSeq = seq;
+        stepOf(seq).countSend(dueMicros, sentMicros);
+        timeline.at(sentMicros).sent++;
+    }
+
+    /** With {@code acks=0} the offset is negative: the broker has said nothing, and there is no ack instant. */
+    public void acked(long seq, long offset, long appendMillis, long ackMicros) {
+        Life life = inFlight.get(seq);
+        life.set(OUTCOME, ACKED);
+        answeredSends++;
+        stepOf(seq).countAck(ackMicros);
+        if (offset >= 0) {
+            life.set(ACK, ackMicros);
+            Partition partition = partitions.get(life.partition());
+            partition.highestAckedOffset = Math.max(partition.highestAckedOffset, offset);
+            if (!life.has(READ)) {
+                place(life, offset, appendMillis);
+            }
+        }
+    }
+
+    public void failed(long seq) {
+        inFlight.get(seq).set(OUTCOME, FAILED);
+        answeredSends++;
+        writtenOff++;
+        stepOf(seq).failed++;
+    }
+
+    public void committed(int partition, long highWatermark, long atMicros) {
+        partitions.get(partition).commits.add(highWatermark, atMicros);
+    }
+
+    public void read(long seq, int partitionIndex, long offset, long appendMillis, long readMicros) {
+        if (seq < 0 || seq >= inFlight.nextSeq() || partitionIndex < 0 || partitionIndex >= partitions.size()) {
+            throw new IllegalArgumentException(
+                    "the engine read message " + seq + " in partition " + partitionIndex + ", which was never sent");
+        }
+        Partition partition = partitions.get(partitionIndex);
+        if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(READ)) {
+            stepOf(seq).duplicate += givenUp.remove(seq) ? 0 : 1;
+        } else {
+            Life life = inFlight.get(seq);
+            life.set(READ, readMicros);
+            life.set(PREVIOUS_READ, partition.lastReadMicros);
+            place(life, offset, appendMillis);
+            stepOf(seq).reordered += offset < partition.highestReadOffset ? 1 : 0;
+            timeline.at(readMicros).read++;
+            reads++;
+        }
+        partition.lastReadMicros = readMicros;
+        partition.highestReadOffset = Math.max(partition.highestReadOffset, offset);
+        partition.highestReadSeq = Math.max(partition.highestReadSeq, seq);
+    }
+
+    private void place(Life life, long offset, long appendMillis) {
+        life.set(OFFSET, offset);
+        life.set(APPEND_MILLIS, setup.appendTimes() ? appendMillis : Life.UNKNOWN);
+    }
+
+    /** Accounts for the oldest messages, as far as their events are complete. */
+    public void advance(long nowMicros) {
+        while (inFlight.size() > 0 && isFinal(inFlight.get(inFlight.oldestSeq()), nowMicros)) {
+            accountForOldest();
+        }
+        steps.subList(0, Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
+    }
+
+    /** Accounts for everything as it stands. No event of a message sent so far may follow. */
+    public void finish() {
+        while (inFlight.size() > 0) {
+            accountForOldest();
+        }
+        steps.forEach(Step::closeIfAccounted);
+    }
+
+    private boolean isFinal(Life life, long nowMicros) {
+        Partition partition = partitions.get(life.partition());
+        if (life.get(OUTCOME) != ACKED) {
+            return life.get(OUTCOME) == FAILED;
+        } else if (life.has(READ)) {
+            return !setup.commits() || partition.commits.hasPassed(life.get(OFFSET));
+        } else if (!passedOver(life)) {
+            return false;
+        }
+        if (partition.passedOverAtMicros < life.get(SENT)) {
+            partition.passedOverAtMicros = nowMicros;
+        }
+        return nowMicros - partition.passedOverAtMicros > GIVE_UP_MICROS;
+    }
+
+    private boolean passedOver(Life life) {
+        Partition partition = partitions.get(life.partition());
+        return life.has(OFFSET)
+                ? partition.highestReadOffset > life.get(OFFSET)
+                : partition.highestReadSeq > life.seq();
+    }
+
+    private void accountForOldest() {
+        Life life = inFlight.get(inFlight.oldestSeq());
+        Step step = stepOf(life.seq());
+        CommitLog commits = partitions.get(life.partition()).commits;
+        if (life.has(OFFSET)) {
+            life.set(COMMIT, commits.commitOf(life.get(OFFSET)));
+        }
+        commits.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
+        if (!life.has(READ) && life.get(OUTCOME) == ACKED) {
+            writtenOff++;
+            if (!passedOver(life)) {
+                step.unread++;
+            } else {
+                step.missing++;
+                if (givenUp.size() < MAX_REMEMBERED_MISSING) {
+                    givenUp.add(life.seq());
+                }
+            }
+        }
+        if (life.has(APPEND_MILLIS)) {
+            clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
+        }
+        step.account(life, clock);
+        inFlight.removeOldest();
+    }
+
+    private Step stepOf(long seq) {
+        int index = steps.size() - 1;
+        while (steps.get(index).firstSeq() > seq) {
+            index--;
+        }
+        return steps.get(index);
+    }
+
+    public Setup setup() {
+        return setup;
+    }
+
+    /** For the acks of markers, which bound the broker's clock before any message does. */
+    public ClockBounds clockBounds() {
+        return clock;
+    }
+
+    public Optional<Result.Clock> clockOf(Step step) {
+        return clock.describe(step.correctionMicros());
+    }
+
+    /** The latest step of a phase. */
+    public Optional<Step> last(Phase phase) {
+        return steps.stream().filter(step -> step.phase() == phase).reduce((earlier, later) -> later);
+    }
+
+    public long sends() {
+        return inFlight.nextSeq();
+    }
+
+    public long answeredSends() {
+        return answeredSends;
+    }
+
+    public long reads() {
+        return reads;
+    }
+
+    /** Messages that the engine has yet to read. */
+    public long backlog() {
+        return sends() - reads - writtenOff;
+    }
+
+    /** Messages held in memory. */
+    public long held() {
+        return inFlight.size();
+    }
+
+    /** Whether every send is answered and the engine has reached the end of every partition. */
+    public boolean caughtUp() {
+        return answeredSends == sends()
+                && partitions.stream()
+                        .allMatch(partition -> partition.highestAckedOffset < 0
+                                ? partition.highestReadSeq >= partition.lastSentSeq
+                                : partition.highestReadOffset >= partition.highestAckedOffset);
+    }
+
+    public long originMicros() {
+        return timeline.originMicros();
+    }
+
+    public List<Interval> intervals(long untilMicros) {
+        return timeline.intervals(untilMicros);
+    }
+}

@@ -1,0 +1,15 @@
+package bench.core.ledger;
+
+import bench.core.result.Span;
+import org.HdrHistogram.Histogram;
+
+/** Gets the details of the measurement as they become final, so that they need not stay in memory. */
+public interface Recorder {
+    Recorder NONE = new Recorder() {};
+
+    /** Each measured message, in send order. */
+    default void message(Life life) {}
+
+    /** One span of one measured interval. The histogram is reused afterwards. */
+    default void interval(Span span, long startMicros, long endMicros, Histogram micros) {}
+}

@@ -1,0 +1,188 @@
+package bench.core.ledger;
+
+import static bench.core.ledger.Life.Field.APPEND_MILLIS;
+import static bench.core.ledger.Life.Field.READ;
+import static bench.core.ledger.Life.Field.SENT;
+
+import bench.core.result.Block;
+import bench.core.result.Breakdown;
+import bench.core.result.Counts;
+import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The account of one load. Its figures are complete once {@link #closed}. */
+public final class Step {
+    private final Phase phase;
+    private final long firstSeq;
+    private final long startMicros;
+    private final Ledger.Setup setup;
+    private final Recorder recorder;
+    private final StepSpans spans;
+    private final BreakdownTally breakdown = new BreakdownTally();
+    private final LatencyFloor floor = new LatencyFloor();
+    private final List<LongSummaryStatistics> blocks = new ArrayList<>();
+    private final long[] readByPartition;
+    private long sent;
+    private long accounted;
+    private long firstSentMicros;
+    private long lastSentMicros;
+    private long lastDueMicros = Life.UNKNOWN;
+    private long lastAckMicros;
+    private long correctionMicros;
+    private boolean closed;
+    long acked;
+    long failed;
+    long unread;
+    long missing;
+    long duplicate;
+    long reordered;
+
+    Step(Phase phase, long firstSeq, long startMicros, Ledger.Setup setup, Timeline timeline, Recorder recorder) {
+        this.phase = phase;
+        this.firstSeq = firstSeq;
+        this.startMicros = startMicros;
+        this.setup = setup;
+        this.recorder = recorder;
+        this.spans = new StepSpans(setup, timeline, timeline.beginStep(phase, startMicros), recorder);
+        this.readByPartition = new long[setup.partitions()];
+    }
+
+    void countSend(long dueMicros, long sentMicros) {
+        if (sent++ == 0) {
+            firstSentMicros = sentMicros;
+        }
+        lastSentMicros = sentMicros;
+        lastDueMicros = dueMicros;
+    }
+
+    void countAck(long ackMicros) {
+        acked++;
+        lastAckMicros = Math.max(lastAckMicros, ackMicros);
+    }
+
+    /** Takes the step's messages in send order. One correction holds for them all: the one known at the first. */
+    void account(Life life, ClockBounds clock) {
+        if (accounted++ == 0) {
+            correctionMicros = clock.correctionMicros();
+        }
+        spans.record(life, correctionMicros);
+        recorder.message(life);
+        if (!life.has(READ)) {
+            return;
+        }
+        readByPartition[life.partition()]++;
+        floor.record(life.get(SENT) - startMicros, life.get(READ) - life.get(SENT));
+        if (life.has(APPEND_MILLIS)) {
+            breakdown.record(life, correctionMicros);
+            if (phase == Phase.MEASURE) {
+                blockOf(life.seq()).accept(StepSpans.millisSinceAppend(life, READ, correctionMicros));
+            }
+        }
+    }
+
+    private LongSummaryStatistics blockOf(long seq) {
+        int index = (int) ((seq - firstSeq) / setup.blockSize());
+        while (blocks.size() <= index) {
+            blocks.add(new LongSummaryStatistics());
+        }
+        return blocks.get(index);
+    }
+
+    /** Called once the step has had its last send. */
+    void closeIfAccounted() {
+        if (!closed && accounted == sent) {
+            closed = true;
+            spans.closeSecond();
+        }
+    }
+
+    long firstSeq() {
+        return firstSeq;
+    }
+
+    long correctionMicros() {
+        return correctionMicros;
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public boolean closed() {
+        return closed;
+    }
+
+    public long sent() {
+        return sent;
+    }
+
+    public long startMicros() {
+        return startMicros;
+    }
+
+    /** Just after the last send. */
+    public long endMicros() {
+        return Math.max(startMicros, lastSentMicros + 1);
+    }
+
+    /** On a schedule, the rate of sends; without one, the rate of acks, since sends only fill a buffer. */
+    public double achievedRate() {
+        double rate = lastDueMicros != Life.UNKNOWN && sent > 1
+                ? (sent - 1) * 1e6 / Math.max(1, lastSentMicros - firstSentMicros)
+                : acked * 1e6 / Math.max(1, lastAckMicros - firstSentMicros);
+        return Math.round(rate * 10) / 10.0;
+    }
+
+    /** How late the last send was. */
+    public long finalLagMicros() {
+        return lastDueMicros == Life.UNKNOWN ? 0 : lastSentMicros - lastDueMicros;
+    }
+
+    public OptionalLong backlogGrowthMicros() {
+        return floor.growthMicros();
+    }
+
+    public Counts counts() {
+        return new Counts(
+                sent,
+                acked,
+                failed,
+                Arrays.stream(readByPartition).sum(),
+                unread,
+                missing,
+                duplicate,
+                reordered,
+                Arrays.stream(readByPartition).boxed().toList());
+    }
+
+    public Map<String, SpanStats> spans() {
+        return spans.totals();
+    }
+
+    /** The spans of each second whose messages are all accounted for, oldest first. */
+    public List<Map<String, SpanStats>> closedSeconds() {
+        return spans.closedSeconds();
+    }
+
+    public List<Result.PartitionLatency> partitions() {
+        return spans.partitions();
+    }
+
+    public Optional<Breakdown> breakdown() {
+        return breakdown.means();
+    }
+
+    public List<Block> blocks() {
+        return blocks.stream()
+                .filter(block -> block.getCount() > 0)
+                .map(Block::of)
+                .toList();
+    }
+}

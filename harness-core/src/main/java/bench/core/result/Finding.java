@@ -1,0 +1,43 @@
+package bench.core.result;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Something that makes a result less than valid. The message gives the evidence and a remedy. */
+public record Finding(String code, String message) {
+    public enum Kind {
+        SATURATED(false),
+        UNSETTLED(false),
+        CPU_EXHAUSTED(false),
+        CLOCK(false),
+        DUPLICATES(false),
+        REORDERED(false),
+        FEW_SAMPLES(false),
+        MISSING(true),
+        SEND_FAILED(true),
+        OVERFLOW(true),
+        CHILD_DIED(true),
+        HUNG(true),
+        FAILED(true),
+        INTERRUPTED(true);
+
+        private final boolean invalidates;
+
+        Kind(boolean invalidates) {
+            this.invalidates = invalidates;
+        }
+
+        public String code() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        public Finding saying(String message) {
+            return new Finding(code(), message);
+        }
+    }
+
+    boolean invalidates() {
+        return Arrays.stream(Kind.values())
+                .anyMatch(kind -> kind.invalidates && kind.code().equals(code));
+    }
+}

@@ -1,0 +1,29 @@
+package bench.core.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one JVM used while the measured messages were sent.
+ *
+ * @param cpuPerMessage CPU time over the messages that the engine read meanwhile
+ * @param cores CPU time over elapsed time
+ * @param peakHeapBytes garbage included
+ * @param heapAfterGcBytes the most that a collection left
+ * @param peakResidentBytes over the life of the process; Linux only
+ * @param pauses in warm-up too, on the time axis of the intervals
+ */
+public record JvmUsage(
+        double cpuTime,
+        @Nullable Double cpuPerMessage,
+        double cores,
+        double compileTime,
+        long gcCount,
+        double gcTime,
+        double gcMax,
+        long peakHeapBytes,
+        @Nullable Long heapAfterGcBytes,
+        @Nullable Long peakResidentBytes,
+        List<GcPause> pauses) {
+    public record GcPause(double start, double length) {}
+}

@@ -1,0 +1,36 @@
+package bench.core.result;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The time between two instants in a message's life, named after its ends. */
+public enum Span {
+    COMMIT_READ,
+    APPEND_READ,
+    DUE_READ,
+    SENT_READ,
+    DUE_SENT,
+    SENT_COMMIT,
+    SENT_ACK;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether it begins at the broker's timestamp, and so is measured in whole milliseconds. */
+    public boolean wholeMillis() {
+        return name().startsWith("APPEND");
+    }
+
+    public static Optional<Span> named(String label) {
+        return Arrays.stream(values())
+                .filter(span -> span.label().equals(label))
+                .findFirst();
+    }
+
+    public static List<String> labels() {
+        return Arrays.stream(values()).map(Span::label).toList();
+    }
+}

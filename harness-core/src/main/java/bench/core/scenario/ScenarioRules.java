@@ -1,0 +1,106 @@
+package bench.core.scenario;
+
+import bench.core.UsageError;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** The checks and defaults that involve more than one setting. */
+public final class ScenarioRules {
+    static final String DEFAULT_IMAGE = "apache/kafka:4.4.0";
+    private static final long MAX_BLOCKS = 1_000_000;
+
+    private ScenarioRules() {}
+
+    /** Returns the scenario with every effective setting spelt out, or throws {@link UsageError}. */
+    public static Scenario resolve(Scenario given) {
+        return length(load(cluster(given)));
+    }
+
+    private static Scenario cluster(Scenario given) {
+        if (given.has(Settings.BOOTSTRAP_SERVER)) {
+            for (Setting<?> own :
+                    List.of(Settings.KAFKA, Settings.KAFKA_IMAGE, Settings.BROKER_COUNT, Settings.BROKER_PROPERTY)) {
+                exclusive(given, own, Settings.BOOTSTRAP_SERVER);
+            }
+            return given;
+        }
+        Scenario scenario = given.withDefault(Settings.KAFKA, "embedded").withDefault(Settings.REPLICAS, 1);
+        int replicas = scenario.get(Settings.REPLICAS);
+        if (scenario.get(Settings.KAFKA).equals("testcontainers")) {
+            for (Setting<Integer> count : List.of(Settings.REPLICAS, Settings.BROKER_COUNT)) {
+                if (scenario.find(count).orElse(1) > 1) {
+                    throw UsageError.must(count.flag(), "be 1 with --kafka testcontainers", scenario.get(count));
+                }
+            }
+            scenario = scenario.withDefault(Settings.KAFKA_IMAGE, DEFAULT_IMAGE);
+        } else if (scenario.has(Settings.KAFKA_IMAGE)) {
+            throw UsageError.must("--kafka-image", "go with --kafka testcontainers", "--kafka embedded");
+        }
+        scenario = scenario.withDefault(Settings.BROKER_COUNT, replicas);
+        if (replicas > scenario.get(Settings.BROKER_COUNT)) {
+            throw UsageError.must(
+                    "--replicas", "be at most --broker-count (" + scenario.get(Settings.BROKER_COUNT) + ")", replicas);
+        }
+        return scenario;
+    }
+
+    private static Scenario load(Scenario given) {
+        exclusive(given, Settings.MESSAGE_SIZE, Settings.PAYLOAD_FILE);
+        int partitions = given.get(Settings.PARTITIONS);
+        Scenario scenario = given.withDefault(Settings.PARALLELISM, partitions);
+        if (scenario.get(Settings.PARALLELISM) > partitions) {
+            throw UsageError.must(
+                    "--parallelism",
+                    "be at most --partitions (" + partitions + ")",
+                    scenario.get(Settings.PARALLELISM));
+        }
+        if (!scenario.get(Settings.RATE).scheduled()
+                && !scenario.get(Settings.ARRIVALS).equals("steady")) {
+            throw UsageError.must(
+                    "--arrivals poisson", "go with a --rate that has a schedule", scenario.get(Settings.RATE));
+        }
+        // Kafka's producer lingers 5 ms by default, which would hide everything else.
+        scenario = scenario.with(
+                Settings.PRODUCER_PROPERTY,
+                Stream.concat(Stream.of("linger.ms=0"), scenario.texts(Settings.PRODUCER_PROPERTY).stream())
+                        .toList());
+        return scenario.has(Settings.PAYLOAD_FILE) ? scenario : scenario.withDefault(Settings.MESSAGE_SIZE, 200);
+    }
+
+    private static Scenario length(Scenario given) {
+        exclusive(given, Settings.MESSAGES, Settings.DURATION);
+        Scenario scenario = given;
+        if (!given.has(Settings.MESSAGES) && !given.has(Settings.DURATION)) {
+            scenario = given.get(Settings.RATE).equals(Rate.SYNC)
+                    ? given.with(Settings.MESSAGES, 100_000)
+                    : given.with(Settings.DURATION, "10s");
+        }
+        long smallestBlock = (plannedMessages(scenario).orElse(0) + MAX_BLOCKS - 1) / MAX_BLOCKS;
+        if (scenario.get(Settings.BLOCK_SIZE) < smallestBlock) {
+            throw UsageError.must(
+                    "--block-size",
+                    "be at least " + smallestBlock + " for this many messages",
+                    scenario.get(Settings.BLOCK_SIZE));
+        }
+        return scenario;
+    }
+
+    /** The number of measured messages, where it is known beforehand. */
+    public static OptionalLong plannedMessages(Scenario scenario) {
+        Rate rate = scenario.get(Settings.RATE);
+        if (scenario.has(Settings.MESSAGES)) {
+            return OptionalLong.of(scenario.get(Settings.MESSAGES));
+        }
+        return rate.scheduled()
+                ? OptionalLong.of(Math.max(
+                        1, Math.round(rate.perSecond() * (Durations.micros(scenario.get(Settings.DURATION)) / 1e6))))
+                : OptionalLong.empty();
+    }
+
+    private static void exclusive(Scenario scenario, Setting<?> one, Setting<?> other) {
+        if (scenario.has(one) && scenario.has(other)) {
+            throw UsageError.must(one.flag(), "not be given with " + other.flag(), "both");
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package bench.core.scenario;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every setting. The README's table of options is checked against these. */
+public final class Settings {
+    public static final int MIN_MESSAGE_BYTES = 64;
+
+    public static final Setting<String> FRAMEWORK = new Setting<>(
+            "framework",
+            "NAMES",
+            Types.TEXT,
+            "client",
+            "Comma list of client, kstreams, flink, spark-dstream, spark-microbatch, spark-continuous, spark-realtime and pekko; spark is its four modes; all.");
+    public static final Setting<Rate> RATE = new Setting<>(
+            "rate",
+            "RATE",
+            Rate.TYPE,
+            "2000",
+            "sync: each send waits for its ack. async: 80,000/s. A number (4000, 80k; at most 10M): that many a second. max: unthrottled.");
+    public static final Setting<String> ARRIVALS = new Setting<>(
+            "arrivals",
+            "KIND",
+            Types.oneOf("steady", "poisson"),
+            "steady",
+            "How a schedule spaces its messages: steady or poisson.");
+    public static final Setting<Long> MESSAGES = new Setting<>(
+            "messages",
+            "N",
+            Types.longs(1, 100_000_000_000L),
+            null,
+            "Messages to measure, at most 100,000M. Default: 100,000 for --rate sync.");
+    public static final Setting<Duration> DURATION = new Setting<>(
+            "duration",
+            "TIME",
+            Types.durations("100ms", "24h"),
+            null,
+            "Time to measure, at most 24h. Default: 10s, but for --rate sync.");
+    public static final Setting<Optional<Duration>> WARMUP = new Setting<>(
+            "warmup",
+            "TIME",
+            Types.autoOr(Types.durations("0s", "24h")),
+            "auto",
+            "auto, which waits until the figures have settled, or a duration.");
+    public static final Setting<Duration> MAX_WARMUP =
+            new Setting<>("max-warmup", "TIME", Types.durations("1s", "24h"), "120s", "Where --warmup auto gives up.");
+    public static final Setting<Integer> FORKS = new Setting<>(
+            "forks",
+            "N",
+            Types.ints(1, 1000),
+            "1",
+            "Repeats, each in a fresh engine JVM, interleaved across frameworks; at most 1,000.");
+    public static final Setting<Integer> PARTITIONS =
+            new Setting<>("partitions", "N", Types.ints(1, 10_000), "3", "Partitions of the topic, at most 10,000.");
+    public static final Setting<Integer> REPLICAS = new Setting<>(
+            "replicas",
+            "N",
+            Types.ints(1, 16),
+            null,
+            "Replicas of each partition, at most 16. Default: 1, or the default of your cluster.");
+    public static final Setting<Integer> BROKER_COUNT = new Setting<>(
+            "broker-count",
+            "N",
+            Types.ints(1, 16),
+            null,
+            "Embedded brokers, at most 16. Default: as many as replicas.");
+    public static final Setting<Integer> MESSAGE_SIZE = new Setting<>(
+            "message-size",
+            "BYTES",
+            Types.ints(MIN_MESSAGE_BYTES, 64 << 20),
+            null,
+            "Bytes of JSON in a message, from 64 to 64 MiB. Default: 200.");
+    public static final Setting<Path> PAYLOAD_FILE = new Setting<>(
+            "payload-file",
+            "FILE",
+            Types.PATH,
+            null,
+            "Send your own documents: JSON Lines, one object to a line, at most 256 MB.");
+    public static final Setting<Integer> KEY_SIZE = new Setting<>(
+            "key-size", "BYTES", Types.ints(0, 65_536), "0", "Bytes of key, at most 65,536; 0 for no key.");
+    public static final Setting<Long> SEED = new Setting<>(
+            "seed", "N", Types.longs(Long.MIN_VALUE, Long.MAX_VALUE), "1", "Seed of content and send times.");
+    public static final Setting<Integer> PRODUCERS = new Setting<>(
+            "producers", "N", Types.ints(1, 2000), "1", "Producer clients that share the rate, at most 2,000.");
+    public static final Setting<Integer> PARALLELISM = new Setting<>(
+            "parallelism",
+            "N",
+            Types.ints(1, 10_000),
+            null,
+            "Reader tasks, at most the partitions. Default: the partitions.");
+    public static final Setting<Duration> PROCESSING_TIME = new Setting<>(
+            "processing-time",
+            "TIME",
+            Types.durations("0s", "10s"),
+            "0s",
+            "CPU spent on each message after it is read, at most 10s.");
+    public static final Setting<Integer> BLOCK_SIZE = new Setting<>(
+            "block-size", "N", Types.ints(1, 1_000_000_000), "10000", "Messages in a block of the text result.");
+    public static final Setting<Map<String, String>> PRODUCER_PROPERTY =
+            properties("producer", "A producer setting; linger.ms is 0 unless set here.");
+    public static final Setting<Map<String, String>> CONSUMER_PROPERTY =
+            properties("consumer", "A consumer setting; flink:KEY=VALUE is for Flink alone.");
+    public static final Setting<Map<String, String>> TOPIC_PROPERTY = properties("topic", "A topic setting.");
+    public static final Setting<Map<String, String>> BROKER_PROPERTY =
+            properties("broker", "A setting of the broker that bench starts.");
+    public static final Setting<Map<String, String>> ENGINE_PROPERTY =
+            properties("engine", "A setting of the framework; flink:KEY=VALUE is for Flink alone.");
+    public static final Setting<String> KAFKA = new Setting<>(
+            "kafka",
+            "KIND",
+            Types.oneOf("embedded", "testcontainers"),
+            null,
+            "The broker that bench starts: embedded or testcontainers. Default: embedded.");
+    public static final Setting<String> KAFKA_IMAGE = new Setting<>(
+            "kafka-image",
+            "IMAGE",
+            Types.TEXT,
+            null,
+            "The image for --kafka testcontainers. Default: " + ScenarioRules.DEFAULT_IMAGE + ".");
+    public static final Setting<String> BOOTSTRAP_SERVER = new Setting<>(
+            "bootstrap-server", "HOST:PORT", Types.ADDRESSES, null, "Use this running cluster and start none.");
+    public static final Setting<Duration> START_TIMEOUT = new Setting<>(
+            "start-timeout",
+            "TIME",
+            Types.durations("1s", "1h"),
+            "120s",
+            "How long a broker or an engine may take to start.");
+    public static final Setting<Duration> STALL_TIMEOUT = new Setting<>(
+            "stall-timeout",
+            "TIME",
+            Types.durations("1s", "1h"),
+            "30s",
+            "How long a broker or an engine may do nothing before it counts as hung.");
+    public static final Setting<Duration> DRAIN_TIMEOUT = new Setting<>(
+            "drain-timeout",
+            "TIME",
+            Types.durations("0s", "24h"),
+            "60s",
+            "How long a slow engine may go on reading after the last send.");
+    public static final Setting<Boolean> STRICT = toggle("strict", "Exit 1 on a suspect verdict too.");
+    public static final Setting<Path> OUT =
+            new Setting<>("out", "DIR", Types.PATH, null, "The result folder. Default: results/local/<time>.");
+    public static final Setting<Boolean> RAW = toggle("raw", "Also save every measured message as CSV.");
+    public static final Setting<Boolean> JFR =
+            toggle("jfr", "Also save a flight recording of the engine over the measurement.");
+    public static final Setting<Boolean> VERBOSE = toggle("verbose", "Fuller logs, and stack traces.");
+
+    /** The settings of {@code bench run}, in the order of its help. */
+    public static final List<Setting<?>> RUN = List.of(
+            FRAMEWORK,
+            RATE,
+            ARRIVALS,
+            MESSAGES,
+            DURATION,
+            WARMUP,
+            MAX_WARMUP,
+            FORKS,
+            PARTITIONS,
+            REPLICAS,
+            BROKER_COUNT,
+            MESSAGE_SIZE,
+            PAYLOAD_FILE,
+            KEY_SIZE,
+            SEED,
+            PRODUCERS,
+            PARALLELISM,
+            PROCESSING_TIME,
+            BLOCK_SIZE,
+            PRODUCER_PROPERTY,
+            CONSUMER_PROPERTY,
+            TOPIC_PROPERTY,
+            BROKER_PROPERTY,
+            ENGINE_PROPERTY,
+            KAFKA,
+            KAFKA_IMAGE,
+            BOOTSTRAP_SERVER,
+            START_TIMEOUT,
+            STALL_TIMEOUT,
+            DRAIN_TIMEOUT,
+            STRICT,
+            OUT,
+            RAW,
+            JFR,
+            VERBOSE);
+
+    /** Settings that hold {@code key=value} pairs, and so may hold secrets. */
+    public static final List<Setting<Map<String, String>>> PROPERTIES =
+            List.of(PRODUCER_PROPERTY, CONSUMER_PROPERTY, TOPIC_PROPERTY, BROKER_PROPERTY, ENGINE_PROPERTY);
+
+    private Settings() {}
+
+    private static Setting<Map<String, String>> properties(String owner, String help) {
+        return new Setting<>(owner + "-property", "KEY=VALUE", Types.PROPERTIES, null, help);
+    }
+
+    private static Setting<Boolean> toggle(String name, String help) {
+        return new Setting<>(name, "", Types.SWITCH, "false", help);
+    }
+}
