@@ -1,0 +1,118 @@
+package bench.producers;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import bench.api.internal.LinkedProbes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the JSON of each message. The body is written first and the time stamped in afterwards, so that
+ * {@code sent} can be taken just before the send. For one thread.
+ */
+public final class Payloads {
+    private static final byte[] SENT = ",\"sent\":".getBytes(US_ASCII);
+    private static final byte[] SEQ = ",\"seq\":".getBytes(US_ASCII);
+    private static final byte[] TEXT = ",\"text\":\"".getBytes(US_ASCII);
+    private static final byte[] DOCUMENT = ",\"document\":".getBytes(US_ASCII);
+    private static final int TIME_DIGITS = 16;
+    private static final int MARKER_BYTES = 200;
+
+    private final byte[] head;
+    private final List<byte[]> documents;
+    private final Vocabulary vocabulary;
+    private final SplittableRandom random;
+    private final byte[] buffer;
+    private final byte @Nullable [] key;
+
+    /** Sends the documents in turn, or if there are none, generated content of exactly this size. */
+    public Payloads(String run, int messageBytes, List<byte[]> documents, int keyBytes, long seed) {
+        byte[] prefix = LinkedProbes.prefix(run);
+        this.head = Arrays.copyOf(prefix, prefix.length + SENT.length + TIME_DIGITS + SEQ.length);
+        put(SEQ, head, put(SENT, head, prefix.length) + TIME_DIGITS);
+        this.documents = documents;
+        this.vocabulary = new Vocabulary(seed);
+        this.random = new SplittableRandom(seed);
+        this.buffer = new byte[messageBytes];
+        this.key = keyBytes == 0 ? null : new byte[keyBytes];
+    }
+
+    /** The array may be the same on the next call; Kafka's producer has copied it by then. */
+    public byte[] value(long seq) {
+        if (documents.isEmpty()) {
+            return generate(buffer, putNumber(seq, buffer, put(head, buffer, 0)), random);
+        }
+        byte[] document = documents.get((int) (seq % documents.size()));
+        byte[] value = new byte[head.length + digits(seq) + DOCUMENT.length + document.length + 1];
+        value[put(document, value, put(DOCUMENT, value, putNumber(seq, value, put(head, value, 0))))] = '}';
+        return value;
+    }
+
+    /** A message with {@code seq} -1. It draws nothing from the seed, as the number of markers varies. */
+    public byte[] marker() {
+        byte[] value = new byte[MARKER_BYTES];
+        return generate(value, put(new byte[] {'-', '1'}, value, put(head, value, 0)), new SplittableRandom(0));
+    }
+
+    public byte @Nullable [] key() {
+        if (key != null) {
+            fillWithProse(key, 0, key.length, random);
+        }
+        return key;
+    }
+
+    public void stamp(byte[] value, long sentMicros) {
+        int start = head.length - SEQ.length - TIME_DIGITS;
+        Arrays.fill(value, start, start + TIME_DIGITS, (byte) ' ');
+        putNumber(sentMicros, value, start);
+    }
+
+    private byte[] generate(byte[] value, int from, SplittableRandom source) {
+        int end = value.length - 1;
+        int at = from;
+        // Decided by the size alone, with room for the longest seq, so that all messages of a run have one shape.
+        if (end - head.length - 12 >= vocabulary.longestPerson) {
+            at = put(vocabulary.people[source.nextInt(vocabulary.people.length)], value, at);
+        }
+        if (end - at > TEXT.length) {
+            fillWithProse(value, put(TEXT, value, at), end - 1, source);
+            value[end - 1] = '"';
+        } else {
+            Arrays.fill(value, at, end, (byte) ' ');
+        }
+        value[end] = '}';
+        return value;
+    }
+
+    private void fillWithProse(byte[] target, int from, int to, SplittableRandom source) {
+        for (int at = from; at < to; ) {
+            int length = Math.min(to - at, 4096);
+            System.arraycopy(vocabulary.prose, source.nextInt(vocabulary.prose.length - length), target, at, length);
+            at += length;
+        }
+    }
+
+    private static int put(byte[] bytes, byte[] target, int at) {
+        System.arraycopy(bytes, 0, target, at, bytes.length);
+        return at + bytes.length;
+    }
+
+    private static int putNumber(long number, byte[] target, int at) {
+        int end = at + digits(number);
+        long rest = number;
+        for (int i = end - 1; i >= at; i--, rest /= 10) {
+            target[i] = (byte) ('0' + rest % 10);
+        }
+        return end;
+    }
+
+    private static int digits(long number) {
+        int digits = 1;
+        for (long limit = 10; digits < 18 && number >= limit; limit *= 10) {
+            digits++;
+        }
+        return digits;
+    }
+}

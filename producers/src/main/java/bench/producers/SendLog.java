@@ -1,0 +1,77 @@
+package bench.producers;
+
+import bench.api.internal.SampleRing;
+import bench.core.ledger.Ledger;
+import bench.core.ledger.Phase;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Carries events from the sending threads to the ledger's, in order, without a lock between them. */
+final class SendLog {
+    private static final long STEP = -1;
+    private static final long ACK = -2;
+    private static final long FAILURE = -3;
+    private static final long MARKER_ACK = -4;
+    private static final List<Phase> PHASES = List.of(Phase.values());
+
+    private final SampleRing ring = new SampleRing(1 << 19);
+    private final long[] rows = new long[4096 * SampleRing.WIDTH];
+    private volatile boolean closed;
+
+    void step(Phase phase, long startMicros) {
+        put(STEP, PHASES.indexOf(phase), startMicros, 0, 0);
+    }
+
+    void sent(long seq, int partition, long dueMicros, long sentMicros) {
+        put(partition, seq, dueMicros, sentMicros, 0);
+    }
+
+    void acked(long seq, long offset, long appendMillis, long ackMicros) {
+        put(ACK, seq, offset, appendMillis, ackMicros);
+    }
+
+    void failed(long seq) {
+        put(FAILURE, seq, 0, 0, 0);
+    }
+
+    void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
+        put(MARKER_ACK, sentMicros, appendMillis, ackMicros, 0);
+    }
+
+    /** Later events are dropped. */
+    void close() {
+        closed = true;
+    }
+
+    private void put(long kind, long a, long b, long c, long d) {
+        while (!closed && ring.offer(kind, a, b, c, d) < 0) {
+            LockSupport.parkNanos(100_000);
+        }
+    }
+
+    /** Gives the ledger every event that was logged before this call. */
+    void drainTo(Ledger ledger) {
+        for (int left = ring.size(); left > 0; ) {
+            int count = ring.drainTo(rows);
+            left -= count;
+            for (int row = 0; row < count; row++) {
+                apply(ledger, row * SampleRing.WIDTH);
+            }
+        }
+    }
+
+    private void apply(Ledger ledger, int at) {
+        long kind = rows[at];
+        if (kind >= 0) {
+            ledger.sent(rows[at + 1], (int) kind, rows[at + 2], rows[at + 3]);
+        } else if (kind == ACK) {
+            ledger.acked(rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4]);
+        } else if (kind == FAILURE) {
+            ledger.failed(rows[at + 1]);
+        } else if (kind == STEP) {
+            ledger.beginStep(PHASES.get((int) rows[at + 1]), rows[at + 2]);
+        } else if (ledger.setup().appendTimes()) {
+            ledger.clockBounds().observe(rows[at + 1], rows[at + 2], rows[at + 3]);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Schedules, JSON payloads and sending. */
+@NullMarked
+package bench.producers;
+
+import org.jspecify.annotations.NullMarked;
