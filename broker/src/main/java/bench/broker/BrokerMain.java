@@ -1,0 +1,69 @@
+package bench.broker;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.BrokerProtocol;
+import bench.api.internal.Child;
+import bench.api.internal.ChildSettings;
+import bench.api.internal.Frame;
+import bench.api.internal.JvmMeter;
+import bench.api.internal.Uplink;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Hosts the embedded cluster and reports the commits of the topics that it is told to watch. */
+public final class BrokerMain implements Child.Service {
+    private final ChildSettings settings;
+    private volatile @Nullable CommitHook hook;
+
+    private BrokerMain(ChildSettings settings) {
+        this.settings = settings;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Child.run(BrokerMain::new);
+    }
+
+    @Override
+    public Map<String, String> start() throws IOException, ReflectiveOperationException {
+        EmbeddedKafka kafka = new EmbeddedKafka(
+                settings.number(BrokerProtocol.COUNT), settings.workDir(), settings.under(BrokerProtocol.PROPERTY));
+        kafka.start();
+        hook = new CommitHook(kafka.servers());
+        Properties version = new Properties();
+        try (InputStream in = ClassLoader.getSystemResourceAsStream("kafka/kafka-version.properties")) {
+            version.load(in);
+        }
+        return Map.of(
+                BrokerProtocol.BOOTSTRAP,
+                kafka.bootstrapServers(),
+                BrokerProtocol.VERSION,
+                version.getProperty("version"),
+                BrokerProtocol.JAVA,
+                JvmMeter.javaVersion());
+    }
+
+    @Override
+    public Map<String, String> obey(Frame.Note watch) throws InterruptedException, TimeoutException {
+        ChildSettings values = new ChildSettings(watch.values());
+        int id = values.number(BrokerProtocol.WATCH_ID);
+        Uplink uplink = Uplink.to(settings.link());
+        requireNonNull(hook)
+                .watch(
+                        values.text(BrokerProtocol.TOPIC),
+                        values.number(BrokerProtocol.PARTITIONS),
+                        values.number(BrokerProtocol.REPLICAS),
+                        (partition, highWatermark, atMicros) ->
+                                uplink.sample(id, partition, highWatermark, 0, atMicros));
+        return Map.of();
+    }
+
+    @Override
+    public void stop() {
+        // The logs are about to be deleted, so an orderly shutdown would only flush them to disk for nothing.
+    }
+}
