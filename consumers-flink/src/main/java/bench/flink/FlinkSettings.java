@@ -1,0 +1,73 @@
+package bench.flink;
+
+import bench.api.Job;
+import bench.api.RefusedSetting;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+
+/** Flink's configuration for a job. Flink ignores a key that it does not know, so this checks the user's. */
+final class FlinkSettings {
+    private static final List<String> OPTION_CLASSES = List.of(
+            "Checkpointing",
+            "Cluster",
+            "Core",
+            "Execution",
+            "HeartbeatManager",
+            "JobManager",
+            "Metric",
+            "NettyShuffleEnvironment",
+            "Pipeline",
+            "Rest",
+            "RestartStrategy",
+            "Rpc",
+            "Security",
+            "StateBackend",
+            "StateChangelog",
+            "TaskManager");
+
+    private FlinkSettings() {}
+
+    static Configuration of(Job job) throws ReflectiveOperationException {
+        Configuration config = new Configuration();
+        config.setString("parallelism.default", Integer.toString(job.parallelism()));
+        // A restart would replay messages and hide the failure.
+        config.setString("restart-strategy.type", "none");
+        for (String key : List.of(
+                "rest.bind-address",
+                "rest.address",
+                "jobmanager.bind-host",
+                "taskmanager.bind-host",
+                "taskmanager.host")) {
+            config.setString(key, "127.0.0.1");
+        }
+        config.setString("rest.bind-port", "0");
+        for (Map.Entry<String, String> property : job.engineProperties().entrySet()) {
+            config.setString(property.getKey(), property.getValue());
+            check(config, property.getKey());
+        }
+        return config;
+    }
+
+    private static void check(Configuration config, String key) throws ReflectiveOperationException {
+        for (String name : OPTION_CLASSES) {
+            for (Field field : Class.forName("org.apache.flink.configuration." + name + "Options")
+                    .getFields()) {
+                if (Modifier.isStatic(field.getModifiers())
+                        && field.get(null) instanceof ConfigOption<?> option
+                        && option.key().equals(key)) {
+                    try {
+                        config.get(option);
+                        return;
+                    } catch (IllegalArgumentException e) {
+                        throw new RefusedSetting("--engine-property was refused by Flink: " + e.getMessage());
+                    }
+                }
+            }
+        }
+        throw new RefusedSetting("--engine-property must be a Flink option, got " + key);
+    }
+}

@@ -1,0 +1,5 @@
+/** Flink's DataStream API. */
+@NullMarked
+package bench.flink;
+
+import org.jspecify.annotations.NullMarked;

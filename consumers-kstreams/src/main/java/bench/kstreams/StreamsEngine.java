@@ -1,0 +1,71 @@
+package bench.kstreams;
+
+import bench.api.Engine;
+import bench.api.Job;
+import bench.api.RefusedSetting;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.jspecify.annotations.Nullable;
+
+/** A topology of one source and one processor, with a stream thread for each reader. */
+public final class StreamsEngine implements Engine {
+    private volatile @Nullable KafkaStreams streams;
+
+    @Override
+    public void start(Job job) throws InterruptedException {
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+                .processValues(() -> new ReceiveProcessor(job.probes().open()));
+
+        KafkaStreams started = new KafkaStreams(builder.build(), config(job));
+        streams = started;
+        started.setUncaughtExceptionHandler(cause -> {
+            job.fail(cause);
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        started.start();
+        // The first thread to join takes every partition. Wait out the rebalances, under the run's start deadline.
+        while (started.state() != KafkaStreams.State.RUNNING
+                || started.metadataForLocalThreads().stream()
+                        .anyMatch(thread -> thread.activeTasks().isEmpty())) {
+            Thread.sleep(50);
+        }
+    }
+
+    private static StreamsConfig config(Job job) {
+        Map<String, Object> config = new HashMap<>(job.clientProperties());
+        job.consumerProperties().forEach((key, value) -> config.put(StreamsConfig.consumerPrefix(key), value));
+        job.engineProperties().forEach((key, value) -> {
+            if (!StreamsConfig.configDef().names().contains(key)) {
+                throw new RefusedSetting("--engine-property must be a Kafka Streams setting, got " + key);
+            }
+            config.put(key, value);
+        });
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, job.groupId());
+        config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, job.parallelism());
+        config.put(StreamsConfig.STATE_DIR_CONFIG, job.workDir().toString());
+        try {
+            return new StreamsConfig(config);
+        } catch (ConfigException e) {
+            throw new RefusedSetting("--engine-property was refused by Kafka Streams: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        KafkaStreams started = streams;
+        if (started != null) {
+            started.close(org.apache.kafka.streams.CloseOptions.timeout(Duration.ofSeconds(4))
+                    .withGroupMembershipOperation(
+                            org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Kafka Streams. */
+@NullMarked
+package bench.kstreams;
+
+import org.jspecify.annotations.NullMarked;

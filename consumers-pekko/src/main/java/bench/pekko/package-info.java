@@ -1,0 +1,5 @@
+/** Pekko Streams. */
+@NullMarked
+package bench.pekko;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package bench.spark;
+
+import bench.api.Engine;
+import bench.api.Job;
+import bench.api.Probe;
+import bench.api.ProbeHandle;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.spark.streaming.Durations;
+import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import org.apache.spark.streaming.kafka010.ConsumerStrategies;
+import org.apache.spark.streaming.kafka010.KafkaUtils;
+import org.apache.spark.streaming.kafka010.LocationStrategies;
+import org.jspecify.annotations.Nullable;
+
+/** A direct stream in batches of 50 ms. */
+@SuppressWarnings("deprecation") // DStreams are deprecated, and still what many jobs run on.
+public final class DStreamEngine implements Engine {
+    private static final long BATCH_MILLIS = 50;
+
+    private volatile @Nullable JavaStreamingContext context;
+
+    @Override
+    public void start(Job job) {
+        SparkSettings settings = new SparkSettings(job, Set.of());
+        JavaStreamingContext streaming = new JavaStreamingContext(
+                settings.conf(),
+                Durations.milliseconds(settings.intervalMillis().orElse(BATCH_MILLIS)));
+        context = streaming;
+
+        Map<String, Object> consumer = new HashMap<>(job.consumerProperties());
+        consumer.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        consumer.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        consumer.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
+        consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        ProbeHandle probes = job.probes();
+        KafkaUtils.createDirectStream(
+                        streaming,
+                        LocationStrategies.PreferConsistent(),
+                        ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer))
+                .foreachRDD(batch -> batch.foreachPartition(records -> {
+                    Probe probe = probes.open();
+                    records.forEachRemaining(record -> probe.receive(
+                            Json.PARSER, record.value(), record.partition(), record.offset(), record.timestamp()));
+                }));
+
+        streaming.start();
+        Termination.report(job, streaming::awaitTermination);
+    }
+
+    @Override
+    public void close() {
+        JavaStreamingContext streaming = context;
+        if (streaming != null) {
+            streaming.stop(true, false);
+        }
+    }
+}

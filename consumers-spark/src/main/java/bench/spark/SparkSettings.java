@@ -1,0 +1,73 @@
+package bench.spark;
+
+import bench.api.Job;
+import bench.api.RefusedSetting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.SparkConf;
+import org.apache.spark.internal.config.ConfigEntry$;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Sorts the user's engine properties into Spark's configuration, source options and the trigger's interval. */
+final class SparkSettings {
+    /** Spark takes this as an argument and has no key for it. */
+    private static final String INTERVAL = "trigger.interval.ms";
+
+    private final Job job;
+    private final Map<String, String> sourceOptions = new HashMap<>();
+    private final SparkConf conf = new SparkConf();
+
+    /** Spark ignores a key that it does not know, so anything else is refused here. */
+    SparkSettings(Job job, Set<String> knownSourceOptions) {
+        this.job = job;
+        conf.setMaster("local[" + job.parallelism() + "]")
+                .setAppName("bench " + job.topic())
+                .set("spark.driver.host", "127.0.0.1")
+                .set("spark.driver.bindAddress", "127.0.0.1")
+                .set("spark.ui.enabled", "false");
+        job.engineProperties().forEach((key, value) -> {
+            if (knownSourceOptions.contains(key)) {
+                sourceOptions.put(key, value);
+            } else if (isConfiguration(key)) {
+                conf.set(key, value);
+            } else if (!key.equals(INTERVAL)) {
+                throw new RefusedSetting("--engine-property must be a spark.* setting or one of "
+                        + new TreeSet<>(knownSourceOptions) + " and " + INTERVAL + ", got " + key);
+            }
+        });
+    }
+
+    SparkConf conf() {
+        return conf;
+    }
+
+    Map<String, String> sourceOptions() {
+        return sourceOptions;
+    }
+
+    OptionalLong intervalMillis() {
+        String value = job.engineProperties().get(INTERVAL);
+        if (value != null && !value.matches("\\d{1,9}")) {
+            throw new RefusedSetting("--engine-property " + INTERVAL + " must be a whole number, got " + value);
+        }
+        return value == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(value));
+    }
+
+    private static boolean isConfiguration(String key) {
+        // Spark registers a setting when the object that declares it is first used.
+        var unused = List.of(
+                SQLConf.get(),
+                org.apache.spark.internal.config.package$.MODULE$,
+                org.apache.spark.streaming.StreamingConf$.MODULE$,
+                org.apache.spark.sql.kafka010.package$.MODULE$,
+                org.apache.spark.streaming.kafka010.package$.MODULE$,
+                org.apache.spark.internal.config.UI$.MODULE$,
+                org.apache.spark.internal.config.Network$.MODULE$,
+                org.apache.spark.internal.config.Kryo$.MODULE$);
+        return ConfigEntry$.MODULE$.findEntry(key) != null;
+    }
+}

@@ -1,0 +1,112 @@
+package bench.spark;
+
+import bench.api.Engine;
+import bench.api.Job;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
+import org.jspecify.annotations.Nullable;
+
+/** One Structured Streaming query. Its three modes differ in nothing but the trigger. */
+public abstract class StructuredEngine implements Engine {
+    private static final Set<String> SOURCE_OPTIONS = Set.of("kafkaConsumer.pollTimeoutMs", "failOnDataLoss");
+    private static final Set<String> BATCH_OPTIONS = Set.of(
+            "maxOffsetsPerTrigger",
+            "minOffsetsPerTrigger",
+            "maxTriggerDelay",
+            "minPartitions",
+            "maxRecordsPerPartition");
+
+    private final String outputMode;
+    private final Set<String> sourceOptions = new HashSet<>(SOURCE_OPTIONS);
+    private volatile @Nullable SparkSession session;
+    private volatile @Nullable StreamingQuery query;
+
+    StructuredEngine(String outputMode, Set<String> moreSourceOptions) {
+        this.outputMode = outputMode;
+        sourceOptions.addAll(moreSourceOptions);
+    }
+
+    abstract Trigger trigger(OptionalLong intervalMillis);
+
+    @Override
+    public void start(Job job) throws TimeoutException {
+        SparkSettings settings = new SparkSettings(job, sourceOptions);
+        Trigger trigger = trigger(settings.intervalMillis());
+        SparkSession spark = SparkSession.builder().config(settings.conf()).getOrCreate();
+        session = spark;
+
+        Map<String, String> source = new HashMap<>(settings.sourceOptions());
+        job.consumerProperties().forEach((key, value) -> source.put("kafka." + key, value));
+        StreamingQuery started = spark.readStream()
+                .format("kafka")
+                .options(source)
+                .option("subscribe", job.topic())
+                .option("startingOffsets", "earliest")
+                .option("groupIdPrefix", job.groupId())
+                .load()
+                .selectExpr("value", "partition", "offset", "unix_millis(timestamp)")
+                .writeStream()
+                .foreach(new ReceiveWriter(job.probes()))
+                .outputMode(outputMode)
+                .trigger(trigger)
+                .option("checkpointLocation", job.workDir().toString())
+                .start();
+        query = started;
+        Termination.report(job, started::awaitTermination);
+    }
+
+    @Override
+    public void close() throws TimeoutException {
+        StreamingQuery started = query;
+        if (started != null) {
+            started.stop();
+        }
+        SparkSession spark = session;
+        if (spark != null) {
+            spark.stop();
+        }
+    }
+
+    /** Each batch starts as soon as the last has ended. */
+    public static final class MicroBatch extends StructuredEngine {
+        public MicroBatch() {
+            super("append", BATCH_OPTIONS);
+        }
+
+        @Override
+        Trigger trigger(OptionalLong intervalMillis) {
+            return Trigger.ProcessingTime(intervalMillis.orElse(0));
+        }
+    }
+
+    /** Tasks that never end, with a checkpoint each second. */
+    public static final class Continuous extends StructuredEngine {
+        public Continuous() {
+            super("append", Set.of());
+        }
+
+        @Override
+        Trigger trigger(OptionalLong intervalMillis) {
+            return Trigger.Continuous(intervalMillis.orElse(1000));
+        }
+    }
+
+    /** Long batches whose tasks pass each record on as it arrives. */
+    public static final class RealTime extends StructuredEngine {
+        public RealTime() {
+            super("update", Set.of());
+        }
+
+        @Override
+        Trigger trigger(OptionalLong intervalMillis) {
+            return intervalMillis.isPresent() ? Trigger.RealTime(intervalMillis.getAsLong()) : Trigger.RealTime();
+        }
+    }
+}
