@@ -1,0 +1,104 @@
+package bench.cli;
+
+import bench.api.internal.Causes;
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.scenario.Settings;
+import bench.runner.Installation;
+import bench.runner.process.RunFailure;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** {@code bench}. */
+@Command(
+        name = "bench",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        usageHelpWidth = 100,
+        sortOptions = false,
+        description = "Measures how long after Kafka has a message a streaming framework sees it.",
+        footer = {
+            "",
+            "Examples:",
+            "  bench run --framework flink --partitions 6 --rate async",
+            "  bench run --framework all",
+            "",
+            "Exit codes: 0 done, 1 failed or invalid, 2 wrong usage or unreadable input,",
+            "3 objective missed or regression found, 130 interrupted."
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        Terminal terminal = Terminal.takeOver();
+        CommandLine bench = commands(terminal);
+        if (args.length == 0) {
+            bench.usage(terminal.err());
+            System.exit(ExitCode.USAGE);
+        }
+        int exitCode = bench.execute(args);
+        terminal.flush();
+        CtrlC.release();
+        System.exit(exitCode);
+    }
+
+    static CommandLine commands(Terminal terminal) {
+        CommandLine bench = new CommandLine(new Main());
+        bench.getCommandSpec().versionProvider(Main::version);
+        bench.addSubcommand(ScenarioOptions.command(new RunCommand(terminal), Settings.RUN));
+        return bench.setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setParameterExceptionHandler((e, args) -> {
+                    terminal.error(describe(e));
+                    return ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((e, command, parsed) ->
+                        fail(terminal, e, parsed.originalArgs().contains("--verbose")));
+    }
+
+    private static String[] version() {
+        return Stream.concat(
+                        Stream.of("bench " + Installation.version()),
+                        Installation.current().engines().engines().stream()
+                                .map(engine -> "  " + engine.name() + " " + engine.value("version")))
+                .toArray(String[]::new);
+    }
+
+    private static String describe(ParameterException e) {
+        CommandSpec command = e.getCommandLine().getCommandSpec();
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            // The rest is left out: it may be a secret that was meant for a mistyped option.
+            String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            Set<String> known = word.startsWith("-")
+                    ? command.optionsMap().keySet()
+                    : command.subcommands().keySet();
+            return "unknown " + (word.startsWith("-") ? "option " : "argument ") + word + Text.didYouMean(word, known)
+                    + "; see " + command.qualifiedName() + " --help";
+        }
+        return String.valueOf(e.getMessage()).replaceAll("='?[^' ]+'", "=...'") + "; see " + command.qualifiedName()
+                + " --help";
+    }
+
+    private static int fail(Terminal terminal, Exception e, boolean verbose) {
+        boolean ours = e instanceof UsageError || e instanceof RunFailure;
+        terminal.error(
+                ours
+                        ? String.valueOf(e.getMessage())
+                        : (e instanceof UncheckedIOException ? e.getMessage() + ": " : "") + Causes.describe(e));
+        if (verbose) {
+            terminal.trace(e);
+        }
+        return e instanceof UsageError
+                ? ExitCode.USAGE
+                : e instanceof RunFailure failure && failure.interrupted() ? ExitCode.INTERRUPTED : ExitCode.FAILED;
+    }
+}

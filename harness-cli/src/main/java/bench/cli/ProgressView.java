@@ -1,0 +1,75 @@
+package bench.cli;
+
+import bench.core.Text;
+import bench.core.format.ForkFiles;
+import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import bench.runner.Progress;
+import bench.runner.process.Stopwatch;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shows a study as it goes: a bar on a terminal, plain lines in a pipe, and each fork's summary when it ends. */
+final class ProgressView implements Progress {
+    private static final int BAR_WIDTH = 12;
+    private static final int PLAIN_LINE_EVERY = 10;
+
+    private final Terminal terminal;
+    private final List<Result> results = new ArrayList<>();
+    private final Stopwatch inPhase = new Stopwatch();
+    private int updates;
+
+    ProgressView(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    List<Result> results() {
+        return results;
+    }
+
+    @Override
+    public void phase(String description) {
+        inPhase.restart();
+        updates = 0;
+        terminal.note(description);
+    }
+
+    @Override
+    public void status(Status status) {
+        SpanStats latency = status.latency();
+        String figures = Text.format("%3.0fs  %s/s", inPhase.seconds(), Text.count(status.messagesPerSecond()))
+                + (latency == null
+                        ? ""
+                        : "  " + status.span() + " p50 " + Text.millis(latency.p50()) + " p99 "
+                                + Text.millis(latency.p99()) + " ms")
+                + (status.backlog() > status.messagesPerSecond() ? "  backlog " + Text.count(status.backlog()) : "");
+        updates++;
+        if (terminal.interactive()) {
+            terminal.live(bar(status.fraction()) + " " + figures);
+        } else if (updates % PLAIN_LINE_EVERY == 0) {
+            terminal.note("  " + figures);
+        }
+    }
+
+    /** Where the end is not known, a block wanders along the bar. */
+    private String bar(double fraction) {
+        int from = Double.isNaN(fraction) ? updates % (BAR_WIDTH - 2) : 0;
+        int to = Double.isNaN(fraction) ? from + 3 : (int) Math.round(Math.min(1, fraction) * BAR_WIDTH);
+        return "[" + " ".repeat(from) + "#".repeat(to - from) + " ".repeat(BAR_WIDTH - to) + "]";
+    }
+
+    @Override
+    public void warn(String message) {
+        terminal.note("warning: " + message);
+    }
+
+    @Override
+    public void finished(Result result, ForkFiles files) {
+        results.add(result);
+        terminal.result(Summary.of(result, files));
+        if (result.verdict().invalid()) {
+            terminal.error(result.framework() + "-" + result.fork() + " is invalid: "
+                    + result.verdict().findings().get(0).message());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package bench.cli;
+
+import bench.core.scenario.Setting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Makes a command's options from the declared settings, and a scenario from what was typed. */
+final class ScenarioOptions {
+    private ScenarioOptions() {}
+
+    static CommandLine command(Object command, List<Setting<?>> settings) {
+        CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+        for (Setting<?> setting : settings) {
+            boolean isSwitch = setting.label().isEmpty();
+            String help = setting.help()
+                    + (setting.byDefault() == null || isSwitch ? "" : " Default: " + setting.byDefault() + ".")
+                    + (setting.type().repeatable() ? " Repeatable." : "");
+            OptionSpec.Builder option = OptionSpec.builder(setting.flag()).description(help.replace("%", "%%"));
+            if (isSwitch) {
+                option.type(boolean.class);
+            } else {
+                option.paramLabel(setting.label())
+                        .arity("1")
+                        .type(setting.type().repeatable() ? String[].class : String.class);
+            }
+            spec.addOption(option.build());
+        }
+        spec.usageMessage().abbreviateSynopsis(true).longOptionsMaxWidth(32);
+        return new CommandLine(spec);
+    }
+
+    /** What was typed, by the setting's name. Of an option given twice, the last counts. */
+    static Map<String, List<String>> typed(CommandSpec spec, List<Setting<?>> settings) {
+        Map<String, List<String>> typed = new HashMap<>();
+        for (Setting<?> setting : settings) {
+            OptionSpec option = spec.commandLine().getParseResult().matchedOption(setting.flag());
+            if (option != null) {
+                Object value = option.getValue();
+                typed.put(
+                        setting.name(),
+                        value instanceof String[] values ? List.of(values) : List.of(String.valueOf(value)));
+            }
+        }
+        return typed;
+    }
+}

@@ -1,0 +1,47 @@
+package bench.runner;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The installed engines, in the order of {@code --framework all}. */
+public record EngineCatalog(List<EngineDescriptor> engines) {
+    public EngineCatalog {
+        engines = engines.stream()
+                .sorted(Comparator.comparing(engine -> engine.value("order")))
+                .toList();
+    }
+
+    /** The engines of a comma list of names and groups, each once. */
+    public List<EngineDescriptor> select(String names) {
+        Set<EngineDescriptor> selected = new LinkedHashSet<>();
+        for (String name : names.split(",", -1)) {
+            List<EngineDescriptor> found = engines.stream()
+                    .filter(engine -> engine.answersTo(name.strip()))
+                    .toList();
+            if (found.isEmpty()) {
+                throw UsageError.must(
+                        "--framework",
+                        "be one of " + String.join(", ", words()),
+                        name + (name.isBlank() ? "" : Text.didYouMean(name, words())));
+            }
+            selected.addAll(found);
+        }
+        return List.copyOf(selected);
+    }
+
+    private List<String> words() {
+        return Stream.of(
+                        engines.stream().map(EngineDescriptor::name),
+                        engines.stream().map(engine -> engine.value("group")),
+                        Stream.of("all"))
+                .flatMap(words -> words)
+                .filter(word -> !word.isEmpty())
+                .distinct()
+                .toList();
+    }
+}

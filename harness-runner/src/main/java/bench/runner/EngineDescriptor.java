@@ -1,0 +1,84 @@
+package bench.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.core.UsageError;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** What a jar says about an engine in it, read without loading a class. docs/frameworks.md lists the keys. */
+public record EngineDescriptor(String name, Path folder, Map<String, String> keys) {
+    static final String ENTRY = "META-INF/bench/engines.properties";
+
+    /** The engines of the first jar in the folder that has a descriptor. */
+    static List<EngineDescriptor> readAll(Path folder) {
+        String likely = folder.getFileName().toString();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted(Comparator.comparing(
+                            file -> !file.getFileName().toString().startsWith(likely)))
+                    .toList()) {
+                try (ZipFile zip = new ZipFile(jar.toFile())) {
+                    ZipEntry entry = zip.getEntry(ENTRY);
+                    if (entry != null) {
+                        Properties properties = new Properties();
+                        properties.load(new InputStreamReader(zip.getInputStream(entry), UTF_8));
+                        Map<String, String> keys = properties.stringPropertyNames().stream()
+                                .collect(Collectors.toUnmodifiableMap(key -> key, properties::getProperty));
+                        return words(keys.getOrDefault("names", "")).stream()
+                                .map(name -> new EngineDescriptor(name, folder, keys))
+                                .toList();
+                    }
+                }
+            }
+            return List.of();
+        } catch (IOException e) {
+            throw new UsageError("The engine in " + folder + " cannot be read: " + UsageError.reason(e));
+        }
+    }
+
+    /** A key for this engine alone, such as {@code spark-dstream.class}, comes before the jar's common one. */
+    public String value(String key) {
+        return keys.getOrDefault(name + "." + key, keys.getOrDefault(key, "")).strip();
+    }
+
+    public List<String> list(String key) {
+        return words(value(key));
+    }
+
+    boolean answersTo(String word) {
+        return word.equals(name) || word.equals("all") || (!word.isEmpty() && word.equals(value("group")));
+    }
+
+    /** The properties that are for every engine, and on top those whose key begins with this one's name and a colon. */
+    Map<String, String> ownShare(Map<String, String> properties) {
+        Map<String, String> own = new TreeMap<>();
+        for (String scope : List.of("", "all:", value("group") + ":", name + ":")) {
+            properties.forEach((key, value) -> {
+                if (scope.equals(key.substring(0, key.indexOf(':') + 1))) {
+                    own.put(key.substring(scope.length()), value);
+                }
+            });
+        }
+        return own;
+    }
+
+    private static List<String> words(String text) {
+        return Pattern.compile("\\s+")
+                .splitAsStream(text)
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+}

@@ -1,0 +1,38 @@
+package bench.runner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The {@code lib/} folder that this program runs from: one folder of jars for each process. */
+public record Installation(Path lib) {
+    /** Found through the {@code bench.home} property, which the start script sets. */
+    public static Installation current() {
+        return new Installation(
+                Path.of(System.getProperty("bench.home", "."), "lib").toAbsolutePath());
+    }
+
+    public static String version() {
+        return requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    public String brokerClassPath() {
+        return lib.resolve("broker") + File.separator + "*";
+    }
+
+    public EngineCatalog engines() {
+        try (Stream<Path> folders = Files.list(lib)) {
+            return new EngineCatalog(
+                    folders.filter(folder -> folder.getFileName().toString().startsWith("consumers-"))
+                            .flatMap(folder -> EngineDescriptor.readAll(folder).stream())
+                            .toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot list the engines in " + lib, e);
+        }
+    }
+}

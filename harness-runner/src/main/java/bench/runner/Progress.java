@@ -1,0 +1,31 @@
+package bench.runner;
+
+import bench.core.format.ForkFiles;
+import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import org.jspecify.annotations.Nullable;
+
+/** Hears how a study is going, on the coordinating thread. */
+public interface Progress {
+    /**
+     * The state of the current phase.
+     *
+     * @param fraction how much of it is done, or NaN if nobody knows
+     * @param latency of the last whole second
+     */
+    record Status(
+            double fraction,
+            double messagesPerSecond,
+            long backlog,
+            String span,
+            @Nullable SpanStats latency) {}
+
+    void phase(String description);
+
+    void status(Status status);
+
+    void warn(String message);
+
+    /** A fork has ended, well or badly, and its files are saved. */
+    void finished(Result result, ForkFiles files);
+}

@@ -1,0 +1,56 @@
+package bench.runner;
+
+import bench.core.format.ForkFiles;
+import bench.core.result.Result;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Settings;
+import bench.runner.cluster.Cluster;
+import org.jspecify.annotations.Nullable;
+
+/** Runs forks one after another, keeping the cluster up between them for as long as it is healthy. */
+public final class Study implements AutoCloseable {
+    private final Workshop workshop;
+    private @Nullable Cluster cluster;
+
+    public Study(Workshop workshop) {
+        this.workshop = workshop;
+    }
+
+    /** Forks are interleaved across frameworks, so that a machine that drifts does so for all alike. */
+    public void run(Plan plan) {
+        for (int round = 0; round < plan.scenario().get(Settings.FORKS); round++) {
+            for (EngineDescriptor engine : plan.engines()) {
+                if (!workshop.supervisor().interrupted()) {
+                    fork(plan, engine);
+                }
+            }
+        }
+    }
+
+    private void fork(Plan plan, EngineDescriptor engine) {
+        Cluster running = healthyCluster(plan.scenario());
+        try (ForkFiles files =
+                        workshop.folder().newFork(engine.name(), plan.scenario().get(Settings.RAW));
+                Fork fork = new Fork(workshop, running, plan, engine, files)) {
+            Result result = LatencyRun.on(fork);
+            files.save(result);
+            workshop.progress().finished(result, files);
+        }
+    }
+
+    private Cluster healthyCluster(Scenario scenario) {
+        if (cluster == null || !cluster.healthy()) {
+            close();
+            cluster = Cluster.start(scenario, workshop);
+        }
+        return cluster;
+    }
+
+    @Override
+    public void close() {
+        if (cluster != null) {
+            cluster.close();
+            cluster = null;
+        }
+    }
+}

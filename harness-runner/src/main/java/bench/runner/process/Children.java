@@ -1,0 +1,114 @@
+package bench.runner.process;
+
+import bench.api.internal.ChildSettings;
+import bench.api.internal.Folders;
+import bench.api.internal.Frame;
+import bench.api.internal.LinkAddress;
+import bench.core.Secrets;
+import bench.core.result.Finding;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts child JVMs, each with a private scratch folder, and owns the link that they share. */
+public final class Children implements AutoCloseable {
+    /** One heap and one collector for every child. Touching the heap first keeps page faults out of the figures. */
+    private static final List<String> COMMON_FLAGS =
+            List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "-XX:+ExitOnOutOfMemoryError");
+
+    /**
+     * A JVM to start.
+     *
+     * @param title how messages name it, such as {@code The broker}
+     * @param settings what it reads from its standard input
+     */
+    public record Launch(
+            String title,
+            String classPath,
+            String mainClass,
+            List<String> jvmFlags,
+            Map<String, String> environment,
+            Map<String, String> settings,
+            Path log) {}
+
+    private final Supervisor supervisor;
+    private final Secrets secrets;
+    private final boolean verbose;
+    private final LinkServer link;
+
+    public Children(Supervisor supervisor, Secrets secrets, boolean verbose) {
+        this.supervisor = supervisor;
+        this.secrets = secrets;
+        this.verbose = verbose;
+        try {
+            this.link = new LinkServer();
+
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot open the link", e);
+        }
+    }
+
+    public static List<String> jvmFlags(List<String> own) {
+        return Stream.concat(COMMON_FLAGS.stream(), own.stream()).toList();
+    }
+
+    public ChildProcess start(Launch launch, Duration stallTimeout) {
+        Inbox inbox = new Inbox();
+        LinkAddress address = link.admit(inbox);
+        try {
+            Path workDir = Files.createTempDirectory("bench-").toAbsolutePath();
+            Map<String, String> settings = new HashMap<>(launch.settings());
+            settings.put(ChildSettings.LINK_HOST, address.host());
+            settings.put(ChildSettings.LINK_PORT, Integer.toString(address.port()));
+            settings.put(ChildSettings.LINK_TOKEN, address.token());
+            settings.put(ChildSettings.WORK_DIR, workDir.toString());
+
+            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir)).redirectErrorStream(true);
+            builder.environment().putAll(launch.environment());
+            Process process = builder.start();
+            ChildProcess child = new ChildProcess(
+                    launch,
+                    process,
+                    inbox,
+                    new ChildLog(process.getInputStream(), launch.log(), secrets),
+                    supervisor,
+                    stallTimeout,
+                    () -> {
+                        link.dismiss(address);
+                        Folders.delete(workDir);
+                    });
+            child.send(new Frame.Note("settings", settings));
+            return child;
+        } catch (IOException e) {
+            throw new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + e.getMessage(), e);
+        }
+    }
+
+    private List<String> command(Launch launch, Path workDir) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(
+                "-Djava.io.tmpdir=" + workDir,
+                "-Dfile.encoding=UTF-8",
+                "-XX:ErrorFile=" + launch.log().toAbsolutePath() + ".crash",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + (verbose ? "info" : "warn"),
+                "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS"));
+        command.addAll(launch.jvmFlags());
+        command.addAll(List.of("-cp", launch.classPath(), launch.mainClass()));
+        return command;
+    }
+
+    @Override
+    public void close() throws IOException {
+
+        link.close();
+    }
+}
