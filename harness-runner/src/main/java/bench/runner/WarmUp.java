@@ -1,7 +1,6 @@
 package bench.runner;
 
 import bench.api.internal.WallClock;
-import bench.core.Text;
 import bench.core.health.Settling;
 import bench.core.ledger.Phase;
 import bench.core.ledger.Step;
@@ -12,12 +11,17 @@ import bench.producers.Load;
 import bench.runner.process.Stopwatch;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The step before the measurement. It leaves its load running, so that the measurement follows with no gap. */
 final class WarmUp {
+    private static final long LIGHT_PER_SECOND = 2000;
+    private static final long LIGHT_BYTES_PER_SECOND = 4_000_000;
+    private static final Duration LIGHT_LIMIT = Duration.ofSeconds(20);
+
     private final Fork fork;
     private final Traffic traffic;
     private final Rate rate;
@@ -42,10 +46,12 @@ final class WarmUp {
                 "warming up",
                 Phase.WARMUP,
                 () -> fixed.isPresent() ? elapsed.seconds() * 1000 / Math.max(1, limit.toMillis()) : Double.NaN);
+        Duration left = fixed.isPresent() ? limit : limit.minus(startLightly(limit));
+        elapsed.restart();
         traffic.sender.apply(
                 Load.endless(Phase.WARMUP, rate, scenario.get(Settings.ARRIVALS).equals("poisson")));
         settling = new Settling(Settling.State.UNSETTLED, "it was too short to tell");
-        fork.supervisor().within(limit, () -> {
+        fork.supervisor().within(left, () -> {
             judgeEachSecond();
             return traffic.piledUp() || (fixed.isEmpty() && settling.state() != Settling.State.UNSETTLED);
         });
@@ -60,6 +66,32 @@ final class WarmUp {
         return settling;
     }
 
+    /**
+     * Cold code under a heavy load takes the cores that the JIT needs, and builds a backlog whose large batches
+     * heat the wrong paths. So a heavy load waits until the compilers are past their rush. Returns the time taken.
+     */
+    private Duration startLightly(Duration limit) {
+        long light = Math.max(1, Math.min(LIGHT_PER_SECOND, LIGHT_BYTES_PER_SECOND / fork.messageBytes()));
+        if ((rate.scheduled() && rate.perSecond() <= light)
+                || !fork.scenario().get(Settings.PROCESSING_TIME).isZero()) {
+            return Duration.ZERO;
+        }
+        traffic.sender.apply(Load.endless(Phase.WARMUP, Rate.of(light), false));
+        fork.supervisor()
+                .within(
+                        Collections.min(List.of(LIGHT_LIMIT, limit.dividedBy(4))),
+                        () -> elapsed.seconds() > Settling.SHORT_WINDOW
+                                && Collections.max(compileShares(Settling.SHORT_WINDOW)
+                                                .values())
+                                        < Settling.RUSH_SHARE);
+        return Duration.ofMillis(Math.round(elapsed.seconds() * 1000));
+    }
+
+    private Map<String, Double> compileShares(int seconds) {
+        long now = WallClock.micros();
+        return fork.jvms.compileShares(now - seconds * 1_000_000L, now);
+    }
+
     private void judgeEachSecond() {
         Optional<Step> step = traffic.ledger.last(Phase.WARMUP);
         if (elapsed.seconds() < backlogs.size() + 1 || step.isEmpty()) {
@@ -68,19 +100,10 @@ final class WarmUp {
         double perSecond =
                 rate.scheduled() ? (double) rate.perSecond() : step.get().achievedRate();
         backlogs.add(traffic.ledger.backlog() + step.get().finalLagMicros() * rate.perSecond() / 1_000_000);
-        long now = WallClock.micros();
-        Map<String, Double> compiling = fork.jvms.compileShares(now - Settling.WINDOW_SECONDS * 1_000_000L, now);
-        settling = Settling.judge(new Settling.Signs(step.get().closedSeconds(), backlogs, perSecond, compiling));
+        settling =
+                settling.then(new Settling.Signs(step.get().closedSeconds(), backlogs, perSecond, this::compileShares));
         // Standard error is the coordinator's log, where a long warm-up can be explained afterwards.
-        System.err.println(Text.format(
-                "%s warm-up second %d: backlog %d, JIT %s: %s %s",
-                fork.files.framework(),
-                backlogs.size(),
-                backlogs.get(backlogs.size() - 1),
-                compiling.entrySet().stream()
-                        .map(jvm -> Text.format("%s %.0f%%", jvm.getKey(), jvm.getValue() * 100))
-                        .toList(),
-                settling.state(),
-                settling.reason()));
+        System.err.println(fork.files.framework() + " warm-up second " + backlogs.size() + ": " + settling.state() + " "
+                + settling.reason());
     }
 }

@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Whether a warm-up has done its work. docs/method.md gives the rules and why they are what they are.
+ * Whether a warm-up has done its work. docs/method.md gives the rules.
  *
  * @param reason what has not settled; empty once everything has
  */
@@ -22,33 +23,41 @@ public record Settling(State state, String reason) {
         OVERLOADED
     }
 
-    public static final int WINDOW_SECONDS = 4;
-    private static final double MAX_COMPILE_SHARE = 0.05;
+    /** In seconds. */
+    public static final int SHORT_WINDOW = 4;
+
+    /** A JIT that works more of the time than this has a queue, and the code is still slow. */
+    public static final double RUSH_SHARE = 0.5;
+
+    private static final int LONG_WINDOW = 12;
+    private static final double QUIET_SHARE = 0.1;
     private static final double MAX_TREND = 0.10;
     /** Below this, a change is less than the machine's own jitter. */
     private static final double MIN_TREND_MILLIS = 0.01;
+    /** No start-up leaves this many seconds of messages waiting. */
+    private static final int HOPELESS_SECONDS = 20;
 
     /**
      * What the warm-up has shown so far.
      *
      * @param seconds the spans of each second that is accounted for
      * @param backlogs messages due and not yet read, at the end of each second
-     * @param compileShares by JVM, over the last window
+     * @param compileShares by JVM, over a given number of the last seconds
      */
     public record Signs(
             List<Map<String, SpanStats>> seconds,
             List<Long> backlogs,
             double messagesPerSecond,
-            Map<String, Double> compileShares) {}
+            IntFunction<Map<String, Double>> compileShares) {}
 
-    public static Settling judge(Signs signs) {
+    /** The state a second later. What has settled stays so through later noise, unless a backlog forms. */
+    public Settling then(Signs signs) {
         if (overloaded(signs)) {
             return new Settling(State.OVERLOADED, "the backlog kept growing");
         }
         return backlog(signs)
-                .or(() -> compilation(signs))
-                .or(() -> trend(signs))
-                .map(reason -> new Settling(State.UNSETTLED, reason))
+                .or(() -> settled() ? Optional.empty() : restlessness(signs))
+                .map(why -> new Settling(State.UNSETTLED, why))
                 .orElse(new Settling(State.SETTLED, ""));
     }
 
@@ -56,52 +65,62 @@ public record Settling(State state, String reason) {
         return state == State.SETTLED;
     }
 
-    /** The backlog grew by a tenth of the load in each of three windows, and no slower in the last than in the first. */
+    /** The backlog grew by a twentieth of the load in each of three windows, and cold code is no excuse. */
     private static boolean overloaded(Signs signs) {
-        List<Long> backlogs = signs.backlogs();
-        if (backlogs.size() < 4 * WINDOW_SECONDS) {
+        if (signs.backlogs().size() < 4 * SHORT_WINDOW) {
             return false;
         }
         double[] floors = IntStream.range(0, 4)
-                .mapToDouble(age -> Collections.min(window(backlogs, age)))
+                .mapToDouble(age -> (double) Collections.min(window(signs.backlogs(), SHORT_WINDOW, age)))
                 .toArray();
-        double load = signs.messagesPerSecond() * WINDOW_SECONDS;
-        return IntStream.range(0, 3).allMatch(age -> floors[age] - floors[age + 1] > Math.max(1, load / 10))
-                && floors[0] - floors[1] > 0.8 * (floors[2] - floors[3]);
+        double least = Math.max(1, signs.messagesPerSecond() * SHORT_WINDOW / 20);
+        return IntStream.range(0, 3).allMatch(age -> floors[age] - floors[age + 1] > least)
+                && (floors[0] > HOPELESS_SECONDS * signs.messagesPerSecond()
+                        || compilation(signs, LONG_WINDOW, RUSH_SHARE).isEmpty());
     }
 
     private static Optional<String> backlog(Signs signs) {
-        int behindSeconds = signs.backlogs().size() - signs.seconds().size();
-        if (signs.backlogs().size() < 2 * WINDOW_SECONDS) {
+        if (signs.backlogs().size() <= 2 * SHORT_WINDOW) {
             return Optional.of("it was too short to tell");
         }
-        double floor = Collections.min(window(signs.backlogs(), 0));
-        if (signs.seconds().size() < 2 * WINDOW_SECONDS
-                || (behindSeconds > 2 && floor > 2 * Math.max(1, signs.messagesPerSecond()))) {
-            return Optional.of(Text.count(floor) + " messages were still waiting to be read");
-        }
-        return Optional.empty();
+        long floor = Collections.min(window(signs.backlogs(), SHORT_WINDOW, 0));
+        return signs.seconds().size() < 2 * SHORT_WINDOW || floor > 2 * Math.max(1, signs.messagesPerSecond())
+                ? Optional.of(Text.count(floor) + " messages were still waiting to be read")
+                : Optional.empty();
     }
 
-    private static Optional<String> compilation(Signs signs) {
-        return signs.compileShares().entrySet().stream()
-                .filter(jvm -> jvm.getValue() > MAX_COMPILE_SHARE)
+    /** Spark's JIT trickles on for minutes. That is let pass if latency has been flat for three times as long. */
+    private static Optional<String> restlessness(Signs signs) {
+        boolean longCalm = signs.seconds().size() >= 2 * LONG_WINDOW
+                && compilation(signs, LONG_WINDOW, RUSH_SHARE)
+                        .or(() -> trend(signs, LONG_WINDOW))
+                        .isEmpty();
+        return longCalm
+                ? trend(signs, SHORT_WINDOW)
+                : compilation(signs, SHORT_WINDOW, QUIET_SHARE).or(() -> trend(signs, SHORT_WINDOW));
+    }
+
+    private static Optional<String> compilation(Signs signs, int seconds, double limit) {
+        return signs.compileShares().apply(seconds).entrySet().stream()
+                .filter(jvm -> jvm.getValue() > limit)
                 .max(Map.Entry.comparingByValue())
                 .map(jvm -> Text.format(
-                        "the %s's JIT was still compiling, %.0f%% of the time", jvm.getKey(), jvm.getValue() * 100));
+                        "the %s's JIT was still compiling, %.0f%% of the time",
+                        jvm.getKey(), Math.min(1, jvm.getValue()) * 100));
     }
 
-    /** A trend is a change of over a tenth between two windows that also stands out from their own scatter. */
-    private static Optional<String> trend(Signs signs) {
-        for (Span span : List.of(Span.DUE_READ, Span.SENT_READ, Span.COMMIT_READ)) {
-            double[] earlier = medians(window(signs.seconds(), 1), span);
-            double[] later = medians(window(signs.seconds(), 0), span);
-            if (earlier.length < WINDOW_SECONDS || later.length < WINDOW_SECONDS) {
+    /** A trend is a change of over a tenth between two windows whose middle halves do not overlap. */
+    private static Optional<String> trend(Signs signs, int size) {
+        for (Span span : Span.values()) {
+            double[] earlier = medians(window(signs.seconds(), size, 1), span);
+            double[] later = medians(window(signs.seconds(), size, 0), span);
+            if (span.wholeMillis() || !span.endsAtReader() || earlier.length < size || later.length < size) {
                 continue;
             }
-            double from = earlier[WINDOW_SECONDS / 2];
-            double to = later[WINDOW_SECONDS / 2];
-            boolean apart = earlier[1] > later[WINDOW_SECONDS - 2] || later[1] > earlier[WINDOW_SECONDS - 2];
+            double from = earlier[size / 2];
+            double to = later[size / 2];
+            boolean apart =
+                    earlier[size / 4] > later[size - 1 - size / 4] || later[size / 4] > earlier[size - 1 - size / 4];
             if (apart && Math.abs(to - from) > Math.max(MIN_TREND_MILLIS, MAX_TREND * Math.min(from, to))) {
                 return Optional.of("the median " + span.label() + " was still moving, from " + Text.millis(from)
                         + " to " + Text.millis(to) + " ms");
@@ -119,7 +138,7 @@ public record Settling(State state, String reason) {
                 .toArray();
     }
 
-    private static <T> List<T> window(List<T> seconds, int age) {
-        return seconds.subList(seconds.size() - (age + 1) * WINDOW_SECONDS, seconds.size() - age * WINDOW_SECONDS);
+    private static <T> List<T> window(List<T> seconds, int size, int age) {
+        return seconds.subList(seconds.size() - (age + 1) * size, seconds.size() - age * size);
     }
 }

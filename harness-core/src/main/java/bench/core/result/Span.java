@@ -24,6 +24,11 @@ public enum Span {
         return name().startsWith("APPEND");
     }
 
+    /** Whether it ends on the consuming side, and not on the way to the broker or back. */
+    public boolean endsAtReader() {
+        return this != DUE_SENT && this != SENT_COMMIT && this != SENT_ACK;
+    }
+
     public static Optional<Span> named(String label) {
         return Arrays.stream(values())
                 .filter(span -> span.label().equals(label))
