@@ -7,6 +7,7 @@ import bench.core.scenario.Settings;
 import bench.runner.Installation;
 import bench.runner.process.RunFailure;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -67,7 +68,7 @@ public final class Main {
     private static String[] version() {
         return Stream.concat(
                         Stream.of("bench " + Installation.version()),
-                        Installation.current().engines().engines().stream()
+                        Installation.current().engines(List.of()).engines().stream()
                                 .map(engine -> "  " + engine.name() + " " + engine.value("version")))
                 .toArray(String[]::new);
     }

@@ -45,7 +45,7 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
             }
             return List.of();
         } catch (IOException e) {
-            throw new UsageError("The engine in " + folder + " cannot be read: " + UsageError.reason(e));
+            throw new UsageError("--engine-dir " + folder + " cannot be read: " + UsageError.reason(e));
         }
     }
 

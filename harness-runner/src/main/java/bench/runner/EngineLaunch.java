@@ -7,7 +7,6 @@ import bench.core.scenario.Settings;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
 import bench.runner.process.Children;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,7 +18,13 @@ final class EngineLaunch {
     private EngineLaunch() {}
 
     static Children.Launch of(
-            EngineDescriptor engine, Scenario scenario, Cluster cluster, Lease lease, String topic, Path log) {
+            Installation installation,
+            EngineDescriptor engine,
+            Scenario scenario,
+            Cluster cluster,
+            Lease lease,
+            String topic,
+            Path log) {
         Map<String, String> settings = new HashMap<>(Map.of(
                 ChildJob.ENGINE_CLASS, engine.value("class"),
                 ChildJob.RUN, lease.run(),
@@ -42,7 +47,7 @@ final class EngineLaunch {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
         return new Children.Launch(
                 "The " + engine.name() + " engine",
-                engine.folder() + File.separator + "*",
+                installation.classPathOf(engine),
                 EngineMain.class.getName(),
                 Children.jvmFlags(engine.list("jvm.flags")),
                 environment,

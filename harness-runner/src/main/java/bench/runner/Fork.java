@@ -57,6 +57,16 @@ final class Fork implements AutoCloseable {
         return scenario;
     }
 
+    /** For the user's documents, the mean. */
+    int messageBytes() {
+        return scenario.find(Settings.MESSAGE_SIZE)
+                .orElseGet(() -> Settings.MIN_MESSAGE_BYTES
+                        + (int) plan.documents().stream()
+                                .mapToInt(document -> document.length)
+                                .average()
+                                .orElse(0));
+    }
+
     Supervisor supervisor() {
         return workshop.supervisor();
     }
@@ -92,7 +102,8 @@ final class Fork implements AutoCloseable {
     }
 
     private ChildProcess startEngine(Lease lease, String topic) {
-        Children.Launch launch = EngineLaunch.of(descriptor, scenario, cluster, lease, topic, files.log());
+        Children.Launch launch =
+                EngineLaunch.of(workshop.installation(), descriptor, scenario, cluster, lease, topic, files.log());
         ChildProcess engine = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
         closers.push(engine::close);
         jvms.add("engine", engine);

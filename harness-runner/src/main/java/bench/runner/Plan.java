@@ -17,7 +17,8 @@ import java.util.Map;
 public record Plan(Scenario scenario, List<EngineDescriptor> engines, List<byte[]> documents) {
     public static Plan of(Scenario given, Installation installation) {
         Scenario scenario = ScenarioRules.resolve(given);
-        List<EngineDescriptor> engines = installation.engines().select(scenario.get(Settings.FRAMEWORK));
+        List<EngineDescriptor> engines =
+                installation.engines(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
         int partitions = scenario.get(Settings.PARTITIONS);
         for (EngineDescriptor engine : engines) {
             if (engine.value("reader-per-partition").equals("true")

@@ -20,12 +20,12 @@ public interface Progress {
             String span,
             @Nullable SpanStats latency) {}
 
-    void phase(String description);
+    default void phase(String description) {}
 
-    void status(Status status);
+    default void status(Status status) {}
 
-    void warn(String message);
+    default void warn(String message) {}
 
     /** A fork has ended, well or badly, and its files are saved. */
-    void finished(Result result, ForkFiles files);
+    default void finished(Result result, ForkFiles files) {}
 }

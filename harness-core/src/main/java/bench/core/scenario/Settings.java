@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Every setting. The README's table of options is checked against these. */
+/** Every setting. A test checks that docs/options.md names each. */
 public final class Settings {
     public static final int MIN_MESSAGE_BYTES = 64;
 
@@ -123,6 +123,12 @@ public final class Settings {
             "The image for --kafka testcontainers. Default: " + ScenarioRules.DEFAULT_IMAGE + ".");
     public static final Setting<String> BOOTSTRAP_SERVER = new Setting<>(
             "bootstrap-server", "HOST:PORT", Types.ADDRESSES, null, "Use this running cluster and start none.");
+    public static final Setting<List<String>> ENGINE_DIR = new Setting<>(
+            "engine-dir",
+            "DIR",
+            Types.TEXTS,
+            null,
+            "A folder with the jars of your own engine; --framework then takes its name.");
     public static final Setting<Duration> START_TIMEOUT = new Setting<>(
             "start-timeout",
             "TIME",
@@ -178,6 +184,7 @@ public final class Settings {
             KAFKA,
             KAFKA_IMAGE,
             BOOTSTRAP_SERVER,
+            ENGINE_DIR,
             START_TIMEOUT,
             STALL_TIMEOUT,
             DRAIN_TIMEOUT,
