@@ -1,0 +1,89 @@
+package bench.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.Engine;
+import bench.api.Job;
+import bench.api.Message;
+import bench.api.Probe;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** A real consumer with the fault that its {@code fault} property names. */
+public final class FaultyEngine implements Engine {
+    /** Packs this class as a user would pack an engine, and returns the options that run it. */
+    static String install(Path folder) throws IOException {
+        String entry = "bench/e2e/FaultyEngine.class";
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(
+                        Files.createDirectories(folder.resolve("faulty")).resolve("faulty.jar")));
+                InputStream bytes = FaultyEngine.class.getResourceAsStream("/" + entry)) {
+            jar.putNextEntry(new JarEntry("META-INF/bench/engines.properties"));
+            jar.write("names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\n".getBytes(UTF_8));
+            jar.putNextEntry(new JarEntry(entry));
+            bytes.transferTo(jar);
+        }
+        return "--engine-dir faulty --framework faulty --engine-property faulty:fault=";
+    }
+
+    @Override
+    public void start(Job job) throws InterruptedException {
+        String fault = job.engineProperties().get("fault");
+        if (fault.equals("never-start")) {
+            new CountDownLatch(1).await();
+        }
+        Thread thread = new Thread(() -> poll(job, fault));
+        thread.setUncaughtExceptionHandler((unused, cause) -> job.fail(cause));
+        thread.start();
+    }
+
+    private static void poll(Job job, String fault) {
+        Probe probe = job.probes().open();
+        ObjectReader json = new ObjectMapper().readerFor(Message.class);
+        var consumer = new KafkaConsumer<>(
+                new HashMap<String, Object>(job.consumerProperties()),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer());
+        consumer.assign(IntStream.range(0, job.partitions())
+                .mapToObj(partition -> new TopicPartition(job.topic(), partition))
+                .toList());
+        consumer.seekToBeginning(consumer.assignment());
+        while (true) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
+                long seq;
+                try {
+                    seq = json.<Message>readValue(record.value()).seq();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                if (seq == 100 && fault.equals("throw")) {
+                    throw new IllegalStateException("out of cheese");
+                } else if (seq == 100 && fault.equals("stop-reading")) {
+                    return;
+                }
+                for (int times = !fault.equals("drop-and-double") ? 1 : seq == 100 ? 0 : seq == 200 ? 2 : 1;
+                        times > 0;
+                        times--) {
+                    probe.read(seq, record.partition(), record.offset(), record.timestamp());
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {}
+}

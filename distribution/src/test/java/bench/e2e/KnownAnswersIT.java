@@ -1,0 +1,111 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.result.Counts;
+import bench.core.result.Interval;
+import bench.core.result.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A known cause must show up at its known size and in its own place. Margins are wide, for a cold and busy machine. */
+class KnownAnswersIT {
+    private static final String RUN = "--rate 1000 --warmup 6s --duration 4s --partitions 1 ";
+
+    @TempDir
+    Path folder;
+
+    private static double mean(Result result, String span) {
+        return result.spans().get(span).mean();
+    }
+
+    @Test
+    void frozenBrokerCountsAgainstEveryMessageThatItDelayed() throws Exception {
+        // The small buffer blocks the sender too, so only a schedule that is never reset gets this right.
+        try (Bench bench = Bench.start(
+                folder,
+                "run --out out --rate 1000 --warmup 4s --duration 10s --partitions 1 --producer-property buffer.memory=32768")) {
+            ProcessHandle broker = bench.awaitLine("measuring").child("lib/broker");
+            Thread.sleep(3000);
+            Bench.signal("STOP", broker);
+            Thread.sleep(2000);
+            Bench.signal("CONT", broker);
+            Result result = bench.exits(0).result("client-1");
+            assertThat(result.spans().get("due-read").p99()).isBetween(1700.0, 2800.0);
+            assertThat(result.spans().get("due-read").p90()).isGreaterThan(800);
+            assertThat(result.counts()).extracting("read", "missing").containsExactly(10_000L, 0L);
+            assertThat(result.intervals().stream()
+                            .mapToLong(Interval::backlog)
+                            .max()
+                            .orElseThrow())
+                    .isPositive();
+        }
+    }
+
+    @Test
+    void fetchWaitShowsInCommitRead() throws IOException {
+        Result result = Bench.run(
+                        folder,
+                        RUN + "--consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=40")
+                .result("client-1");
+        assertThat(mean(result, "commit-read")).isBetween(16.0, 32.0);
+        assertThat(result.spans().get("sent-commit").p50()).isLessThan(mean(result, "commit-read") / 2);
+    }
+
+    @Test
+    void lingerShowsInPublish() throws IOException {
+        Result result = Bench.run(
+                        folder, RUN + "--producer-property linger.ms=40 --producer-property batch.size=1000000")
+                .result("client-1");
+        assertThat(mean(result, "sent-commit")).isBetween(16.0, 32.0);
+        assertThat(result.breakdown().publish()).isGreaterThan(0.9 * mean(result, "sent-commit"));
+        assertThat(result.breakdown().produce()).isBetween(16.0, 26.0);
+        assertThat(mean(result, "commit-read")).isLessThan(mean(result, "sent-commit") / 2);
+    }
+
+    @Test
+    void slowReplicationShowsInCommitEvenWithAcksOne() throws IOException {
+        Result result = Bench.run(
+                        folder,
+                        RUN
+                                + "--broker-count 3 --replicas 3 --producer-property acks=1 --broker-property replica.fetch.min.bytes=10000000 --broker-property replica.fetch.wait.max.ms=40")
+                .result("client-1");
+        assertThat(result.breakdown().commit()).isBetween(16.0, 70.0);
+        assertThat(mean(result, "sent-commit") - mean(result, "sent-ack")).isGreaterThan(10);
+        assertThat(result.counts().read()).isEqualTo(4000);
+    }
+
+    @Test
+    void slowProcessingSaturatesAndShowsInCatchUp() throws IOException {
+        Result result = Bench.run(folder, "--rate 1000 --warmup 0s --duration 3s --partitions 1 --processing-time 2ms")
+                .result("client-1");
+        assertThat(result.verdict().summary()).startsWith("suspect (saturated");
+        assertThat(result.breakdown().catchUp()).isGreaterThan(1000).isGreaterThan(0.9 * mean(result, "commit-read"));
+        assertThat(result.counts()).extracting("read", "missing").containsExactly(3000L, 0L);
+    }
+
+    @Test
+    void whatASlowEngineHasNotReachedIsUnreadAndNotMissing() throws IOException {
+        Counts counts = Bench.run(
+                        folder,
+                        "--rate 1000 --warmup 0s --duration 1s --partitions 1 --processing-time 20ms --drain-timeout 1s")
+                .result("client-1")
+                .counts();
+        assertThat(counts.missing()).isZero();
+        assertThat(counts.unread()).isPositive().isEqualTo(1000 - counts.read());
+    }
+
+    @Test
+    void droppedAndDoubledSamplesAreBothFound() throws IOException {
+        Result result = Bench.finish(
+                        folder,
+                        1,
+                        "run --out out --rate 1000 --warmup 0s --messages 900 " + FaultyEngine.install(folder)
+                                + "drop-and-double")
+                .result("faulty-1");
+        assertThat(result.counts()).extracting("read", "missing", "duplicate").containsExactly(899L, 1L, 1L);
+        assertThat(result.verdict().summary()).startsWith("invalid (missing, duplicates");
+    }
+}

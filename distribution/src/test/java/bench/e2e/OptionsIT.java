@@ -1,0 +1,103 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.result.Interval;
+import bench.core.result.Result;
+import bench.core.scenario.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OptionsIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--framework flonk | got flonk (did you mean flink?)",
+                "--partitions 0 | --partitions must be at least 1, got 0",
+                "--partitons 3 | unknown option --partitons (did you mean --partitions?)",
+                "--out file/below | --out must be a folder that can be written",
+                "--payload-file file | --payload-file file, line 2,",
+                "--producer-property linger.sm=5 | got linger.sm (did you mean linger.ms?)",
+                "--producer-property acks=2 | --producer-property was refused by Kafka",
+                "--topic-property retention=1 | --topic-property must be a topic setting",
+                "--framework spark --consumer-property enable.auto.commit=true | spark-dstream honours",
+                "--framework spark-realtime --parallelism 1 | --parallelism must be 3 for spark-realtime",
+                "--engine-property a=b | client honours"
+            })
+    void wrongOptionIsOneLineBeforeAnythingStarts(String options, String message) throws IOException {
+        Files.writeString(folder.resolve("file"), "{}\n{broken\n");
+        Bench bench = Bench.finish(folder, 2, "run " + options);
+        assertThat(bench.stderr()).hasLineCount(1).contains(message);
+        assertThat(bench.stdout()).isEmpty();
+        assertThat(folder.resolve("results")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--broker-property no.such=1", "--framework flink --engine-property no.such=1"})
+    void settingThatOnlyAChildCanJudgeIsRefusedToo(String options) throws IOException {
+        assertThat(Bench.finish(folder, 2, "run " + options).stderr()).contains("got no.such");
+    }
+
+    @Test
+    void syncProducersWaitForEachAckAndSendTheUsersDocuments() throws IOException {
+        Files.writeString(folder.resolve("docs"), "{\"seq\":\"mine\",\"a\":[1,{}]}\n");
+        Bench bench = Bench.run(
+                folder,
+                "--rate sync --messages 600 --warmup 0s --raw --payload-file docs --key-size 4 --parallelism 2 --forks 2 --jfr");
+        assertThat(bench.result("client-2").spans()).doesNotContainKeys("due-read", "due-sent");
+        List<String[]> rows = Files.readAllLines(folder.resolve("out/client-2.csv")).stream()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .toList();
+        assertThat(rows.stream().flatMap(row -> Stream.of(row[4], row[7])).map(Long::valueOf))
+                .as("sent, ack, sent, ack")
+                .hasSize(1200)
+                .isSorted();
+        assertThat(jdk.jfr.consumer.RecordingFile.readAllEvents(folder.resolve("out/client-1.jfr")))
+                .isNotEmpty()
+                .noneMatch(event -> event.getEventType().getName().equals("jdk.InitialEnvironmentVariable"));
+    }
+
+    @Test
+    void unthrottledProducersShareThePartitionsEqually() throws IOException {
+        Result result = Bench.run(
+                        folder,
+                        "--rate max --messages 100k --warmup 0s --producers 4 --partitions 4 --producer-property acks=0")
+                .result("client-1");
+        assertThat(result.counts().perPartition()).containsExactly(25_000L, 25_000L, 25_000L, 25_000L);
+        assertThat(result.spans()).doesNotContainKey("sent-ack");
+    }
+
+    @Test
+    void strictFailsASuspectRun() throws IOException {
+        Result result = Bench.finish(
+                        folder, 1, "run --out out --strict --max-warmup 1s --messages 500 --arrivals poisson")
+                .result("client-1");
+        assertThat(result.verdict().summary()).startsWith("suspect").contains("unsettled", "few-samples");
+        assertThat(result.warmup().settled()).isFalse();
+        assertThat(result.intervals())
+                .extracting(Interval::phase)
+                .startsWith("warmup")
+                .endsWith("measure");
+    }
+
+    @Test
+    void manualNamesEveryOption() throws IOException {
+        assertThat(Files.readString(Bench.CHECKOUT.resolve("docs/options.md")))
+                .contains(Settings.RUN.stream()
+                        .map(setting -> "`" + setting.flag())
+                        .toList());
+    }
+}

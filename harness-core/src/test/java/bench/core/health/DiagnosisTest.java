@@ -1,0 +1,122 @@
+package bench.core.health;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.api.internal.Frame;
+import bench.core.ledger.Script;
+import bench.core.ledger.Step;
+import bench.core.result.Finding;
+import bench.core.result.Verdict;
+import bench.core.scenario.Rate;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiagnosisTest {
+    private static final Settling SETTLED = new Settling(Settling.State.SETTLED, "");
+    private static final Diagnosis.Circumstances CALM =
+            new Diagnosis.Circumstances(Rate.of(1000), SETTLED, false, 0.4, 0, 0);
+
+    private static String verdict(Script script, Diagnosis.Circumstances seen) {
+        Step step = script.finish();
+        return Verdict.of(Diagnosis.of(step, script.ledger.clockOf(step), seen)).summary();
+    }
+
+    private static Script tenSeconds(LongUnaryOperator latencyOfIndex) {
+        return Script.measuring(1).steady(0, 10_000, latencyOfIndex);
+    }
+
+    @Test
+    void healthyRunHasNoFinding() {
+        assertThat(verdict(tenSeconds(i -> 400), CALM)).isEqualTo("valid");
+    }
+
+    @Test
+    void growingBacklogIsSaturation() {
+        assertThat(verdict(tenSeconds(i -> 400 + i * 50), CALM)).isEqualTo("suspect (saturated)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4000, 8000})
+    void stallThatIsCaughtUpIsNotSaturation(int from) {
+        assertThat(verdict(tenSeconds(i -> i >= from && i < from + 2000 ? (from + 2000 - i) * 1000 : 400), CALM))
+                .isEqualTo("valid");
+    }
+
+    @Test
+    void sawToothOfBatchesIsNotSaturation() {
+        assertThat(verdict(tenSeconds(i -> 300_000 + (900 - i % 900) * 1001), CALM))
+                .isEqualTo("valid");
+    }
+
+    @Test
+    void producerThatFallsBehindIsSaturation() {
+        Script script = Script.measuring(1);
+        LongStream.range(0, 5000)
+                .forEach(i -> script.send(i * 1000, i * 2001, i * 2001 + 400).run());
+        assertThat(Diagnosis.of(script.finish(), Optional.empty(), CALM))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .startsWith("Reached 500 of 1,000 messages/s")
+                .endsWith("Lower --rate.");
+    }
+
+    @Test
+    void rareNegativeSampleIsNormalAndManyAreAClockFinding() {
+        assertThat(verdict(tenSeconds(i -> i % 1000 == 0 ? 120 : 400), CALM)).isEqualTo("valid");
+        assertThat(verdict(tenSeconds(i -> i % 900 == 0 ? 120 : 400), CALM)).isEqualTo("suspect (clock)");
+    }
+
+    @Test
+    void brokerClockThatMovesIsAClockFinding() {
+        Script script = tenSeconds(i -> 9000);
+        script.brokerClockAhead(3000);
+        assertThat(verdict(script.steady(11_000_000, 100, i -> 9000), CALM)).isEqualTo("suspect (clock)");
+    }
+
+    @Test
+    void circumstancesBecomeFindings() {
+        var troubled = new Diagnosis.Circumstances(
+                Rate.SYNC, new Settling(Settling.State.UNSETTLED, "x"), true, 0.99, 5000, 1);
+        assertThat(verdict(Script.measuring(1).steady(0, 500, i -> 400), troubled))
+                .isEqualTo("invalid (overflow, saturated, unsettled, cpu-exhausted, clock, few-samples)");
+    }
+
+    @Test
+    void droppedDoubledAndLateReadsEachHaveTheirFinding() {
+        Script script = Script.measuring(1);
+        var unused = script.send(0, 400);
+        Runnable late = script.send(1000, 90_000_000);
+        script.steady(2000, 4000, i -> 400);
+        late.run();
+        late.run();
+        assertThat(verdict(script, CALM)).isEqualTo("invalid (missing, duplicates, reordered)");
+    }
+
+    @Test
+    void clockWatchSeesAStepButNotAnInterruptedReading() {
+        ClockWatch watch = new ClockWatch();
+        watch.observe(0, 1_000_000, 50);
+        watch.observe(100_000_000, 1_130_000, 140_000_000);
+        watch.observe(200_000_000, 1_200_000, 200_000_050);
+        assertThat(watch.largestStepMicros()).isZero();
+        watch.observe(300_000_000, 1_250_000, 300_000_050);
+        assertThat(watch.largestStepMicros()).isEqualTo(-50_000);
+    }
+
+    @Test
+    void usageCoversTheMeasurementAloneHoweverLongTheRun() {
+        JvmLog log = new JvmLog();
+        LongStream.range(0, 5000)
+                .forEach(tick -> log.add(new Frame.Vitals(tick * 100_000, tick * 25_000_000, tick, 7, 0)));
+        log.add(new Frame.Pause(5_000_000, 30, 900));
+        log.add(new Frame.Pause(15_000_000, 4, 100));
+        assertThat(log.usage(0, 10_050_000, 20_050_000, 1000, null).orElseThrow())
+                .extracting("cpuTime", "cpuPerMessage", "cores", "gcCount", "gcMax", "heapAfterGcBytes")
+                .containsExactly(2500.0, 2.5, 0.25, 1L, 4.0, 100L);
+    }
+}

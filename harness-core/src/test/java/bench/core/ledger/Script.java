@@ -1,0 +1,64 @@
+package bench.core.ledger;
+
+import java.util.function.LongUnaryOperator;
+
+/** Plays messages into a ledger on a scripted clock. Times are microseconds from {@link #T0}. */
+public final class Script {
+    public static final long T0 = 1_800_000_000_000_000L;
+
+    public final Ledger ledger;
+    private final int partitions;
+    private long brokerAheadMicros;
+
+    public Script(int partitions, boolean commits, Recorder recorder) {
+        this.partitions = partitions;
+        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true), recorder);
+    }
+
+    public static Script measuring(int partitions) {
+        return new Script(partitions, true, Recorder.NONE).begin(Phase.MEASURE, 0);
+    }
+
+    public Script begin(Phase phase, long at) {
+        ledger.beginStep(phase, T0 + at);
+        return this;
+    }
+
+    public void brokerClockAhead(long micros) {
+        brokerAheadMicros = micros;
+    }
+
+    /** Sends a message 20 µs after it is due. It is appended 100 µs later, committed at 150 and acked at 250. */
+    public Runnable send(long sentAt, long readAt) {
+        return send(sentAt - 20, sentAt, readAt);
+    }
+
+    /** Returns the read, for the test to play once, twice, late or never. */
+    public Runnable send(long dueAt, long sentAt, long readAt) {
+        long seq = ledger.sends();
+        int partition = (int) (seq % partitions);
+        long offset = seq / partitions;
+        long appendMillis = (T0 + sentAt + 100 + brokerAheadMicros) / 1000;
+        ledger.sent(seq, partition, T0 + dueAt, T0 + sentAt);
+        ledger.acked(seq, offset, appendMillis, T0 + sentAt + 250);
+        if (ledger.setup().commits()) {
+            ledger.committed(partition, offset + 1, T0 + sentAt + 150);
+        }
+        return () -> ledger.read(seq, partition, offset, appendMillis, T0 + readAt);
+    }
+
+    /** About a thousand messages a second, spread evenly over the millisecond tick, each read after a given time. */
+    public Script steady(long from, int messages, LongUnaryOperator latencyOfIndex) {
+        for (int i = 0; i < messages; i++) {
+            long sentAt = from + i * 1001L;
+            send(sentAt, sentAt + latencyOfIndex.applyAsLong(i)).run();
+            ledger.advance(T0 + sentAt);
+        }
+        return this;
+    }
+
+    public Step finish() {
+        ledger.finish();
+        return ledger.last(Phase.MEASURE).orElseThrow();
+    }
+}

@@ -1,0 +1,166 @@
+package bench.overhead;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.Folders;
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.result.Span;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogReader;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Measures what bench itself costs. Each part prints its figures and the target; none of them fails a build. */
+public final class Overhead {
+    private static final int ROUNDS = Integer.getInteger("rounds", 3);
+    private static final int WINDOW_SECONDS = 10;
+
+    private interface Part {
+        void run() throws Exception;
+    }
+
+    private final Rig rig;
+
+    private Overhead(Rig rig) {
+        this.rig = rig;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Path folder = Files.createTempDirectory("bench-overhead-");
+        Overhead overhead = new Overhead(new Rig(folder));
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("probe", Overhead::probe);
+        parts.put("latency", overhead::latency);
+        parts.put("heap", overhead::heap);
+        parts.put("warmup", overhead::warmUp);
+        try {
+            if (!parts.keySet().containsAll(List.of(args))) {
+                throw UsageError.must("A part", "be one of " + parts.keySet(), List.of(args));
+            }
+            for (String name : args.length == 0 ? parts.keySet() : List.of(args)) {
+                requireNonNull(parts.get(name)).run();
+            }
+        } finally {
+            Folders.delete(folder);
+        }
+    }
+
+    private static void probe() throws RunnerException {
+        Map<String, RunResult> results = new Runner(new OptionsBuilder()
+                        .include(ProbeBenchmark.class.getName())
+                        .addProfiler("gc")
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .run().stream()
+                        .collect(Collectors.toMap(
+                                result -> result.getPrimaryResult().getLabel(), result -> result));
+        RunResult probe = requireNonNull(results.get("probe"));
+        double clockNanos =
+                requireNonNull(results.get("clock")).getPrimaryResult().getScore();
+        double probeNanos = probe.getPrimaryResult().getScore();
+        System.out.println(Text.format(
+                "probe: %.1f ns, of which the clock %.1f and the rest %.1f (target 50); %.3f bytes a message, shipping included (target 0)",
+                probeNanos,
+                clockNanos,
+                probeNanos - clockNanos,
+                requireNonNull(probe.getSecondaryResults().get("gc.alloc.rate.norm"))
+                        .getScore()));
+    }
+
+    /** The tool prints every thousandth sample. Its first half is left out, as its warm-up. */
+    private void latency() throws IOException, InterruptedException {
+        List<Double> theirs = new ArrayList<>();
+        List<Double> ours = new ArrayList<>();
+        rig.withBroker(broker -> {
+            for (int round = 0; round < ROUNDS; round++) {
+                ours.add(rig.bench("client", "run --rate sync --partitions 1 --bootstrap-server " + broker)
+                        .span(Span.SENT_READ)
+                        .p50());
+                List<Double> samples = rig
+                        .tool(
+                                "EndToEndLatency",
+                                "--bootstrap-server " + broker + " --topic e2e-" + round
+                                        + " --num-records 120000 --producer-acks all --record-size 200")
+                        .stream()
+                        .filter(line -> line.matches("\\d+\t.*"))
+                        .map(line -> Double.valueOf(line.substring(line.indexOf('\t') + 1)))
+                        .toList();
+                theirs.add(Rig.median(samples.subList(samples.size() / 2, samples.size())));
+            }
+        });
+        System.out.println(Text.format(
+                "latency: median sent-read %s ms, EndToEndLatency %s ms: ratio %.2f (target at most 1.0)",
+                Rig.spread(ours), Rig.spread(theirs), Rig.median(ours) / Rig.median(theirs)));
+    }
+
+    private void heap() throws IOException, InterruptedException {
+        List<Double> megabytes = new ArrayList<>();
+        for (int seconds : List.of(12, 120)) {
+            megabytes.add(requireNonNull(rig.bench("client", "run --rate 40k --duration " + seconds + "s")
+                            .jvm("coordinator")
+                            .heapAfterGcBytes())
+                    / 1e6);
+        }
+        System.out.println(Text.format(
+                "heap: after GC %.1f MB in 12 s, %.1f MB in 120 s: ratio %.2f (target 1.0)",
+                megabytes.get(0), megabytes.get(1), megabytes.get(1) / megabytes.get(0)));
+    }
+
+    /**
+     * A run that goes on measuring is, from then on, a run with a longer warm-up. So each fork gives both figures:
+     * its first ten seconds, and the ten that begin at twice its warm-up.
+     */
+    private void warmUp() throws IOException, InterruptedException {
+        for (String framework : List.of("client", "flink")) {
+            List<Double> seconds = new ArrayList<>();
+            List<Double> first = new ArrayList<>();
+            List<Double> later = new ArrayList<>();
+            List<Double> dueSent = new ArrayList<>();
+            List<Double> cores = new ArrayList<>();
+            for (int round = 0; round < ROUNDS; round++) {
+                Rig.Run run = rig.bench(framework, "run --duration 45s");
+                double warmup = run.result().warmup().seconds();
+                seconds.add(warmup);
+                first.add(medianMillis(run.histogramLog(), 0));
+                later.add(medianMillis(run.histogramLog(), Math.min(warmup, 45 - WINDOW_SECONDS)));
+                dueSent.add(run.span(Span.DUE_SENT).p50());
+                cores.add(run.jvm("coordinator").cores());
+            }
+            System.out.println(Text.format(
+                    "warmup, %s: auto took %s s; p50 %s ms, after twice that (at most 35 s more) %s ms: %+.1f%% (target under 10%%)",
+                    framework,
+                    Rig.spread(seconds),
+                    Rig.spread(first),
+                    Rig.spread(later),
+                    (Rig.median(later) / Rig.median(first) - 1) * 100));
+            System.out.println(Text.format(
+                    "schedule, %s: median due-sent %s ms (target 0.100), with the coordinator on %s cores",
+                    framework, Rig.spread(dueSent), Rig.spread(cores)));
+        }
+    }
+
+    private static double medianMillis(Path log, double fromSecond) throws IOException {
+        Histogram sum = new Histogram(3);
+        try (HistogramLogReader reader = new HistogramLogReader(log.toFile())) {
+            for (var next = reader.nextIntervalHistogram(); next != null; next = reader.nextIntervalHistogram()) {
+                long second = Math.round(next.getStartTimeStamp() / 1000.0 - reader.getStartTimeSec() - fromSecond);
+                if (next.getTag().equals(Span.COMMIT_READ.label()) && second >= 0 && second < WINDOW_SECONDS) {
+                    sum.add((Histogram) next);
+                }
+            }
+        }
+        return sum.getValueAtPercentile(50) / 1000.0;
+    }
+}

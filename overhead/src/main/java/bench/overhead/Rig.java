@@ -1,0 +1,122 @@
+package bench.overhead;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Secrets;
+import bench.core.Text;
+import bench.core.format.ResultFolder;
+import bench.core.format.ResultJson;
+import bench.core.result.JvmUsage;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.ScenarioRules;
+import bench.core.scenario.Settings;
+import bench.runner.Installation;
+import bench.runner.Progress;
+import bench.runner.Workshop;
+import bench.runner.cluster.Cluster;
+import bench.runner.process.Children;
+import bench.runner.process.Supervisor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Runs bench and Kafka's tools as separate processes, with their files in one scratch folder. */
+final class Rig {
+    private static final long DEADLINE_MINUTES = 15;
+
+    private final Path folder;
+    private int runs;
+
+    Rig(Path folder) {
+        this.folder = folder;
+    }
+
+    /** A saved fork. */
+    record Run(Result result, Path histogramLog) {
+        SpanStats span(Span span) {
+            return requireNonNull(result.spans().get(span.label()));
+        }
+
+        JvmUsage jvm(String role) {
+            return requireNonNull(result.jvms().get(role));
+        }
+    }
+
+    interface Work {
+        void against(String bootstrapServer) throws IOException, InterruptedException;
+    }
+
+    /** Keeps one embedded broker up, for both sides of a comparison. */
+    void withBroker(Work work) throws IOException, InterruptedException {
+        Supervisor supervisor = new Supervisor();
+        try (Children children = new Children(supervisor, new Secrets(), false);
+                Cluster cluster = Cluster.start(
+                        ScenarioRules.resolve(new Scenario(Settings.RUN, Map.of())),
+                        new Workshop(
+                                Installation.current(),
+                                ResultFolder.open(Optional.of(folder)),
+                                supervisor,
+                                children,
+                                new Secrets(),
+                                new Progress() {}))) {
+            work.against(requireNonNull(cluster.clientProperties().get("bootstrap.servers")));
+        }
+    }
+
+    Run bench(String framework, String line) throws IOException, InterruptedException {
+        Path out = folder.resolve("run-" + ++runs);
+        execute(
+                List.of(Installation.current().lib().resolveSibling("bin/bench").toString()),
+                line + " --framework " + framework,
+                List.of("--out", out.toString()));
+        return new Run(
+                ResultJson.MAPPER.readValue(out.resolve(framework + "-1.json").toFile(), Result.class),
+                out.resolve(framework + "-1.hlog"));
+    }
+
+    /** Runs one of Kafka's tools with the heap and collector of an engine, and returns what it printed. */
+    List<String> tool(String name, String line) throws IOException, InterruptedException {
+        List<String> java = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        java.addAll(Children.jvmFlags(List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-Duser.language=en")));
+        java.addAll(List.of("-cp", System.getProperty("java.class.path"), "org.apache.kafka.tools." + name));
+        return execute(java, line, List.of());
+    }
+
+    private List<String> execute(List<String> before, String line, List<String> after)
+            throws IOException, InterruptedException {
+        List<String> command = Stream.of(before, List.of(line.split(" ", -1)), after)
+                .flatMap(List::stream)
+                .toList();
+        Path output = folder.resolve("output");
+        Process process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        if (!process.waitFor(DEADLINE_MINUTES, TimeUnit.MINUTES) || process.exitValue() != 0) {
+            process.destroyForcibly();
+            throw new IOException(line + " failed:\n" + Files.readString(output));
+        }
+        return Files.readAllLines(output);
+    }
+
+    static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    /** Such as {@code 0.310 (0.300, 0.310, 0.350)}. */
+    static String spread(List<Double> values) {
+        return Text.millis(median(values)) + values.stream().map(Text::millis).collect(joining(", ", " (", ")"));
+    }
+}

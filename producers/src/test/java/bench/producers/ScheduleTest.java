@@ -1,0 +1,49 @@
+package bench.producers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScheduleTest {
+    private static long[] offsets(long perSecond, boolean poisson, long seed, int count) {
+        return LongStream.generate(new Schedule(perSecond, poisson, seed)::nextOffsetMicros)
+                .limit(count)
+                .toArray();
+    }
+
+    @Property(tries = 100, seed = "1")
+    void steadyScheduleNeverDriftsOrGoesBack(
+            @ForAll @LongRange(min = 1, max = 10_000_000) long perSecond, @ForAll long seed) {
+        long[] offsets = offsets(perSecond, false, seed, 20_000);
+        assertThat(offsets).isSorted().isEqualTo(offsets(perSecond, false, seed, 20_000));
+        assertThat((double) offsets[19_999])
+                .isCloseTo(19_999 * 1e6 / perSecond, within(Math.min(1000, 1e6 / perSecond) + 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {10, 500, 1000, 2000})
+    void sendsFallEvenlyOverTheMillisecondTick(long perSecond) {
+        int[] tenths = new int[10];
+        Arrays.stream(offsets(perSecond, false, 1, 100_000)).forEach(offset -> tenths[(int) (offset % 1000 / 100)]++);
+        assertThat(Arrays.stream(tenths)).allSatisfy(count -> assertThat(count).isBetween(9_500, 10_500));
+    }
+
+    @Property(tries = 20, seed = "2")
+    void poissonGapsAreExponential(@ForAll long seed) {
+        long[] offsets = offsets(1000, true, seed, 100_000);
+        long longGaps = IntStream.range(1, offsets.length)
+                .filter(i -> offsets[i] - offsets[i - 1] > 1000)
+                .count();
+        assertThat(offsets[99_999]).isCloseTo(100_000_000, withinPercentage(2));
+        assertThat(longGaps / 1e5).isCloseTo(Math.exp(-1), within(0.01));
+    }
+}
