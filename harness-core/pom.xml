@@ -36,5 +36,10 @@
       <artifactId>error_prone_annotations</artifactId>
       <version>2.42.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-inference</artifactId>
+      <version>1.1</version>
+    </dependency>
   </dependencies>
 </project>

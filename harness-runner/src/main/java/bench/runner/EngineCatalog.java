@@ -34,11 +34,12 @@ public record EngineCatalog(List<EngineDescriptor> engines) {
         return List.copyOf(selected);
     }
 
+    public List<String> names() {
+        return engines.stream().map(EngineDescriptor::name).toList();
+    }
+
     private List<String> words() {
-        return Stream.of(
-                        engines.stream().map(EngineDescriptor::name),
-                        engines.stream().map(engine -> engine.value("group")),
-                        Stream.of("all"))
+        return Stream.of(names().stream(), engines.stream().map(engine -> engine.value("group")), Stream.of("all"))
                 .flatMap(words -> words)
                 .filter(word -> !word.isEmpty())
                 .distinct()

@@ -11,6 +11,7 @@ import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.Verdict;
+import bench.core.scenario.Objective;
 import bench.producers.QueueTime;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,6 +45,22 @@ final class LatencyResults {
         findings.replaceAll(
                 finding -> new Finding(finding.code(), fork.workshop.secrets().hide(finding.message())));
 
+        Verdict verdict = Verdict.of(findings);
+        Counts counts = measured.map(Step::counts)
+                .orElse(new Counts(
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        Collections.nCopies(ledger.setup().partitions(), 0L)));
+        double rate = measured.map(Step::achievedRate).orElse(0.0);
+        List<Result.Judged> objectives = Objective.of(fork.scenario()).stream()
+                .map(objective -> objective.judge(spans, rate, counts, verdict))
+                .toList();
         return new Result(
                 Result.FORMAT_VERSION,
                 Result.LATENCY,
@@ -53,21 +70,10 @@ final class LatencyResults {
                 fork.startedAt.toString(),
                 fork.scenario().toJson(),
                 fork.environment,
-                Verdict.of(findings),
-                measured.map(Step::counts)
-                        .orElse(new Counts(
-                                0,
-                                0,
-                                0,
-                                0,
-                                0,
-                                0,
-                                0,
-                                0,
-                                Collections.nCopies(ledger.setup().partitions(), 0L))),
-                new Result.Throughput(
-                        seen.rate().scheduled() ? seen.rate().perSecond() : null,
-                        measured.map(Step::achievedRate).orElse(0.0)),
+                verdict,
+                objectives.isEmpty() ? null : objectives,
+                counts,
+                new Result.Throughput(seen.rate().scheduled() ? seen.rate().perSecond() : null, rate),
                 new Result.Warmup(
                         Math.round(warmupSeconds * 10) / 10.0, seen.warmup().settled()),
                 Stream.of(ledger.setup().headline(), Span.APPEND_READ, Span.SENT_READ)

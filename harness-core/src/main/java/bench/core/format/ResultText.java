@@ -26,12 +26,13 @@ public final class ResultText {
                 "scenario: " + ResultJson.MAPPER.valueToTree(result.scenario()),
                 "environment: " + ResultJson.MAPPER.valueToTree(result.environment()),
                 "counts: " + counts(result.counts()),
-                "rate: " + result.rate().achieved(),
+                Text.format("rate: %.1f", result.rate().achieved()),
                 "verdict: " + result.verdict().summary()));
         result.verdict()
                 .findings()
                 .forEach(finding -> header.add("finding: " + finding.code() + ": " + finding.message()));
-        header.add("blocks: " + Span.APPEND_READ.label() + ", in whole ms");
+        result.judged().forEach(judged -> header.add("objective: " + objective(judged)));
+        header.add("blocks: " + (result.blocks().isEmpty() ? "none" : Span.APPEND_READ.label() + ", in whole ms"));
 
         StringBuilder text = new StringBuilder();
         header.forEach(line -> text.append("# ").append(Text.oneLine(line)).append('\n'));
@@ -43,6 +44,10 @@ public final class ResultText {
 
     public static Optional<String> totalLine(Result result) {
         return Block.total(result.blocks()).map(total -> total.line("Total"));
+    }
+
+    public static String objective(Result.Judged judged) {
+        return judged.objective() + (judged.met() ? " met: " : " MISSED: ") + judged.detail();
     }
 
     public static String counts(Counts counts) {

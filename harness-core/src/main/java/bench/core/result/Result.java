@@ -1,5 +1,7 @@
 package bench.core.result;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +18,7 @@ public record Result(
         Map<String, Object> scenario,
         Map<String, Object> environment,
         Verdict verdict,
+        @Nullable List<Judged> objectives,
         Counts counts,
         Throughput rate,
         Warmup warmup,
@@ -46,6 +49,14 @@ public record Result(
 
     /** The headline span of one partition. */
     public record PartitionLatency(int partition, SpanStats latency) {}
+
+    /** An objective of {@code --expect}, and how the fork did. */
+    public record Judged(
+            String objective, boolean met, @Nullable Double value, String detail) {}
+
+    public List<Judged> judged() {
+        return requireNonNullElse(objectives, List.of());
+    }
 
     public Optional<SpanStats> headline() {
         return Optional.ofNullable(headlineSpan == null ? null : spans.get(headlineSpan));

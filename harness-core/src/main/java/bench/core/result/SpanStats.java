@@ -25,11 +25,7 @@ public record SpanStats(
         @Nullable String histogram) {
     public static SpanStats of(
             Span span, Histogram micros, long negative, long minMicros, double meanMicros, long maxMicros) {
-        DoubleUnaryOperator percentile = rank -> {
-            // The histogram answers with the top of a bucket, which may lie above the largest sample.
-            long value = Math.min(maxMicros, micros.getValueAtPercentile(rank));
-            return span.wholeMillis() ? (double) Math.floorDiv(value, 1000) : value / 1000.0;
-        };
+        DoubleUnaryOperator percentile = rank -> percentile(micros, rank, maxMicros, span.wholeMillis());
         return new SpanStats(
                 micros.getTotalCount(),
                 negative,
@@ -41,6 +37,12 @@ public record SpanStats(
                 percentile.applyAsDouble(99.9),
                 maxMicros / 1000.0,
                 null);
+    }
+
+    /** In milliseconds. The histogram answers with the top of a bucket, which may lie above the largest sample. */
+    public static double percentile(Histogram micros, double rank, long maxMicros, boolean wholeMillis) {
+        long value = Math.min(maxMicros, micros.getValueAtPercentile(rank));
+        return wholeMillis ? (double) Math.floorDiv(value, 1000) : value / 1000.0;
     }
 
     public SpanStats withHistogram(Histogram micros) {

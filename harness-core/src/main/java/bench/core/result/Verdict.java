@@ -24,6 +24,10 @@ public record Verdict(String status, List<Finding> findings) {
         return status.equals(INVALID);
     }
 
+    public boolean passes(boolean strict) {
+        return strict ? status.equals(VALID) : !invalid();
+    }
+
     /** A saturated or invalid result is shown, but never ranked. */
     public boolean rankable() {
         return !invalid() && !has(Finding.Kind.SATURATED);

@@ -63,7 +63,9 @@ public final class Scenario {
     /** Every setting that has a value, by its JSON field, with secrets masked. */
     public Map<String, Object> toJson() {
         Map<String, Object> json = new LinkedHashMap<>();
-        settings.stream().filter(setting -> !setting.equals(Settings.OUT)).forEach(setting -> put(json, setting));
+        settings.stream()
+                .filter(setting -> !setting.equals(Settings.OUT) && !setting.equals(Settings.JUNIT))
+                .forEach(setting -> put(json, setting));
         return json;
     }
 

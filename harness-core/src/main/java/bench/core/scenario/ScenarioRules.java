@@ -14,7 +14,9 @@ public final class ScenarioRules {
 
     /** Returns the scenario with every effective setting spelt out, or throws {@link UsageError}. */
     public static Scenario resolve(Scenario given) {
-        return length(load(cluster(given)));
+        Scenario scenario = length(load(cluster(given)));
+        Objective.of(scenario).forEach(objective -> objective.check(scenario));
+        return scenario;
     }
 
     private static Scenario cluster(Scenario given) {

@@ -147,6 +147,14 @@ public final class Settings {
             Types.durations("0s", "24h"),
             "60s",
             "How long a slow engine may go on reading after the last send.");
+    public static final Setting<List<String>> EXPECT = new Setting<>(
+            "expect",
+            "OBJECTIVE",
+            Types.TEXTS,
+            null,
+            "Such as 'due-read.p99<50ms' or 'rate>79k'. Exit 3 if a fork misses it.");
+    public static final Setting<Path> JUNIT =
+            new Setting<>("junit", "FILE", Types.PATH, null, "Also write verdicts and objectives as JUnit XML.");
     public static final Setting<Boolean> STRICT = toggle("strict", "Exit 1 on a suspect verdict too.");
     public static final Setting<Path> OUT =
             new Setting<>("out", "DIR", Types.PATH, null, "The result folder. Default: results/local/<time>.");
@@ -188,6 +196,8 @@ public final class Settings {
             START_TIMEOUT,
             STALL_TIMEOUT,
             DRAIN_TIMEOUT,
+            EXPECT,
+            JUNIT,
             STRICT,
             OUT,
             RAW,

@@ -25,6 +25,7 @@ public final class SampleResults {
                 scenario,
                 Map.of("cores", 2),
                 Verdict.of(List.of(findings)),
+                null,
                 step.counts(),
                 new Result.Throughput(1000L, step.achievedRate()),
                 new Result.Warmup(0, true),

@@ -1,0 +1,208 @@
+package bench.core.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.UsageError;
+import bench.core.input.Inputs;
+import bench.core.input.SavedFork;
+import bench.core.result.Span;
+import bench.core.result.Statistic;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups side by side, each against its baseline.
+ *
+ * @param span null for results that have only a rate
+ * @param metrics what was tested
+ * @param differences for each setting, version or piece of hardware that differs: the groups by its value
+ * @param forksNeeded on each side, for any test of this table to be able to show a difference
+ */
+public record Comparison(
+        @Nullable String span,
+        List<Statistic> metrics,
+        List<Row> rows,
+        Map<String, Map<String, List<String>>> differences,
+        List<SavedFork> leftOut,
+        List<String> notes,
+        int forksNeeded,
+        int sides) {
+
+    /** From the finest to the coarsest, of those that end at a reader. */
+    private static final List<String> FINEST_FIRST = List.of(
+            "commit-seen", "commit-read", "sent-read", "due-read", "append-output", "append-seen", "append-read");
+
+    public enum Outcome {
+        BETTER,
+        WORSE,
+        NO_DIFFERENCE_SHOWN,
+        TOO_FEW_FORKS
+    }
+
+    /**
+     * A group's metric against its baseline's.
+     *
+     * @param relative the change of the median, as a share; infinite from a baseline of zero
+     * @param p after the correction for the number of tests
+     */
+    public record Change(double absolute, double relative, double p, Outcome outcome) {}
+
+    /** A baseline's own row has no baseline and no changes. */
+    public record Row(
+            Group group,
+            @Nullable Group baseline,
+            Map<Statistic, Double> pooled,
+            Map<Statistic, Median> medians,
+            Map<Statistic, Change> changes) {
+        /** A saturated group is shown, but never called better or worse. */
+        public boolean ranked() {
+            return group.rankable() && (baseline == null || baseline.rankable());
+        }
+    }
+
+    /** With no span it takes the finest that all inputs have; with no metrics, p99 if they all have that. */
+    public static Comparison of(Inputs inputs, @Nullable String wantedSpan, List<Statistic> wantedMetrics) {
+        List<Group> groups = Grouping.of(inputs.sides());
+        List<SavedFork> forks =
+                groups.stream().flatMap(group -> group.forks().stream()).toList();
+        List<String> notes = new ArrayList<>(inputs.notes());
+        String span = chooseSpan(forks, wantedSpan);
+        List<Statistic> metrics = chooseMetrics(forks, span, wantedMetrics);
+        if (span != null && Span.named(span).map(Span::wholeMillis).orElse(false)) {
+            notes.add(span
+                    + " is in whole milliseconds: its mean is right, but its percentiles are coarse below a few ms.");
+        }
+        groups.stream()
+                .filter(Group::mixesEnvironments)
+                .forEach(group -> notes.add(
+                        "The forks of " + group.label() + " differ among themselves in versions or hardware."));
+
+        Baselines baselines = new Baselines(groups, inputs.sides().size());
+        List<Row> rows = groups.stream()
+                .map(group -> new Row(
+                        group,
+                        baselines.of(group).orElse(null),
+                        group.pooled(span),
+                        metrics.stream()
+                                .collect(Collectors.toMap(
+                                        metric -> metric, metric -> Median.of(group.values(span, metric)))),
+                        new EnumMap<>(Statistic.class)))
+                .toList();
+        int tests = test(rows.stream().filter(row -> row.baseline() != null).toList(), span, metrics);
+        List<SavedFork> leftOut = inputs.sides().stream()
+                .flatMap(side -> side.forks().stream())
+                .filter(SavedFork::invalid)
+                .toList();
+        return new Comparison(
+                span,
+                metrics,
+                rows,
+                differences(groups),
+                leftOut,
+                notes,
+                RankTest.forksNeeded(Math.max(1, tests)),
+                inputs.sides().size());
+    }
+
+    private static @Nullable String chooseSpan(List<SavedFork> forks, @Nullable String wanted) {
+        if (wanted != null) {
+            forks.stream()
+                    .filter(fork -> !fork.spans().containsKey(wanted))
+                    .findFirst()
+                    .ifPresent(fork -> {
+                        throw UsageError.must("--span", "be one that every input has", wanted + "; " + describe(fork));
+                    });
+            return wanted;
+        } else if (forks.stream().allMatch(fork -> fork.spans().isEmpty())) {
+            return null;
+        }
+        return FINEST_FIRST.stream()
+                .filter(span -> forks.stream().allMatch(fork -> fork.spans().containsKey(span)))
+                .findFirst()
+                .orElseThrow(() ->
+                        new UsageError("These results have no span in common, and different spans are not comparable: "
+                                + String.join(
+                                        "; ",
+                                        forks.stream()
+                                                .collect(Collectors.toMap(
+                                                        fork -> fork.spans().keySet(),
+                                                        Comparison::describe,
+                                                        (first, next) -> first,
+                                                        LinkedHashMap::new))
+                                                .values())));
+    }
+
+    private static String describe(SavedFork fork) {
+        return fork.file() + " has "
+                + (fork.spans().isEmpty()
+                        ? "only a rate"
+                        : String.join(", ", fork.spans().keySet()));
+    }
+
+    private static List<Statistic> chooseMetrics(List<SavedFork> forks, @Nullable String span, List<Statistic> wanted) {
+        Function<Statistic, Optional<SavedFork>> lacking = metric -> forks.stream()
+                .filter(fork -> fork.value(span, metric).isEmpty())
+                .findFirst();
+        List<Statistic> metrics = !wanted.isEmpty()
+                ? wanted.stream().distinct().toList()
+                : List.of(
+                        span == null
+                                ? Statistic.RATE
+                                : lacking.apply(Statistic.P99).isEmpty() ? Statistic.P99 : Statistic.MEAN);
+        metrics.forEach(metric -> lacking.apply(metric).ifPresent(fork -> {
+            throw new UsageError(metric.label() + " cannot be tested: " + fork.file() + " does not have it");
+        }));
+        return metrics;
+    }
+
+    /** Fills in the rows' changes, and returns the number of tests. */
+    private static int test(List<Row> rows, @Nullable String span, List<Statistic> metrics) {
+        double[] adjusted = RankTest.holm(rows.stream()
+                .flatMapToDouble(row -> metrics.stream()
+                        .mapToDouble(metric -> RankTest.pValue(
+                                requireNonNull(row.baseline()).values(span, metric),
+                                row.group().values(span, metric))))
+                .toArray());
+        int index = 0;
+        for (Row row : rows) {
+            for (Statistic metric : metrics) {
+                double[] before = requireNonNull(row.baseline()).values(span, metric);
+                double[] after = row.group().values(span, metric);
+                double from = Median.of(before).median();
+                double absolute = Median.of(after).median() - from;
+                double p = adjusted[index++];
+                Outcome outcome = !RankTest.canTell(before.length, after.length, adjusted.length)
+                        ? Outcome.TOO_FEW_FORKS
+                        : p > RankTest.ALPHA || absolute == 0
+                                ? Outcome.NO_DIFFERENCE_SHOWN
+                                : (absolute > 0) == (metric == Statistic.RATE) ? Outcome.BETTER : Outcome.WORSE;
+                row.changes()
+                        .put(metric, new Change(absolute, absolute == 0 ? 0 : absolute / Math.abs(from), p, outcome));
+            }
+        }
+        return adjusted.length;
+    }
+
+    /** A foreign file that records nothing differs from nobody. */
+    private static Map<String, Map<String, List<String>>> differences(List<Group> groups) {
+        Map<String, Map<String, String>> facts = new LinkedHashMap<>();
+        groups.forEach(group -> facts.put(group.label(), group.facts()));
+        facts.values().removeIf(Map::isEmpty);
+        Map<String, Map<String, List<String>>> differences = new LinkedHashMap<>();
+        for (String key : Grouping.differingKeys(List.copyOf(facts.values()))) {
+            Map<String, List<String>> byValue = new LinkedHashMap<>();
+            facts.forEach(
+                    (label, own) -> byValue.computeIfAbsent(own.getOrDefault(key, "-"), value -> new ArrayList<>())
+                            .add(label));
+            differences.put(key, byValue);
+        }
+        return differences;
+    }
+}

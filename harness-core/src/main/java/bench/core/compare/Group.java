@@ -1,0 +1,167 @@
+package bench.core.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.UsageError;
+import bench.core.input.Figures;
+import bench.core.input.SavedFork;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import bench.core.scenario.Setting;
+import bench.core.scenario.Settings;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.DataFormatException;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** The forks of one side that share a framework and a scenario. None is invalid. */
+public record Group(String label, int side, String name, Map<String, String> settings, List<SavedFork> forks) {
+    /** Settings that say how a run was conducted or saved, and not what it measured. */
+    private static final Set<String> INCIDENTAL = Stream.of(
+                    Settings.FRAMEWORK,
+                    Settings.FORKS,
+                    Settings.SEED,
+                    Settings.RAW,
+                    Settings.VERBOSE,
+                    Settings.STRICT,
+                    Settings.EXPECT,
+                    Settings.BLOCK_SIZE,
+                    Settings.START_TIMEOUT,
+                    Settings.STALL_TIMEOUT,
+                    Settings.DRAIN_TIMEOUT,
+                    Settings.ENGINE_DIR)
+            .map(Setting::jsonField)
+            .collect(Collectors.toSet());
+
+    /** What makes two forks repeats of each other, with properties spread out and ports left off. */
+    static Map<String, String> settingsOf(SavedFork fork) {
+        Map<String, String> settings = flatten(fork.scenario());
+        settings.keySet()
+                .removeIf(key ->
+                        INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));
+        settings.replaceAll((key, value) ->
+                key.matches("bootstrapServer|flinkCluster|sparkMaster") ? value.replaceAll(":\\d+", "") : value);
+        return settings;
+    }
+
+    private static Map<String, String> flatten(Map<?, ?> json) {
+        Map<String, String> flat = new LinkedHashMap<>();
+        json.forEach((key, value) -> {
+            if (value instanceof Map<?, ?> inner) {
+                flatten(inner).forEach((innerKey, innerValue) -> flat.put(key + "." + innerKey, innerValue));
+            } else if (!(value instanceof List<?> list && list.isEmpty())) {
+                flat.put(String.valueOf(key), String.valueOf(value));
+            }
+        });
+        return flat;
+    }
+
+    /** Settings, versions and hardware. Where its own forks disagree, every value is given. */
+    public Map<String, String> facts() {
+        Map<String, Set<String>> values = new LinkedHashMap<>();
+        forks.forEach(fork -> flatten(fork.environment())
+                .forEach((key, value) -> values.computeIfAbsent(key, unused -> new LinkedHashSet<>())
+                        .add(value)));
+        Map<String, String> facts = new LinkedHashMap<>(settings);
+        values.forEach((key, distinct) -> facts.put(key, String.join(" or ", distinct)));
+        return facts;
+    }
+
+    boolean mixesEnvironments() {
+        return forks.stream().map(SavedFork::environment).distinct().count() > 1;
+    }
+
+    /** One fork's finding taints the group. Nothing for foreign files, which have no verdict. */
+    public Optional<Verdict> verdict() {
+        List<Verdict> verdicts =
+                forks.stream().map(SavedFork::verdict).filter(Objects::nonNull).toList();
+        boolean valid = verdicts.stream().allMatch(verdict -> verdict.status().equals(Verdict.VALID));
+        return verdicts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Verdict(
+                        valid ? Verdict.VALID : Verdict.SUSPECT,
+                        verdicts.stream()
+                                .flatMap(verdict -> verdict.findings().stream())
+                                .toList()));
+    }
+
+    public boolean rankable() {
+        return verdict().map(Verdict::rankable).orElse(true);
+    }
+
+    /** One value for each fork, or none unless every fork has it. */
+    public double[] values(@Nullable String span, Statistic statistic) {
+        double[] values = forks.stream()
+                .flatMap(fork -> fork.value(span, statistic).stream())
+                .mapToDouble(Double::doubleValue)
+                .toArray();
+        return values.length == forks.size() ? values : new double[0];
+    }
+
+    /** The figures of all its messages together. Percentiles come from added histograms, or are absent: they cannot be averaged. */
+    public Map<Statistic, Double> pooled(@Nullable String span) {
+        Map<Statistic, Double> pooled = new EnumMap<>(Statistic.class);
+        Arrays.stream(values(span, Statistic.RATE)).average().ifPresent(rate -> pooled.put(Statistic.RATE, rate));
+        if (span == null) {
+            return pooled;
+        }
+        List<Figures> figures = forks.stream()
+                .map(fork -> requireNonNull(fork.spans().get(span)))
+                .toList();
+        if (figures.size() == 1) {
+            pooled.putAll(figures.get(0).values());
+            return pooled;
+        }
+        double[] means = values(span, Statistic.MEAN);
+        if (means.length > 0 && figures.stream().allMatch(one -> one.count() > 0)) {
+            pooled.put(
+                    Statistic.MEAN,
+                    IntStream.range(0, means.length)
+                                    .mapToDouble(i -> means[i] * figures.get(i).count())
+                                    .sum()
+                            / figures.stream().mapToDouble(Figures::count).sum());
+        }
+        Arrays.stream(values(span, Statistic.MAX)).max().ifPresent(max -> pooled.put(Statistic.MAX, max));
+        percentiles(span)
+                .ifPresent(percentile -> Arrays.stream(Statistic.values())
+                        .forEach(statistic -> statistic
+                                .percentile()
+                                .ifPresent(rank -> pooled.put(statistic, percentile.applyAsDouble(rank)))));
+        return pooled;
+    }
+
+    /** Milliseconds at any percentile, if every fork has a histogram. */
+    public Optional<DoubleUnaryOperator> percentiles(String span) {
+        Histogram sum = new Histogram(3);
+        for (SavedFork fork : forks) {
+            String encoded = requireNonNull(fork.spans().get(span)).histogram();
+            if (encoded == null) {
+                return Optional.empty();
+            }
+            try {
+                sum.add(Histogram.fromString(encoded));
+            } catch (DataFormatException | RuntimeException e) {
+                throw new UsageError(fork.file() + " is damaged: the histogram of " + span + " cannot be decoded");
+            }
+        }
+        long maxMicros =
+                Math.round(Arrays.stream(values(span, Statistic.MAX)).max().orElseThrow() * 1000);
+        boolean wholeMillis = Span.named(span).map(Span::wholeMillis).orElse(false);
+        return Optional.of(rank -> SpanStats.percentile(sum, rank, maxMicros, wholeMillis));
+    }
+}

@@ -1,0 +1,76 @@
+package bench.core.format;
+
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import bench.core.result.Result;
+import bench.core.result.Verdict;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Each fork's verdict and objectives as test cases, for a CI server to show. */
+public final class JUnitXml {
+    private record Case(String fork, String name, boolean passed, String detail) {}
+
+    private JUnitXml() {}
+
+    public static String write(List<Result> results, boolean strict) {
+        List<Case> cases = new ArrayList<>();
+        for (Result result : results) {
+            String fork = "bench." + result.framework() + "-" + result.fork();
+            Verdict verdict = result.verdict();
+            cases.add(new Case(
+                    fork,
+                    "verdict",
+                    verdict.passes(strict),
+                    verdict.status()
+                            + verdict.findings().stream()
+                                    .map(finding -> " " + finding.code() + ": " + finding.message())
+                                    .collect(joining())));
+            result.judged()
+                    .forEach(judged -> cases.add(new Case(
+                            fork,
+                            judged.objective(),
+                            judged.met(),
+                            (judged.met() ? "met: " : "missed: ") + judged.detail())));
+        }
+        StringWriter text = new StringWriter();
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeStartElement("testsuite");
+            xml.writeAttribute("name", "bench");
+            xml.writeAttribute("tests", Integer.toString(cases.size()));
+            xml.writeAttribute(
+                    "failures",
+                    Long.toString(cases.stream().filter(one -> !one.passed()).count()));
+            xml.writeAttribute("errors", "0");
+            for (Case one : cases) {
+                write(xml, one);
+            }
+            xml.writeEndDocument();
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("cannot write XML to memory", e);
+        }
+        return text + "\n";
+    }
+
+    private static void write(XMLStreamWriter xml, Case one) throws XMLStreamException {
+        xml.writeCharacters("\n  ");
+        xml.writeStartElement("testcase");
+        xml.writeAttribute("classname", one.fork());
+        xml.writeAttribute("name", one.name());
+        xml.writeStartElement(one.passed() ? "system-out" : "failure");
+        if (!one.passed()) {
+            xml.writeAttribute("message", Text.oneLine(one.detail()));
+        }
+        xml.writeCharacters(Text.oneLine(one.detail()));
+        xml.writeEndElement();
+        xml.writeEndElement();
+    }
+}

@@ -1,0 +1,92 @@
+package bench.core.input;
+
+import bench.core.UsageError;
+import bench.core.result.Result;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fork, from any kind of file.
+ *
+ * @param id for a file with none, its real path
+ * @param name the framework, or for a foreign file its own name
+ * @param verdict null for a foreign file
+ * @param result all the details, if the file was our JSON
+ */
+public record SavedFork(
+        String id,
+        Path file,
+        String name,
+        String kind,
+        String startedAt,
+        Map<String, Object> scenario,
+        Map<String, Object> environment,
+        @Nullable Verdict verdict,
+        @Nullable Double rate,
+        Map<String, Figures> spans,
+        @Nullable Result result) {
+
+    public static SavedFork of(Result result, Path file) {
+        Map<String, Figures> spans = new LinkedHashMap<>();
+        result.spans().forEach((label, span) -> spans.put(label, Figures.of(span)));
+        return new SavedFork(
+                result.id(),
+                file,
+                result.framework(),
+                result.kind(),
+                result.startedAt(),
+                result.scenario(),
+                result.environment(),
+                result.verdict(),
+                result.rate().achieved(),
+                spans,
+                result);
+    }
+
+    static SavedFork foreign(
+            Path file, Map<String, Object> scenario, @Nullable Double rate, Map<String, Figures> spans) {
+        // The OpenMessaging Benchmark ends its file names with the time of the run.
+        String name = file.getFileName()
+                .toString()
+                .replaceFirst("(?<=.)\\.[A-Za-z]+$", "")
+                .replaceFirst("-\\d{4}(-\\d\\d){5}$", "");
+        try {
+            return new SavedFork(
+                    Files.isRegularFile(file) ? file.toRealPath().toString() : file.toString(),
+                    file,
+                    name,
+                    Result.LATENCY,
+                    "",
+                    scenario,
+                    Map.of(),
+                    null,
+                    rate,
+                    spans,
+                    null);
+        } catch (IOException e) {
+            throw new UsageError(file + " cannot be read: " + UsageError.reason(e));
+        }
+    }
+
+    SavedFork named(String newName) {
+        return new SavedFork(id, file, newName, kind, startedAt, scenario, environment, verdict, rate, spans, result);
+    }
+
+    public boolean invalid() {
+        return verdict != null && verdict.invalid();
+    }
+
+    public Optional<Double> value(@Nullable String span, Statistic statistic) {
+        return statistic == Statistic.RATE
+                ? Optional.ofNullable(rate)
+                : Optional.ofNullable(span == null ? null : spans.get(span))
+                        .map(figures -> figures.values().get(statistic));
+    }
+}

@@ -1,0 +1,70 @@
+package bench.core.result;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** A figure of a fork that can be compared or held to an objective. */
+public enum Statistic {
+    MEAN("mean", Double.NaN),
+    P50("p50", 50),
+    P90("p90", 90),
+    P99("p99", 99),
+    P999("p99.9", 99.9),
+    MAX("max", Double.NaN),
+    /** Messages a second: the one for which more is better. */
+    RATE("rate", Double.NaN);
+
+    private final String label;
+    private final double percentile;
+
+    Statistic(String label, double percentile) {
+        this.label = label;
+        this.percentile = percentile;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    /** As in the JSON of a span. */
+    public String field() {
+        return label.replace(".", "");
+    }
+
+    public OptionalDouble percentile() {
+        return Double.isNaN(percentile) ? OptionalDouble.empty() : OptionalDouble.of(percentile);
+    }
+
+    public static Optional<Statistic> named(String name) {
+        return Arrays.stream(values())
+                .filter(statistic ->
+                        statistic.label.equals(name) || statistic.field().equals(name))
+                .findFirst();
+    }
+
+    public static String labels() {
+        return Arrays.stream(values()).map(Statistic::label).collect(joining(", "));
+    }
+
+    /** All but the rate. */
+    public static Map<Statistic, Double> of(SpanStats span) {
+        return new EnumMap<>(Map.of(
+                MEAN,
+                span.mean(),
+                P50,
+                span.p50(),
+                P90,
+                span.p90(),
+                P99,
+                span.p99(),
+                P999,
+                span.p999(),
+                MAX,
+                span.max()));
+    }
+}
