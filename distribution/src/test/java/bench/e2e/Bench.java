@@ -70,6 +70,13 @@ final class Bench implements AutoCloseable {
 
     /** Waits for the end, which must leave no process and no temporary file. */
     Bench exits(int exitCode) {
+    ends(exitCode);
+    assertThat(seenChildren).noneMatch(Bench::isRunning);
+    assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/bench-*");
+    return this;
+}
+
+Bench ends(int exitCode) {
         await().atMost(DEADLINE).until(() -> {
             process.descendants().forEach(seenChildren::add);
             return !process.isAlive();
@@ -77,8 +84,6 @@ final class Bench implements AutoCloseable {
         assertThat(process.exitValue())
                 .as("exit code after%n%s%n%s", stdout(), stderr())
                 .isEqualTo(exitCode);
-        assertThat(seenChildren).noneMatch(Bench::isRunning);
-        assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/bench-*");
         return this;
     }
 

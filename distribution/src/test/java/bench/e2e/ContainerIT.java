@@ -15,15 +15,7 @@ import org.testcontainers.DockerClientFactory;
 class ContainerIT {
     @Test
     void everyMessageIsReadOnceFromAContainer(@TempDir Path folder) throws IOException {
-        boolean docker = DockerClientFactory.instance().isDockerAvailable();
-        if ("true".equals(System.getenv("CI"))) {
-            assertThat(docker)
-                    .as("Docker is running, as it must be when CI=true")
-                    .isTrue();
-        } else if (!docker) {
-            System.out.println("Skipping the Testcontainers smoke test: no Docker engine is running.");
-        }
-        assumeTrue(docker, "no Docker engine is running");
+        Tools.need("a running Docker engine", DockerClientFactory.instance().isDockerAvailable());
         String image = System.getenv("BENCH_KAFKA_IMAGE");
         Result result = Bench.run(
                         folder,

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Examples:",
             "  bench run --framework flink --partitions 6 --rate async",
             "  bench run --framework all",
+            "  bench compare before/ after/",
             "",
             "Exit codes: 0 done, 1 failed or invalid, 2 wrong usage or unreadable input,",
             "3 objective missed or regression found, 130 interrupted."
@@ -53,6 +54,7 @@ public final class Main {
         CommandLine bench = new CommandLine(new Main());
         bench.getCommandSpec().versionProvider(Main::version);
         bench.addSubcommand(ScenarioOptions.command(new RunCommand(terminal), Settings.RUN));
+        bench.addSubcommand(new CompareCommand(terminal)).addSubcommand(new ReportCommand(terminal));
         return bench.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

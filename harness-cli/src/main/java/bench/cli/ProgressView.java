@@ -6,8 +6,7 @@ import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.runner.Progress;
 import bench.runner.process.Stopwatch;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Shows a study as it goes: a bar on a terminal, plain lines in a pipe, and each fork's summary when it ends. */
 final class ProgressView implements Progress {
@@ -15,16 +14,13 @@ final class ProgressView implements Progress {
     private static final int PLAIN_LINE_EVERY = 10;
 
     private final Terminal terminal;
-    private final List<Result> results = new ArrayList<>();
+    private final BiConsumer<Result, ForkFiles> afterFork;
     private final Stopwatch inPhase = new Stopwatch();
     private int updates;
 
-    ProgressView(Terminal terminal) {
+    ProgressView(Terminal terminal, BiConsumer<Result, ForkFiles> afterFork) {
         this.terminal = terminal;
-    }
-
-    List<Result> results() {
-        return results;
+        this.afterFork = afterFork;
     }
 
     @Override
@@ -65,7 +61,7 @@ final class ProgressView implements Progress {
 
     @Override
     public void finished(Result result, ForkFiles files) {
-        results.add(result);
+        afterFork.accept(result, files);
         terminal.result(Summary.of(result, files));
         if (result.verdict().invalid()) {
             terminal.error(result.framework() + "-" + result.fork() + " is invalid: "

@@ -1,6 +1,11 @@
 package bench.cli;
 
+import bench.cli.report.Report;
+import bench.core.UsageError;
+import bench.core.compare.Comparison;
+import bench.core.format.JUnitXml;
 import bench.core.format.ResultFolder;
+import bench.core.input.Inputs;
 import bench.core.result.Result;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
@@ -10,7 +15,10 @@ import bench.runner.Workshop;
 import bench.runner.process.Children;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What every measuring command does around its study: secrets, the result folder, logs, Ctrl-C and the exit code. */
@@ -31,16 +39,38 @@ final class Session {
 
     /** Returns the results of the forks that ended. */
     List<Result> conduct(Consumer<Study> work) throws IOException {
+        Optional<OutputFile> junit = scenario.find(Settings.JUNIT).map(path -> new OutputFile("--junit", path));
         ResultFolder folder = ResultFolder.open(scenario.find(Settings.OUT));
         terminal.logTo(folder.newLog("coordinator"));
         CtrlC.interrupts(supervisor);
-        ProgressView view = new ProgressView(terminal);
+        List<Result> results = new ArrayList<>();
+        ProgressView view = new ProgressView(terminal, (result, files) -> {
+            results.add(result);
+            junit.ifPresent(file -> file.write(JUnitXml.write(results, scenario.get(Settings.STRICT))));
+        });
         try (Children children = new Children(supervisor, terminal.secrets(), scenario.get(Settings.VERBOSE));
                 Study study = new Study(
                         new Workshop(Installation.current(), folder, supervisor, children, terminal.secrets(), view))) {
             work.accept(study);
+        } finally {
+            if (!results.isEmpty()) {
+                writeReport(folder.path());
+            }
         }
-        return view.results();
+        return results;
+    }
+
+    /** Of the whole folder, earlier runs included. The results are saved, so a report that cannot be made is only a warning. */
+    private void writeReport(Path folder) {
+        try {
+            Report report = new Report(
+                    Comparison.of(Inputs.ownResultsIn(folder), null, List.of()),
+                    Installation.current().engines(List.of()).names());
+            terminal.result(List.of(
+                    "Report:    " + new OutputFile("--out", folder.resolve("report.html")).write(report.html())));
+        } catch (UsageError e) {
+            terminal.note("warning: no report.html: " + e.getMessage());
+        }
     }
 
     int exitCode(List<Result> results) {
@@ -48,11 +78,11 @@ final class Session {
         if (supervisor.interrupted()) {
             return ExitCode.INTERRUPTED;
         }
-        return results.stream()
-                        .map(Result::verdict)
-                        .anyMatch(verdict -> verdict.invalid()
-                                || (strict && !verdict.findings().isEmpty()))
-                ? ExitCode.FAILED
-                : ExitCode.DONE;
+        if (!results.stream().allMatch(result -> result.verdict().passes(strict))) {
+            return ExitCode.FAILED;
+        }
+        return results.stream().flatMap(result -> result.judged().stream()).allMatch(Result.Judged::met)
+                ? ExitCode.DONE
+                : ExitCode.MISSED;
     }
 }

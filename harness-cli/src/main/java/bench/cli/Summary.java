@@ -48,6 +48,7 @@ final class Summary {
                         + " ms, p99 " + Text.millis(span.p99()) + " ms"));
         lines.addAll(breakdown(result));
         lines.addAll(cost(result));
+        result.judged().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
         lines.add("Verdict:   " + result.verdict().status());
         result.verdict().findings().forEach(finding -> lines.add("  " + finding.code() + ": " + finding.message()));
         lines.add("Files:     "

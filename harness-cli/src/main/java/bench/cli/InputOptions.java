@@ -1,0 +1,55 @@
+package bench.cli;
+
+import bench.core.UsageError;
+import bench.core.compare.Comparison;
+import bench.core.input.Inputs;
+import bench.core.result.Span;
+import bench.core.result.Statistic;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code compare} and {@code report} share: the paths, and the span to show. */
+final class InputOptions {
+    @Parameters(
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "A result file or a folder of them. Each is one side, and the first is the baseline.")
+    List<Path> paths = List.of();
+
+    @Option(
+            names = "--span",
+            paramLabel = "SPAN",
+            description = "The span to show. Default: the finest that all inputs have.")
+    @Nullable
+    String span;
+
+    @Option(
+            names = "--metric",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "What to test: mean, p50, p90, p99, p99.9, max or rate. Several are corrected for. Default: p99.")
+    List<String> metrics = new ArrayList<>();
+
+    @Option(names = "--verbose", description = "Stack traces.")
+    boolean verbose;
+
+    Comparison compare(List<Statistic> moreMetrics) {
+        if (span != null && Span.named(span).isEmpty()) {
+            throw UsageError.must("--span", "be one of " + String.join(", ", Span.labels()), span);
+        }
+        List<Statistic> tested = Stream.concat(
+                        metrics.stream()
+                                .map(name -> Statistic.named(name)
+                                        .orElseThrow(() ->
+                                                UsageError.must("--metric", "be one of " + Statistic.labels(), name))),
+                        moreMetrics.stream())
+                .toList();
+        return Comparison.of(Inputs.read(paths), span, tested);
+    }
+}

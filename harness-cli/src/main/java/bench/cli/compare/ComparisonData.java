@@ -1,0 +1,116 @@
+package bench.cli.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import bench.core.compare.Comparison;
+import bench.core.compare.Group;
+import bench.core.compare.Median;
+import bench.core.format.ResultJson;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A comparison for programs: numbers in full, and what is absent null or empty. */
+final class ComparisonData {
+    private static final List<String> TEST_FIELDS = List.of("median", "low", "high", "changePercent", "p", "outcome");
+
+    private ComparisonData() {}
+
+    static ObjectNode json(Comparison comparison) {
+        ObjectNode root = ResultJson.MAPPER
+                .createObjectNode()
+                .put("formatVersion", 1)
+                .put("kind", "comparison")
+                .put("span", comparison.span())
+                .put("forksNeeded", comparison.forksNeeded());
+        root.set("differences", ResultJson.MAPPER.valueToTree(comparison.differences()));
+        ArrayNode groups = root.putArray("groups");
+        comparison.rows().forEach(row -> groups.add(group(comparison, row)));
+        ArrayNode leftOut = root.putArray("leftOut");
+        comparison
+                .leftOut()
+                .forEach(fork -> leftOut.addObject()
+                        .put("file", fork.file().toString())
+                        .put("id", fork.id())
+                        .put("verdict", requireNonNull(fork.verdict()).summary()));
+        comparison.notes().forEach(root.putArray("notes")::add);
+        return root;
+    }
+
+    private static ObjectNode group(Comparison comparison, Comparison.Row row) {
+        Group group = row.group();
+        ObjectNode json = ResultJson.MAPPER
+                .createObjectNode()
+                .put("label", group.label())
+                .put("framework", group.name())
+                .put("baseline", row.baseline() == null ? null : row.baseline().label())
+                .put("span", comparison.span())
+                .put("forks", group.forks().size());
+        Stream.concat(ComparisonTable.LATENCIES.stream(), Stream.of(Statistic.RATE))
+                .forEach(statistic -> json.put(statistic.field(), row.pooled().get(statistic)));
+        json.put("verdict", group.verdict().map(Verdict::summary).orElse(null));
+        ObjectNode tests = json.putObject("tests");
+        for (Statistic metric : comparison.metrics()) {
+            Median median = requireNonNull(row.medians().get(metric));
+            Optional<Comparison.Change> change =
+                    Optional.ofNullable(row.changes().get(metric));
+            tests.putObject(metric.field())
+                    .put("median", median.median())
+                    .put("low", median.low())
+                    .put("high", median.high())
+                    .put(
+                            "changePercent",
+                            change.map(found -> found.relative() * 100)
+                                    .filter(Double::isFinite)
+                                    .orElse(null))
+                    .put("p", change.map(Comparison.Change::p).orElse(null))
+                    .put(
+                            "outcome",
+                            change.map(found -> row.ranked()
+                                            ? found.outcome()
+                                                    .name()
+                                                    .toLowerCase(Locale.ROOT)
+                                                    .replace('_', '-')
+                                            : "not-ranked")
+                                    .orElse(null));
+        }
+        return json;
+    }
+
+    static List<String> csv(Comparison comparison) {
+        List<String> lines = new ArrayList<>();
+        for (Comparison.Row row : comparison.rows()) {
+            ObjectNode group = group(comparison, row);
+            group.remove("tests")
+                    .properties()
+                    .forEach(test -> TEST_FIELDS.forEach(field -> group.set(
+                            test.getKey() + "_" + field, test.getValue().get(field))));
+            if (lines.isEmpty()) {
+                lines.add(group.propertyStream().map(Map.Entry::getKey).collect(joining(",")));
+            }
+            lines.add(group.valueStream().map(ComparisonData::cell).collect(joining(",")));
+        }
+        return lines;
+    }
+
+    /** A spreadsheet would run text that begins like a formula, so that gets an apostrophe. */
+    private static String cell(JsonNode value) {
+        if (!value.isTextual()) {
+            return value.isNull()
+                    ? ""
+                    : value.decimalValue().stripTrailingZeros().toPlainString();
+        }
+        String text = Text.oneLine(value.asText()).replaceFirst("^(?=\\s*[=+@-])", "'");
+        return text.matches("[^\",;]*") ? text : '"' + text.replace("\"", "\"\"") + '"';
+    }
+}

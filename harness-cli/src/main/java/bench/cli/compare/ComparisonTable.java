@@ -1,0 +1,137 @@
+package bench.cli.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import bench.core.compare.Comparison;
+import bench.core.compare.Group;
+import bench.core.compare.Median;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison in words and cells, for the forms that people read. Nothing here is escaped yet. */
+public final class ComparisonTable {
+    static final List<Statistic> LATENCIES =
+            List.of(Statistic.MEAN, Statistic.P50, Statistic.P99, Statistic.P999, Statistic.MAX);
+    private static final String ABSENT = "-";
+    private static final int NAMES_SHOWN = 4;
+
+    private final Comparison comparison;
+    private final boolean severalBaselines;
+
+    public ComparisonTable(Comparison comparison) {
+        this.comparison = comparison;
+        this.severalBaselines =
+                comparison.rows().stream().filter(row -> row.baseline() == null).count() > 1;
+    }
+
+    public List<String> differences() {
+        return comparison.differences().entrySet().stream()
+                .map(difference -> difference.getKey() + ": "
+                        + difference.getValue().entrySet().stream()
+                                .map(value -> value.getKey() + " (" + names(value.getValue()) + ")")
+                                .collect(joining(", ")))
+                .toList();
+    }
+
+    private static String names(List<String> labels) {
+        return labels.size() <= NAMES_SHOWN
+                ? String.join(", ", labels)
+                : labels.get(0) + " and " + (labels.size() - 1) + " more";
+    }
+
+    String heading() {
+        return comparison.span() == null
+                ? "Messages a second."
+                : "Span: " + comparison.span() + ", in ms, over all messages of a group.";
+    }
+
+    /** A title that begins with {@code <} is of a column of text. */
+    List<String> titles() {
+        List<String> titles = new ArrayList<>(List.of("<group", "forks"));
+        pooledColumns().forEach(statistic -> titles.add(statistic == Statistic.RATE ? "rate/s" : statistic.label()));
+        comparison
+                .metrics()
+                .forEach(metric -> titles.addAll(List.of("<" + metric.label() + " median [95% CI]", "<vs baseline")));
+        titles.add("<verdict");
+        return titles;
+    }
+
+    List<String> cells(Comparison.Row row) {
+        List<String> cells = new ArrayList<>(List.of(
+                row.group().label(), Integer.toString(row.group().forks().size())));
+        pooledColumns()
+                .forEach(statistic -> cells.add(number(statistic, row.pooled().get(statistic))));
+        comparison
+                .metrics()
+                .forEach(metric -> cells.addAll(
+                        List.of(median(metric, requireNonNull(row.medians().get(metric))), change(row, metric))));
+        cells.add(verdict(row.group()));
+        return cells;
+    }
+
+    private List<Statistic> pooledColumns() {
+        return comparison.span() == null
+                ? List.of(Statistic.RATE)
+                : Stream.concat(LATENCIES.stream(), Stream.of(Statistic.RATE)).toList();
+    }
+
+    public static String verdict(Group group) {
+        return group.verdict().map(Verdict::summary).orElse(ABSENT);
+    }
+
+    public static String number(Statistic statistic, @Nullable Double value) {
+        return value == null ? ABSENT : statistic == Statistic.RATE ? Text.count(value) : Text.millis(value);
+    }
+
+    public static String median(Statistic metric, Median median) {
+        return number(metric, median.median())
+                + (median.low() == null
+                        ? ""
+                        : " [" + number(metric, median.low()) + ", " + number(metric, median.high()) + "]");
+    }
+
+    public String change(Comparison.Row row, Statistic metric) {
+        Comparison.Change change = row.changes().get(metric);
+        if (change == null) {
+            return row.group().side() == 0 ? "baseline" : "no counterpart";
+        } else if (!row.ranked()) {
+            return "not ranked";
+        }
+        String p = change.p() < 0.001 ? " (p<0.001)" : Text.format(" (p=%.3f)", change.p());
+        String size = Double.isInfinite(change.relative())
+                ? Text.format("%+.3f", change.absolute())
+                : Text.format("%+.1f%%", change.relative() * 100);
+        return switch (change.outcome()) {
+            case TOO_FEW_FORKS -> "~ (needs " + comparison.forksNeeded() + " forks)";
+            case NO_DIFFERENCE_SHOWN -> "~" + p;
+            case BETTER -> size + " better" + p;
+            case WORSE -> size + " worse" + p;
+        };
+    }
+
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (severalBaselines) {
+            notes.add("Each group is held against its counterpart in the first side.");
+        }
+        if (comparison.rows().stream()
+                .flatMap(row -> row.changes().values().stream())
+                .anyMatch(change -> change.outcome() == Comparison.Outcome.TOO_FEW_FORKS
+                        || change.outcome() == Comparison.Outcome.NO_DIFFERENCE_SHOWN)) {
+            notes.add(
+                    "~ means that no difference is shown, not that there is none. One fork is one sample; a confidence interval needs six.");
+        }
+        notes.addAll(comparison.notes());
+        comparison
+                .leftOut()
+                .forEach(fork -> notes.add("Left out: " + fork.file() + ", "
+                        + requireNonNull(fork.verdict()).summary()));
+        return notes;
+    }
+}

@@ -1,0 +1,5 @@
+/** A comparison as text, Markdown, CSV and JSON. */
+@NullMarked
+package bench.cli.compare;
+
+import org.jspecify.annotations.NullMarked;

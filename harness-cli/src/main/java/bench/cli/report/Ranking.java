@@ -1,0 +1,76 @@
+package bench.cli.report;
+
+import bench.core.compare.Comparison;
+import bench.core.compare.Median;
+import bench.core.result.Statistic;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Groups from the best median to the worst, each in its framework's colour. Saturated groups come last, with no rank. */
+record Ranking(Statistic by, List<Entry> entries) {
+    /** Told apart by the colour-blind too, as far as ten colours can be, and all readable on white. */
+    private static final List<String> PALETTE = List.of(
+            "#44546a", "#0072b2", "#d55e00", "#e69f00", "#cc79a7", "#7b4fb5", "#009e73", "#56b4e9", "#8c6d31",
+            "#b2182b");
+
+    /**
+     * One group.
+     *
+     * @param rank 0 if it has none
+     * @param repeat how many groups before it have the same colour
+     */
+    record Entry(int rank, Comparison.Row row, String colour, int repeat) {
+        String label() {
+            return row.group().label();
+        }
+
+        @Nullable
+        Double value(Statistic statistic) {
+            return row.pooled().get(statistic);
+        }
+    }
+
+    /** The installed frameworks have their colours by their order, so that these are the same in every report. */
+    static Ranking of(Comparison comparison, List<String> installed) {
+        Statistic by = Stream.of(Statistic.P50, Statistic.MEAN)
+                .filter(statistic -> comparison.span() != null
+                        && comparison.rows().stream()
+                                .allMatch(row -> row.group().values(comparison.span(), statistic).length > 0))
+                .findFirst()
+                .orElse(Statistic.RATE);
+        ToDoubleFunction<Comparison.Row> figure =
+                row -> Optional.ofNullable(row.pooled().get(by))
+                        .orElseGet(() -> Median.of(row.group().values(comparison.span(), by))
+                                .median());
+        List<Comparison.Row> rows = comparison.rows().stream()
+                .sorted(Comparator.comparing(
+                                (Comparison.Row row) -> !row.group().rankable())
+                        .thenComparingDouble(
+                                row -> by == Statistic.RATE ? -figure.applyAsDouble(row) : figure.applyAsDouble(row)))
+                .toList();
+
+        Map<String, Integer> places = new HashMap<>();
+        Stream.concat(
+                        installed.stream(),
+                        comparison.rows().stream().map(row -> row.group().name()))
+                .forEach(name -> places.putIfAbsent(name, places.size()));
+        Map<String, Integer> uses = new HashMap<>();
+        List<Entry> entries = new ArrayList<>();
+        for (Comparison.Row row : rows) {
+            String colour = PALETTE.get(places.getOrDefault(row.group().name(), 0) % PALETTE.size());
+            entries.add(new Entry(
+                    row.group().rankable() ? entries.size() + 1 : 0,
+                    row,
+                    colour,
+                    uses.merge(colour, 1, Integer::sum) - 1));
+        }
+        return new Ranking(by, entries);
+    }
+}

@@ -1,0 +1,155 @@
+package bench.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import bench.cli.compare.ComparisonTable;
+import bench.core.compare.Comparison;
+import bench.core.compare.Group;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import com.github.mustachejava.DefaultMustacheFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** A comparison as one self-contained page, or as its ranking chart alone. The templates escape all that they are given. */
+public final class Report {
+    private static final String RESOURCES = "bench/cli/report/";
+    private static final String ECHARTS = "META-INF/resources/webjars/echarts/5.3.1/dist/echarts.common.min.js";
+
+    private final Comparison comparison;
+    private final ComparisonTable words;
+    private final Ranking ranking;
+
+    /** Takes the names of the installed frameworks, whose order gives them their colours. */
+    public Report(Comparison comparison, List<String> installed) {
+        this.comparison = comparison;
+        this.words = new ComparisonTable(comparison);
+        this.ranking = Ranking.of(comparison, installed);
+    }
+
+    public String svg() {
+        return render("ranking.svg.mustache", RankingSvg.model(ranking, comparison.span()));
+    }
+
+    public String html() {
+        List<Statistic> columns = comparison.span() == null
+                ? List.of(Statistic.RATE)
+                : List.of(Statistic.P50, Statistic.P99, Statistic.P999, Statistic.MEAN, Statistic.MAX, Statistic.RATE);
+        Statistic metric = comparison.metrics().get(0);
+        List<String> notes = new ArrayList<>(words.notes());
+        if (ranking.entries().size() > ChartData.MAX_GROUPS) {
+            notes.add("The charts show the first " + ChartData.MAX_GROUPS + " groups.");
+        }
+        Map<String, Object> model = new HashMap<>();
+        model.put("span", comparison.span());
+        model.put("rankedBy", ranking.by().label());
+        model.put("metric", metric.label());
+        model.put(
+                "columns",
+                columns.stream()
+                        .map(column -> column == Statistic.RATE ? "rate/s" : column.label())
+                        .toList());
+        model.put(
+                "rows",
+                ranking.entries().stream()
+                        .map(entry -> row(entry, columns, metric))
+                        .toList());
+        List<Map<String, String>> findings = findings();
+        model.put("findings", findings);
+        model.put("anyFinding", !findings.isEmpty());
+        model.put("fewFindings", findings.size() <= 4);
+        model.put(
+                "leftOut",
+                comparison.leftOut().stream()
+                        .map(fork -> String.valueOf(fork.file().getFileName()))
+                        .toList());
+        model.put("notes", notes);
+        model.put("differences", words.differences());
+        model.put("common", commonFacts());
+        model.put("data", ChartData.json(ranking, comparison.span()));
+        model.put("style", resource(RESOURCES + "report.css"));
+        model.put("script", resource(RESOURCES + "report.js"));
+        model.put("echarts", resource(ECHARTS));
+        return render("report.html.mustache", model);
+    }
+
+    private Map<String, Object> row(Ranking.Entry entry, List<Statistic> columns, Statistic metric) {
+        Group group = entry.row().group();
+        return Map.of(
+                "rank",
+                entry.rank() == 0 ? "-" : Integer.toString(entry.rank()),
+                "label",
+                entry.label(),
+                "colour",
+                entry.colour(),
+                "forks",
+                group.forks().size(),
+                "cells",
+                columns.stream()
+                        .map(column -> ComparisonTable.number(column, entry.value(column)))
+                        .toList(),
+                "median",
+                ComparisonTable.median(
+                        metric, requireNonNull(entry.row().medians().get(metric))),
+                "change",
+                words.change(entry.row(), metric),
+                "status",
+                group.verdict().map(Verdict::status).orElse("unknown"),
+                "verdict",
+                group.verdict().map(Verdict::summary).orElse("no verdict"));
+    }
+
+    /** Each kind once for a group, and everything about the forks that were left out. */
+    private List<Map<String, String>> findings() {
+        Map<List<String>, Map<String, String>> findings = new LinkedHashMap<>();
+        BiConsumer<String, Verdict> add = (label, verdict) -> verdict.findings()
+                .forEach(finding -> findings.putIfAbsent(
+                        List.of(label, finding.code()),
+                        Map.of("label", label, "code", finding.code(), "message", finding.message())));
+        comparison
+                .leftOut()
+                .forEach(fork -> add.accept(String.valueOf(fork.file().getFileName()), requireNonNull(fork.verdict())));
+        ranking.entries()
+                .forEach(entry ->
+                        entry.row().group().verdict().ifPresent(verdict -> add.accept(entry.label(), verdict)));
+        return List.copyOf(findings.values());
+    }
+
+    private List<Map<String, String>> commonFacts() {
+        return comparison.rows().stream()
+                .map(row -> row.group().facts())
+                .filter(facts -> !facts.isEmpty())
+                .findFirst()
+                .orElse(Map.of())
+                .entrySet()
+                .stream()
+                .filter(fact -> !comparison.differences().containsKey(fact.getKey()))
+                .map(fact -> Map.of("name", fact.getKey(), "text", fact.getValue()))
+                .toList();
+    }
+
+    private static String render(String template, Map<String, Object> model) {
+        return new DefaultMustacheFactory()
+                .compile(new StringReader(resource(RESOURCES + template)), template)
+                .execute(new StringWriter(), model)
+                .toString();
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(ClassLoader.getSystemResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot read " + name, e);
+        }
+    }
+}
