@@ -95,6 +95,7 @@ final class EmbeddedKafka {
         properties.setProperty("log.cleaner.dedupe.buffer.size", "2097152");
         properties.setProperty("log.segment.delete.delay.ms", "0");
         properties.setProperty("log.initial.task.delay.ms", "1000");
+        properties.setProperty("log.retention.check.interval.ms", "1000");
         properties.setProperty("auto.create.topics.enable", "false");
         return properties;
     }

@@ -1,34 +1,51 @@
 package bench.client;
 
+import bench.api.Codec;
 import bench.api.Engine;
+import bench.api.Feed;
 import bench.api.Job;
 import bench.api.Message;
-import bench.api.Parser;
+import bench.api.OffsetCommit;
 import bench.api.Probe;
+import bench.api.Workload;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** One consumer and one poll loop for each reader. */
+/** One consumer and one poll loop for each reader, or one producer. */
 public final class ClientEngine implements Engine {
-    private static final ObjectReader JSON = new ObjectMapper().readerFor(Message.class);
-    private static final Parser PARSER = JSON::readValue;
+    private static final ObjectMapper JSON = new ObjectMapper();
+    static final Codec CODEC = new Codec(JSON.readerFor(Message.class)::readValue, JSON::writeValueAsBytes);
 
     private final Map<Thread, KafkaConsumer<byte[], byte[]>> readers = new ConcurrentHashMap<>();
 
     @Override
     public void start(Job job) {
-        Map<String, Object> config = new HashMap<>(job.consumerProperties());
+        if (job.workload() == Workload.PRODUCE) {
+            start(job, "writer", () -> produce(job));
+            return;
+        }
+        Map<String, Object> config = new HashMap<>();
+        config.put(
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                job.workload() == Workload.READ && job.offsetCommit() == OffsetCommit.DEFAULT);
+        config.putAll(job.consumerProperties());
         config.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         for (int reader = 0; reader < job.parallelism(); reader++) {
@@ -36,26 +53,71 @@ public final class ClientEngine implements Engine {
             consumer.assign(job.partitionsOf(reader).stream()
                     .map(p -> new TopicPartition(job.topic(), p))
                     .toList());
-            Thread thread = new Thread(() -> poll(consumer, job.probes().open()), "reader-" + reader);
-            thread.setUncaughtExceptionHandler((unused, cause) -> job.fail(cause));
-            readers.put(thread, consumer);
-            thread.start();
+            Consumer<ConsumerRecords<byte[], byte[]>> handler = job.workload() == Workload.PIPELINE
+                    ? new AgeWriter(job, reader, consumer)
+                    : receiver(job, consumer);
+            readers.put(start(job, "reader-" + reader, () -> poll(consumer, handler)), consumer);
         }
     }
 
-    private static void poll(KafkaConsumer<byte[], byte[]> consumer, Probe probe) {
+    private static Thread start(Job job, String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setUncaughtExceptionHandler((unused, cause) -> job.fail(cause));
+        thread.start();
+        return thread;
+    }
+
+    private static void poll(
+            KafkaConsumer<byte[], byte[]> consumer, Consumer<ConsumerRecords<byte[], byte[]>> handler) {
         try (consumer) {
             while (true) {
-                handle(consumer.poll(Duration.ofSeconds(1)), probe);
+                handler.accept(consumer.poll(Duration.ofSeconds(1)));
             }
         } catch (WakeupException closed) {
             // Asked to stop.
         }
     }
 
-    private static void handle(ConsumerRecords<byte[], byte[]> records, Probe probe) {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            probe.receive(PARSER, record.value(), record.partition(), record.offset(), record.timestamp());
+    private static Consumer<ConsumerRecords<byte[], byte[]>> receiver(Job job, KafkaConsumer<byte[], byte[]> consumer) {
+        Probe probe = job.probes().open();
+        OffsetCommit commit = job.offsetCommit();
+        return records -> {
+            for (ConsumerRecord<byte[], byte[]> record : records) {
+                if (commit == OffsetCommit.EACH) {
+                    consumer.commitSync(Map.of(
+                            new TopicPartition(record.topic(), record.partition()),
+                            new OffsetAndMetadata(record.offset() + 1)));
+                }
+                probe.receive(CODEC.parser(), record.value(), record.partition(), record.offset(), record.timestamp());
+            }
+            if (commit == OffsetCommit.BATCH && !records.isEmpty()) {
+                consumer.commitAsync();
+            }
+        };
+    }
+
+    private static void produce(Job job) {
+        Feed feed = job.feed();
+        String topic = job.topic();
+        Semaphore room = new Semaphore(feed.inFlight());
+        Callback answered = (metadata, cause) -> {
+            if (cause == null) {
+                feed.acked(metadata.partition());
+                room.release();
+            } else {
+                job.fail(cause);
+            }
+        };
+        try (var producer = new KafkaProducer<>(
+                new HashMap<String, Object>(job.producerProperties()),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            while (feed.hasNext()) {
+                room.acquireUninterruptibly();
+                Feed.Item item = feed.next();
+                var unused = producer.send(
+                        new ProducerRecord<>(topic, item.partition(), item.key(), item.value()), answered);
+            }
         }
     }
 

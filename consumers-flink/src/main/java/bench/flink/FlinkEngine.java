@@ -2,6 +2,7 @@ package bench.flink;
 
 import bench.api.Engine;
 import bench.api.Job;
+import bench.api.Workload;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -30,9 +31,10 @@ public final class FlinkEngine implements Engine {
                 .build();
 
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(FlinkSettings.of(job));
+        boolean pipeline = job.workload() == Workload.PIPELINE;
         env.fromSource(source, WatermarkStrategy.noWatermarks(), "kafka")
-                .flatMap(new Receive(job.probes()))
-                .sinkTo(new DiscardingSink<>());
+                .flatMap(new Receive(job.probes(), pipeline))
+                .sinkTo(pipeline ? AgeSink.of(job) : new DiscardingSink<>());
 
         JobClient submitted = env.executeAsync("bench " + job.topic());
         client = submitted;

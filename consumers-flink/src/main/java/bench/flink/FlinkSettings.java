@@ -2,6 +2,7 @@ package bench.flink;
 
 import bench.api.Job;
 import bench.api.RefusedSetting;
+import bench.api.Workload;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -45,6 +46,10 @@ final class FlinkSettings {
             config.setString(key, "127.0.0.1");
         }
         config.setString("rest.bind-port", "0");
+        if (job.workload() == Workload.PIPELINE) {
+            config.setString("execution.checkpointing.interval", "1s");
+            config.setString("execution.checkpointing.mode", job.exactlyOnce() ? "EXACTLY_ONCE" : "AT_LEAST_ONCE");
+        }
         for (Map.Entry<String, String> property : job.engineProperties().entrySet()) {
             config.setString(property.getKey(), property.getValue());
             check(config, property.getKey());

@@ -2,27 +2,29 @@ package bench.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.api.Age;
+import bench.api.Codec;
 import bench.api.Message;
-import bench.api.Parser;
 import bench.api.Probe;
 import bench.api.ProbeHandle;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
-/** Parses each record. */
-final class Receive extends RichFlatMapFunction<RawRecord, byte[]> {
+/** Parses each record, and in a pipeline passes its age on. */
+final class Receive extends RichFlatMapFunction<RawRecord, Age> {
     private static final long serialVersionUID = 1;
-    private static final ObjectReader JSON = new ObjectMapper().readerFor(Message.class);
-    private static final Parser PARSER = JSON::readValue;
+    private static final ObjectMapper JSON = new ObjectMapper();
+    static final Codec CODEC = new Codec(JSON.readerFor(Message.class)::readValue, JSON::writeValueAsBytes);
 
     private final ProbeHandle probes;
+    private final boolean pipeline;
     private transient @Nullable Probe probe;
 
-    Receive(ProbeHandle probes) {
+    Receive(ProbeHandle probes, boolean pipeline) {
+        this.pipeline = pipeline;
         this.probes = probes;
     }
 
@@ -32,7 +34,11 @@ final class Receive extends RichFlatMapFunction<RawRecord, byte[]> {
     }
 
     @Override
-    public void flatMap(RawRecord record, Collector<byte[]> out) {
-        requireNonNull(probe).receive(PARSER, record.value(), record.partition(), record.offset(), record.timestamp());
+    public void flatMap(RawRecord record, Collector<Age> out) {
+        Message person = requireNonNull(probe)
+                .receive(CODEC.parser(), record.value(), record.partition(), record.offset(), record.timestamp());
+        if (pipeline && person != null) {
+            out.collect(Age.of(person));
+        }
     }
 }

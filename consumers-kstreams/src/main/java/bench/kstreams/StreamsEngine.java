@@ -3,6 +3,7 @@ package bench.kstreams;
 import bench.api.Engine;
 import bench.api.Job;
 import bench.api.RefusedSetting;
+import bench.api.Workload;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.Produced;
 import org.jspecify.annotations.Nullable;
 
 /** A topology of one source and one processor, with a stream thread for each reader. */
@@ -22,8 +24,12 @@ public final class StreamsEngine implements Engine {
     @Override
     public void start(Job job) throws InterruptedException {
         StreamsBuilder builder = new StreamsBuilder();
-        builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
-                .processValues(() -> new ReceiveProcessor(job.probes().open()));
+        boolean pipeline = job.workload() == Workload.PIPELINE;
+        var ages = builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+                .process(() -> new ReceiveProcessor(job.probes().open(), pipeline));
+        if (pipeline) {
+            ages.to(job.outputTopic(), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
+        }
 
         KafkaStreams started = new KafkaStreams(builder.build(), config(job));
         streams = started;
@@ -49,6 +55,10 @@ public final class StreamsEngine implements Engine {
             }
             config.put(key, value);
         });
+        job.producerProperties().forEach((key, value) -> config.put(StreamsConfig.producerPrefix(key), value));
+        if (job.exactlyOnce()) {
+            config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        }
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, job.groupId());
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, job.parallelism());
         config.put(StreamsConfig.STATE_DIR_CONFIG, job.workDir().toString());

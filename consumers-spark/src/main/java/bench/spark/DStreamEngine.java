@@ -2,8 +2,7 @@ package bench.spark;
 
 import bench.api.Engine;
 import bench.api.Job;
-import bench.api.Probe;
-import bench.api.ProbeHandle;
+import bench.api.Workload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,16 +36,15 @@ public final class DStreamEngine implements Engine {
         consumer.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
         consumer.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
         consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        ProbeHandle probes = job.probes();
+        BatchTask task = new BatchTask(
+                job.probes(),
+                job.workload() == Workload.PIPELINE ? job.outputTopic() : null,
+                new HashMap<>(job.producerProperties()));
         KafkaUtils.createDirectStream(
                         streaming,
                         LocationStrategies.PreferConsistent(),
                         ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer))
-                .foreachRDD(batch -> batch.foreachPartition(records -> {
-                    Probe probe = probes.open();
-                    records.forEachRemaining(record -> probe.receive(
-                            Json.PARSER, record.value(), record.partition(), record.offset(), record.timestamp()));
-                }));
+                .foreachRDD(batch -> batch.foreachPartition(task));
 
         streaming.start();
         Termination.report(job, streaming::awaitTermination);

@@ -1,14 +1,13 @@
 package bench.spark;
 
+import bench.api.Codec;
 import bench.api.Message;
-import bench.api.Parser;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 
-/** The parser of every Spark mode. Static, so that each executor has its own and no closure carries it. */
+/** The JSON of every Spark mode. Static, so that each executor has its own and no closure carries it. */
 final class Json {
-    private static final ObjectReader READER = new ObjectMapper().readerFor(Message.class);
-    static final Parser PARSER = READER::readValue;
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+    static final Codec CODEC = new Codec(MAPPER.readerFor(Message.class)::readValue, MAPPER::writeValueAsBytes);
 
     private Json() {}
 }

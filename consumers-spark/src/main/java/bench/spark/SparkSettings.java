@@ -1,7 +1,5 @@
 package bench.spark;
 
-import org.apache.kafka.clients.admin.ConfigEntry;
-
 import bench.api.Job;
 import bench.api.RefusedSetting;
 import java.util.HashMap;

@@ -2,13 +2,18 @@ package bench.spark;
 
 import bench.api.Engine;
 import bench.api.Job;
+import bench.api.Workload;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -44,22 +49,36 @@ public abstract class StructuredEngine implements Engine {
 
         Map<String, String> source = new HashMap<>(settings.sourceOptions());
         job.consumerProperties().forEach((key, value) -> source.put("kafka." + key, value));
-        StreamingQuery started = spark.readStream()
+        Dataset<Row> records = spark.readStream()
                 .format("kafka")
                 .options(source)
                 .option("subscribe", job.topic())
                 .option("startingOffsets", "earliest")
                 .option("groupIdPrefix", job.groupId())
                 .load()
-                .selectExpr("value", "partition", "offset", "unix_millis(timestamp)")
-                .writeStream()
-                .foreach(new ReceiveWriter(job.probes()))
+                .selectExpr("value", "partition", "offset", "unix_millis(timestamp)");
+        StreamingQuery started = sink(records, job)
                 .outputMode(outputMode)
                 .trigger(trigger)
                 .option("checkpointLocation", job.workDir().toString())
                 .start();
         query = started;
         Termination.report(job, started::awaitTermination);
+    }
+
+    private static DataStreamWriter<Row> sink(Dataset<Row> records, Job job) {
+        Receive receive = new Receive(job.probes());
+        if (job.workload() == Workload.READ) {
+            return records.writeStream().foreach(receive);
+        }
+        Map<String, String> options = new HashMap<>(Map.of("topic", job.outputTopic()));
+        job.producerProperties().forEach((key, value) -> options.put("kafka." + key, value));
+        return records.map(receive, Encoders.tuple(Encoders.BINARY(), Encoders.BINARY()))
+                .toDF("key", "value")
+                .where("length(value) > 0")
+                .writeStream()
+                .format("kafka")
+                .options(options);
     }
 
     @Override

@@ -70,13 +70,13 @@ final class Bench implements AutoCloseable {
 
     /** Waits for the end, which must leave no process and no temporary file. */
     Bench exits(int exitCode) {
-    ends(exitCode);
-    assertThat(seenChildren).noneMatch(Bench::isRunning);
-    assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/bench-*");
-    return this;
-}
+        ends(exitCode);
+        assertThat(seenChildren).noneMatch(Bench::isRunning);
+        assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/bench-*");
+        return this;
+    }
 
-Bench ends(int exitCode) {
+    Bench ends(int exitCode) {
         await().atMost(DEADLINE).until(() -> {
             process.descendants().forEach(seenChildren::add);
             return !process.isAlive();

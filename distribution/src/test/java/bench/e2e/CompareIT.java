@@ -1,21 +1,21 @@
 package bench.e2e;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import bench.core.format.ResultJson;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import bench.core.format.ResultJson;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code compare}, {@code report} and {@code --expect}, on one real result and copies of it with other figures. */
 class CompareIT {
@@ -28,16 +28,23 @@ class CompareIT {
 
     @BeforeAll
     static void runOnce(@TempDir Path runFolder) throws IOException {
-        run = Bench.finish(runFolder, 3, "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect sent-read.p50<1us");
+        run = Bench.finish(
+                runFolder,
+                3,
+                "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect sent-read.p50<1us");
     }
 
     private void copies(String side, String framework, int count, double p99) throws IOException {
-        ObjectNode json = (ObjectNode) ResultJson.MAPPER.readTree(run.folder.resolve("out/client-1.json").toFile());
+        ObjectNode json = (ObjectNode) ResultJson.MAPPER.readTree(
+                run.folder.resolve("out/client-1.json").toFile());
         json.putObject("verdict").put("status", "valid").putArray("findings");
         json.withObject("/scenario").put("note", framework);
         for (int i = 0; i < count; i++) {
             String id = UUID.randomUUID().toString();
-            json.put("id", id).put("framework", framework).withObject("/spans/commit-read").put("p99", p99 + i / 1000.0);
+            json.put("id", id)
+                    .put("framework", framework)
+                    .withObject("/spans/commit-read")
+                    .put("p99", p99 + i / 1000.0);
             Files.writeString(Files.createDirectories(folder.resolve(side)).resolve(id + ".json"), json.toString());
         }
     }
@@ -45,7 +52,9 @@ class CompareIT {
     @Test
     void missedObjectiveIsShownAndWrittenForCi() throws Exception {
         assertThat(run.stdout()).contains("due-read.p99<60s met: ", "sent-read.p50<1us MISSED: ");
-        var xml = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(run.folder.resolve("junit.xml").toFile());
+        var xml = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(run.folder.resolve("junit.xml").toFile());
         assertThat(xml.getElementsByTagName("testcase").getLength()).isEqualTo(3);
         assertThat(xml.getElementsByTagName("failure").getLength()).isEqualTo(1);
         EnginesIT.assertFitsSchema(run.folder.resolve("out/client-1.json"));
@@ -57,32 +66,61 @@ class CompareIT {
         copies("same", "flink", 6, 1);
         copies("worse", "flink", 6, 2);
         copies("few", "flink", 1, 2);
-        assertThat(Bench.finish(folder, 0, "compare before same --fail-if-worse p99>10%").stdout()).contains("Span: commit-read", "[1.000, 1.005]", "~ (p=1.000)");
-        assertThat(Bench.finish(folder, 3, "compare before worse --fail-if-worse p99>10%").stdout()).contains("+99.8% worse (p=0.002)");
-        assertThat(Bench.finish(folder, 2, "compare before few --fail-if-worse p99>10%").stderr()).contains("4 are needed");
+        assertThat(Bench.finish(folder, 0, "compare before same --fail-if-worse p99>10%")
+                        .stdout())
+                .contains("Span: commit-read", "[1.000, 1.005]", "~ (p=1.000)");
+        assertThat(Bench.finish(folder, 3, "compare before worse --fail-if-worse p99>10%")
+                        .stdout())
+                .contains("+99.8% worse (p=0.002)");
+        assertThat(Bench.finish(folder, 2, "compare before few --fail-if-worse p99>10%")
+                        .stderr())
+                .contains("4 are needed");
     }
 
     @Test
     void bareBlocksAreComparedOnAppendReadWithNoPercentiles() throws IOException {
         Files.writeString(folder.resolve("old.txt"), "count=10, sum=5, min=0, average=0.500000, max=2\n");
-        JsonNode json = ResultJson.MAPPER.readTree(Bench.finish(folder, 0, "compare old.txt --format json", run.folder.resolve("out").toString()).stdout());
-        assertThat(Stream.of("/span", "/groups/0/mean", "/groups/0/p99", "/groups/1/forks").map(pointer -> json.at(pointer).asText())).containsExactly("append-read", "0.5", "null", "1");
+        JsonNode json = ResultJson.MAPPER.readTree(Bench.finish(
+                        folder,
+                        0,
+                        "compare old.txt --format json",
+                        run.folder.resolve("out").toString())
+                .stdout());
+        assertThat(Stream.of("/span", "/groups/0/mean", "/groups/0/p99", "/groups/1/forks")
+                        .map(pointer -> json.at(pointer).asText()))
+                .containsExactly("append-read", "0.5", "null", "1");
     }
 
     @Test
     void usersTextStaysTextInCsvMarkdownAndSvg() throws Exception {
         copies("in", HOSTILE, 1, 1);
-        assertThat(Bench.finish(folder, 0, "compare in --format csv").stdout()).contains("\n\"'=cmd|'x',\"\"y\"\" </script>");
-        assertThat(Bench.finish(folder, 0, "compare in --format markdown").stdout()).contains("=cmd\\|", "&lt;img", "\\*b\\*").doesNotContain("<img");
+        assertThat(Bench.finish(folder, 0, "compare in --format csv").stdout())
+                .contains("\n\"'=cmd|'x',\"\"y\"\" </script>");
+        assertThat(Bench.finish(folder, 0, "compare in --format markdown").stdout())
+                .contains("=cmd\\|", "&lt;img", "\\*b\\*")
+                .doesNotContain("<img");
         Bench.finish(folder, 0, "report in --svg chart.svg");
-        assertThat(DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(folder.resolve("chart.svg").toFile()).getDocumentElement().getTextContent()).contains("<img src=x");
+        assertThat(DocumentBuilderFactory.newInstance()
+                        .newDocumentBuilder()
+                        .parse(folder.resolve("chart.svg").toFile())
+                        .getDocumentElement()
+                        .getTextContent())
+                .contains("<img src=x");
     }
 
     @Test
     void thousandResultsFitInASmallHeap() throws IOException {
         copies("before", "flink", 500, 1);
         copies("after", "flink", 500, 2);
-        try (Bench bench = new Bench(folder, List.of("env", "BENCH_OPTS=-Xmx256m", Bench.HOME.resolve("bin/bench").toString(), "compare", "before", "after"))) {
+        try (Bench bench = new Bench(
+                folder,
+                List.of(
+                        "env",
+                        "BENCH_OPTS=-Xmx256m",
+                        Bench.HOME.resolve("bin/bench").toString(),
+                        "compare",
+                        "before",
+                        "after"))) {
             assertThat(bench.exits(0).stdout()).contains(" 500 ", "worse (p<0.001)");
         }
     }
@@ -105,9 +143,19 @@ class CompareIT {
                   document.title = `charts=${charts.length} overflow=${root.scrollWidth - root.clientWidth} images=${page.images.length}`
                     + ` requests=${this.contentWindow.performance.getEntriesByType('resource').length} label=${charts[0].textContent.includes('onerror')}`"></iframe>
                 """.formatted(page.toUri()));
-        List<String> command = new ArrayList<>(List.of(Tools.find("google-chrome", "chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                "--disable-background-networking", "--disable-component-update", "--disable-sync", "--allow-file-access-from-files",
-                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"), "--dump-dom", frame.toUri().toString()));
+        List<String> command = new ArrayList<>(List.of(
+                Tools.find("google-chrome", "chromium"),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--allow-file-access-from-files",
+                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
+                "--dump-dom",
+                frame.toUri().toString()));
         if (System.getProperty("user.name").equals("root")) {
             command.add(1, "--no-sandbox");
         }

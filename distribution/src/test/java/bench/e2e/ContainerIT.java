@@ -1,7 +1,6 @@
 package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import bench.core.result.Result;
 import java.io.IOException;

@@ -72,6 +72,7 @@ class EnginesIT {
                 .skip(1)
                 .map(line -> Pattern.compile(",")
                         .splitAsStream(line)
+                        .limit(9)
                         .mapToLong(Long::parseLong)
                         .toArray())
                 .toList();

@@ -2,6 +2,7 @@ package bench.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import bench.api.Age;
 import bench.api.Engine;
 import bench.api.Job;
 import bench.api.Message;
@@ -21,8 +22,11 @@ import java.util.jar.JarOutputStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A real consumer with the fault that its {@code fault} property names. */
 public final class FaultyEngine implements Engine {
@@ -33,7 +37,8 @@ public final class FaultyEngine implements Engine {
                         Files.createDirectories(folder.resolve("faulty")).resolve("faulty.jar")));
                 InputStream bytes = FaultyEngine.class.getResourceAsStream("/" + entry)) {
             jar.putNextEntry(new JarEntry("META-INF/bench/engines.properties"));
-            jar.write("names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\n".getBytes(UTF_8));
+            jar.write(
+                    "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline\n".getBytes(UTF_8));
             jar.putNextEntry(new JarEntry(entry));
             bytes.transferTo(jar);
         }
@@ -53,7 +58,8 @@ public final class FaultyEngine implements Engine {
 
     private static void poll(Job job, String fault) {
         Probe probe = job.probes().open();
-        ObjectReader json = new ObjectMapper().readerFor(Message.class);
+        ObjectMapper mapper = new ObjectMapper();
+        ObjectReader json = mapper.readerFor(Message.class);
         var consumer = new KafkaConsumer<>(
                 new HashMap<String, Object>(job.consumerProperties()),
                 new ByteArrayDeserializer(),
@@ -62,11 +68,23 @@ public final class FaultyEngine implements Engine {
                 .mapToObj(partition -> new TopicPartition(job.topic(), partition))
                 .toList());
         consumer.seekToBeginning(consumer.assignment());
+        var producer = new KafkaProducer<>(
+                new HashMap<String, Object>(job.producerProperties()),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
         while (true) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
                 long seq;
                 try {
-                    seq = json.<Message>readValue(record.value()).seq();
+                    Message person = json.readValue(record.value());
+                    seq = person.seq();
+                    if (fault.equals("bad-outputs") && seq != 300) {
+                        Age age = Age.of(person);
+                        var unused = producer.send(new ProducerRecord<>(
+                                job.outputTopic(),
+                                mapper.writeValueAsBytes(
+                                        new Age(age.run(), seq, age.name(), age.age() + (seq == 400 ? 1 : 0)))));
+                    }
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

@@ -1,10 +1,12 @@
 package bench.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.result.Interval;
 import bench.core.result.Result;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +36,11 @@ class OptionsIT {
                 "--topic-property retention=1 | --topic-property must be a topic setting",
                 "--framework spark --consumer-property enable.auto.commit=true | spark-dstream honours",
                 "--framework spark-realtime --parallelism 1 | --parallelism must be 3 for spark-realtime",
-                "--engine-property a=b | client honours"
+                "--engine-property a=b | client honours",
+                "--framework all --workload pipeline --delivery exactly-once | --delivery must be one that spark-dstream offers, got exactly-once",
+                "--workload pipeline --message-size 100 | --message-size must be at least 131",
+                "--engine-java-home . | --engine-java-home must be a Java home",
+                "--engine-jvm-arg -Dkey.password=hunter22 | must not hold a secret"
             })
     void wrongOptionIsOneLineBeforeAnythingStarts(String options, String message) throws IOException {
         Files.writeString(folder.resolve("file"), "{}\n{broken\n");
@@ -95,9 +101,12 @@ class OptionsIT {
 
     @Test
     void manualNamesEveryOption() throws IOException {
-        assertThat(Files.readString(Bench.CHECKOUT.resolve("docs/options.md")))
-                .contains(Settings.RUN.stream()
-                        .map(setting -> "`" + setting.flag())
-                        .toList());
+        try (Stream<Path> pages = Files.list(Bench.CHECKOUT.resolve("docs"))) {
+            assertThat(pages.map(Bench::read).collect(joining()))
+                    .contains(Stream.of(Settings.RUN, WorkloadSettings.THROUGHPUT, WorkloadSettings.OBSERVE)
+                            .flatMap(List::stream)
+                            .map(setting -> "`" + setting.flag())
+                            .toList());
+        }
     }
 }

@@ -7,7 +7,9 @@ import java.util.stream.IntStream;
 
 /** What an engine is asked to do. Thread-safe. Not serializable: give tasks {@link #probes()} instead. */
 public interface Job {
-    /** The topic to read, from its earliest offsets. */
+    Workload workload();
+
+    /** The topic to read, from its earliest offsets, or for {@link Workload#PRODUCE} to write. */
     String topic();
 
     int partitions();
@@ -17,6 +19,23 @@ public interface Job {
 
     /** The consumer group to use. No other group may be created, as only this one is removed afterwards. */
     String groupId();
+
+    /** A name that no other job has had, to begin transactional ids with. */
+    String uniqueName();
+
+    /** For {@link Workload#PIPELINE}. */
+    String outputTopic();
+
+    /** Whether a pipeline must deliver exactly once, and not just at least once. */
+    boolean exactlyOnce();
+
+    OffsetCommit offsetCommit();
+
+    /** For {@link Workload#PRODUCE}. Ask once. */
+    Feed feed();
+
+    /** The client properties with the user's settings for the job's own producer on top. */
+    Map<String, String> producerProperties();
 
     /** How to reach the cluster: what every Kafka client needs. */
     Map<String, String> clientProperties();

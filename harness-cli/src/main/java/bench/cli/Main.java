@@ -3,7 +3,6 @@ package bench.cli;
 import bench.api.internal.Causes;
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.scenario.Settings;
 import bench.runner.Installation;
 import bench.runner.process.RunFailure;
 import java.io.UncheckedIOException;
@@ -53,7 +52,8 @@ public final class Main {
     static CommandLine commands(Terminal terminal) {
         CommandLine bench = new CommandLine(new Main());
         bench.getCommandSpec().versionProvider(Main::version);
-        bench.addSubcommand(ScenarioOptions.command(new RunCommand(terminal), Settings.RUN));
+        Stream.of(new RunCommand(terminal), new ThroughputCommand(terminal), new ObserveCommand(terminal))
+                .forEach(command -> bench.addSubcommand(command.commandLine()));
         bench.addSubcommand(new CompareCommand(terminal)).addSubcommand(new ReportCommand(terminal));
         return bench.setOut(terminal.out())
                 .setErr(terminal.err())

@@ -10,7 +10,6 @@ import bench.core.result.Result;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.Installation;
-import bench.runner.Study;
 import bench.runner.Workshop;
 import bench.runner.process.Children;
 import bench.runner.process.Supervisor;
@@ -38,7 +37,7 @@ final class Session {
     }
 
     /** Returns the results of the forks that ended. */
-    List<Result> conduct(Consumer<Study> work) throws IOException {
+    List<Result> conduct(Consumer<Workshop> work) throws IOException {
         Optional<OutputFile> junit = scenario.find(Settings.JUNIT).map(path -> new OutputFile("--junit", path));
         ResultFolder folder = ResultFolder.open(scenario.find(Settings.OUT));
         terminal.logTo(folder.newLog("coordinator"));
@@ -48,10 +47,8 @@ final class Session {
             results.add(result);
             junit.ifPresent(file -> file.write(JUnitXml.write(results, scenario.get(Settings.STRICT))));
         });
-        try (Children children = new Children(supervisor, terminal.secrets(), scenario.get(Settings.VERBOSE));
-                Study study = new Study(
-                        new Workshop(Installation.current(), folder, supervisor, children, terminal.secrets(), view))) {
-            work.accept(study);
+        try (Children children = new Children(supervisor, terminal.secrets(), scenario.get(Settings.VERBOSE))) {
+            work.accept(new Workshop(Installation.current(), folder, supervisor, children, terminal.secrets(), view));
         } finally {
             if (!results.isEmpty()) {
                 writeReport(folder.path());

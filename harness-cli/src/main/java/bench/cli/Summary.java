@@ -1,25 +1,17 @@
 package bench.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import bench.core.Table;
 import bench.core.Text;
 import bench.core.format.ForkFiles;
 import bench.core.format.ResultText;
 import bench.core.result.Breakdown;
 import bench.core.result.JvmUsage;
 import bench.core.result.Result;
-import bench.core.result.SpanStats;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Results as a person reads them at the end of a run. */
@@ -29,13 +21,22 @@ final class Summary {
     static List<String> of(Result result, ForkFiles files) {
         List<String> lines = new ArrayList<>(List.of(
                 "",
-                result.framework() + " " + result.environment().get("frameworkVersion") + ", fork " + result.fork()));
+                (result.framework() + " " + result.environment().getOrDefault("frameworkVersion", "")).strip()
+                        + ", fork " + result.fork()));
         if (result.counts().sent() > 0) {
             Long target = result.rate().target();
-            lines.add("Messages:  " + ResultText.counts(result.counts()));
+            if (result.matching() == null) {
+                lines.add("Messages:  " + ResultText.counts(result.counts()));
+            }
             lines.add("Rate:      " + Text.count(result.rate().achieved()) + "/s"
-                    + (target == null ? "" : " of " + Text.count(target) + "/s") + ", after "
-                    + Text.count(result.warmup().seconds()) + " s of warm-up");
+                    + (target == null ? "" : " of " + Text.count(target) + "/s")
+                    + (result.warmup().seconds() == 0
+                            ? ""
+                            : ", after " + result.warmup().seconds() + " s of warm-up"));
+        }
+        ResultText.details(result).forEach((title, text) -> lines.add(Text.format("%-11s%s", title + ":", text)));
+        if ("CreateTime".equals(result.environment().get("inputTimestamps"))) {
+            lines.add("Note:      the input topic has CreateTime, so append is the producer's own timestamp");
         }
         ResultText.totalLine(result).ifPresent(lines::add);
         if (!result.spans().isEmpty()) {
@@ -88,59 +89,10 @@ final class Summary {
                         engine.cores(), cpuMicros(result), engine.gcCount(), engine.gcMax()));
     }
 
-    private static String cpuMicros(Result result) {
+    static String cpuMicros(Result result) {
         return Optional.ofNullable(result.jvms().get("engine"))
                 .map(JvmUsage::cpuPerMessage)
-                .map(millis -> Text.format("%.1f", millis * 1000))
+                .map(millis -> Text.format(millis < 0.01 ? "%.2f" : "%.1f", millis * 1000))
                 .orElse("-");
-    }
-
-    /** One row for each fork, the quickest median first; saturated and invalid ones last, with no rank. */
-    static List<String> table(List<Result> results) {
-        String span = results.stream()
-                .map(Result::headlineSpan)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("latency");
-        Predicate<Result> ranked =
-                result -> result.verdict().rankable() && result.spans().containsKey(span);
-        List<Result> ordered = Stream.concat(
-                        results.stream()
-                                .filter(ranked)
-                                .sorted(Comparator.comparingDouble(result ->
-                                        requireNonNull(result.spans().get(span)).p50())),
-                        results.stream().filter(ranked.negate()))
-                .toList();
-        Table table = new Table(List.of(
-                "#",
-                "<" + span + " (ms)",
-                "mean",
-                "p50",
-                "p99",
-                "p99.9",
-                "max",
-                "rate/s",
-                "CPU us",
-                "missing",
-                "<verdict"));
-        for (int index = 0; index < ordered.size(); index++) {
-            Result result = ordered.get(index);
-            SpanStats stats = result.spans().get(span);
-            List<String> row = new ArrayList<>(List.of(
-                    ranked.test(result) ? Integer.toString(index + 1) : "-", result.framework() + "-" + result.fork()));
-            row.addAll(
-                    stats == null
-                            ? Collections.nCopies(5, "-")
-                            : DoubleStream.of(stats.mean(), stats.p50(), stats.p99(), stats.p999(), stats.max())
-                                    .mapToObj(Text::millis)
-                                    .toList());
-            row.addAll(List.of(
-                    Text.count(result.rate().achieved()),
-                    cpuMicros(result),
-                    Text.count(result.counts().missing()),
-                    result.verdict().summary()));
-            table.add(row);
-        }
-        return table.lines();
     }
 }

@@ -58,6 +58,11 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
         return words(value(key));
     }
 
+    /** Beyond reading, which every engine does. */
+    boolean offers(String feature) {
+        return list("offers").contains(feature);
+    }
+
     boolean answersTo(String word) {
         return word.equals(name) || word.equals("all") || (!word.isEmpty() && word.equals(value("group")));
     }

@@ -1,57 +1,101 @@
 package bench.runner;
 
+import bench.api.Workload;
 import bench.api.internal.ChildJob;
+import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadRules;
+import bench.core.scenario.WorkloadSettings;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
 import bench.runner.process.Children;
+import bench.runner.process.Jvm;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** Describes an engine's JVM and the job that it is to run. */
 final class EngineLaunch {
+    /** An engine property that begins so is for the job's own producer. */
+    static final String SINK_PREFIX = "producer.";
+
     private EngineLaunch() {}
 
+    /** Takes what only the caller knows: the topics, the run's mark, and for throughput the counts. */
     static Children.Launch of(
             Installation installation,
             EngineDescriptor engine,
             Scenario scenario,
             Cluster cluster,
             Lease lease,
-            String topic,
+            Map<String, String> job,
             Path log) {
-        Map<String, String> settings = new HashMap<>(Map.of(
+        Workload workload = WorkloadRules.of(scenario);
+        Map<String, String> settings = new HashMap<>(job);
+        settings.putAll(Map.of(
                 ChildJob.ENGINE_CLASS, engine.value("class"),
-                ChildJob.RUN, lease.run(),
-                ChildJob.TOPIC, topic,
+                ChildJob.WORKLOAD, workload.name(),
+                ChildJob.NAME, lease.name(),
                 ChildJob.GROUP, lease.group(),
                 ChildJob.PARTITIONS, scenario.get(Settings.PARTITIONS).toString(),
-                ChildJob.PARALLELISM, scenario.get(Settings.PARALLELISM).toString(),
+                ChildJob.PARALLELISM,
+                        scenario.find(Settings.PARALLELISM).orElse(1).toString(),
                 ChildJob.PROCESSING_NANOS,
-                        Long.toString(scenario.get(Settings.PROCESSING_TIME).toNanos())));
+                        Long.toString(scenario.get(Settings.PROCESSING_TIME).toNanos()),
+                ChildJob.DELIVERY, scenario.find(Settings.DELIVERY).orElse(""),
+                ChildJob.OFFSET_COMMIT,
+                        scenario.find(WorkloadSettings.OFFSET_COMMIT)
+                                .orElse("default")
+                                .toUpperCase(Locale.ROOT),
+                ChildJob.PARSE, scenario.find(WorkloadSettings.PARSE).orElse("json")));
         cluster.clientProperties().forEach((key, value) -> settings.put(ChildJob.CLIENT + key, value));
-        scenario.get(Settings.ENGINE_PROPERTY).forEach((key, value) -> settings.put(ChildJob.ENGINE + key, value));
-        scenario.get(Settings.CONSUMER_PROPERTY).forEach((key, value) -> {
-            settings.put(ChildJob.CONSUMER + key, value);
-            if (ConsumerConfig.configNames().contains(key)) {
-                settings.put(ChildJob.KNOWN_CONSUMER_KEYS + key, "");
+        Map<String, String> producer = workload == Workload.PRODUCE
+                ? scenario.get(Settings.PRODUCER_PROPERTY)
+                : sinkProperties(scenario.get(Settings.ENGINE_PROPERTY));
+        putClientSettings(settings, ChildJob.PRODUCER, producer, ProducerConfig.configNames());
+        putClientSettings(
+                settings, ChildJob.CONSUMER, scenario.get(Settings.CONSUMER_PROPERTY), ConsumerConfig.configNames());
+        scenario.get(Settings.ENGINE_PROPERTY).forEach((key, value) -> {
+            if (!key.startsWith(SINK_PREFIX)) {
+                settings.put(ChildJob.ENGINE + key, value);
             }
         });
         Map<String, String> environment = engine.list("environment").stream()
                 .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        Jvm jvm = Jvm.of(
+                scenario.find(Settings.ENGINE_JAVA_HOME),
+                engine.list("jvm.flags"),
+                scenario.get(Settings.ENGINE_JVM_ARG));
         return new Children.Launch(
                 "The " + engine.name() + " engine",
+                jvm,
                 installation.classPathOf(engine),
                 EngineMain.class.getName(),
-                Children.jvmFlags(engine.list("jvm.flags")),
                 environment,
                 settings,
+                Children.TEMPORARY,
                 log);
+    }
+
+    static Map<String, String> sinkProperties(Map<String, String> engineProperties) {
+        return new ChildSettings(engineProperties).under(SINK_PREFIX);
+    }
+
+    private static void putClientSettings(
+            Map<String, String> settings, String prefix, Map<String, String> properties, Set<String> known) {
+        properties.forEach((key, value) -> {
+            settings.put(prefix + key, value);
+            if (known.contains(key)) {
+                settings.put(ChildJob.KNOWN + prefix + key, "");
+            }
+        });
     }
 }

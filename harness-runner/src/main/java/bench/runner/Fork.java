@@ -1,42 +1,33 @@
 package bench.runner;
 
-import static java.util.stream.Collectors.joining;
-
 import bench.api.internal.Causes;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.core.format.ForkFiles;
-import bench.core.ledger.Ledger;
-import bench.core.result.Finding;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
-import bench.producers.Payloads;
-import bench.producers.Sender;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
 import bench.runner.process.ChildProcess;
 import bench.runner.process.Children;
-import bench.runner.process.RunFailure;
 import bench.runner.process.Supervisor;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
-import org.apache.kafka.common.KafkaException;
+import java.util.function.Consumer;
 
-/** Fresh topics and a fresh engine JVM. Whatever it has opened is closed, also when opening fails half way. */
+/** Fresh topics and a fresh engine JVM. Whatever it has opened is closed in reverse, also when opening fails half way. */
 final class Fork implements AutoCloseable {
     final Workshop workshop;
+    final Cluster cluster;
+    final Plan plan;
     final ForkFiles files;
     final Jvms jvms = new Jvms();
-    final Map<String, Object> environment = Machine.facts();
-    final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
-    private final Plan plan;
+    private final Map<String, Object> environment = Machine.facts();
+    private final Instant startedAt = Instant.now();
     private final EngineDescriptor descriptor;
-    private final Cluster cluster;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private Scenario scenario;
 
@@ -50,21 +41,11 @@ final class Fork implements AutoCloseable {
         environment.putAll(cluster.facts());
         environment.put("frameworkVersion", descriptor.value("version"));
         cluster.process().ifPresent(broker -> jvms.add("broker", broker));
-        closers.push(workshop.supervisor().watch(jvms::sample)::close);
+        watch(jvms::sample);
     }
 
     Scenario scenario() {
         return scenario;
-    }
-
-    /** For the user's documents, the mean. */
-    int messageBytes() {
-        return scenario.find(Settings.MESSAGE_SIZE)
-                .orElseGet(() -> Settings.MIN_MESSAGE_BYTES
-                        + (int) plan.documents().stream()
-                                .mapToInt(document -> document.length)
-                                .average()
-                                .orElse(0));
     }
 
     Supervisor supervisor() {
@@ -75,66 +56,45 @@ final class Fork implements AutoCloseable {
         workshop.enter(files.framework() + "-" + files.fork(), phase);
     }
 
-    /** Returns once a marker has come back from every partition. */
-    Traffic open() {
-        enter("creating the topic");
-        Lease lease = new Lease(cluster, workshop);
-        closers.push(lease::close);
-        Lease.Topic topic = lease.createTopic(scenario);
-        scenario = scenario.with(Settings.REPLICAS, topic.replicas());
-        Ledger ledger = new Ledger(
-                new Ledger.Setup(
-                        scenario.get(Settings.PARTITIONS),
-                        scenario.get(Settings.BLOCK_SIZE),
-                        cluster.process().isPresent(),
-                        topic.appendTimes()),
-                files);
-        cluster.watchCommits(topic.name(), ledger::committed);
-
-        enter("starting the engine");
-        ChildProcess engine = startEngine(lease, topic.name());
-        Sender sender = newSender(lease.run(), topic.name());
-        closers.push(sender::close);
-        Traffic traffic = new Traffic(this, ledger, sender, engine);
-        closers.push(supervisor().watch(traffic::check)::close);
-        traffic.awaitMarkers();
-        return traffic;
+    void onClose(Runnable closer) {
+        closers.push(closer);
     }
 
-    private ChildProcess startEngine(Lease lease, String topic) {
+    /** Has the supervisor run a check for the rest of the fork. */
+    void watch(Runnable check) {
+        onClose(supervisor().watch(check)::close);
+    }
+
+    Lease newLease() {
+        Lease lease = new Lease(cluster, workshop, scenario);
+        onClose(lease::close);
+        return lease;
+    }
+
+    /** Records what the cluster chose where the user did not. */
+    Lease.Topic adopt(Lease.Topic topic) {
+        scenario = scenario.with(Settings.REPLICAS, topic.replicas());
+        return topic;
+    }
+
+    /** The engine may report samples before it reports its start, so their consumer comes with it. */
+    ChildProcess startEngine(Lease lease, Map<String, String> job, Consumer<long[]> samples) {
+        enter("starting the engine");
         Children.Launch launch =
-                EngineLaunch.of(workshop.installation(), descriptor, scenario, cluster, lease, topic, files.log());
+                EngineLaunch.of(workshop.installation(), descriptor, scenario, cluster, lease, job, files.log());
         ChildProcess engine = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
-        closers.push(engine::close);
+        onClose(engine::close);
+        engine.onSamples(samples);
         jvms.add("engine", engine);
         ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
         environment.put("engineJava", started.text(EngineMain.JAVA));
         environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
-        environment.put(
-                "engineJvmFlags",
-                launch.jvmFlags().stream().filter(flag -> flag.startsWith("-X")).collect(joining(" ")));
+        environment.put("engineJvmFlags", launch.jvm().tuning());
         return engine;
     }
 
-    private Sender newSender(String run, String topic) {
-        Map<String, String> config = new HashMap<>(cluster.clientProperties());
-        config.putAll(scenario.get(Settings.PRODUCER_PROPERTY));
-        long seed = scenario.get(Settings.SEED);
-        Payloads payloads = new Payloads(
-                run,
-                scenario.find(Settings.MESSAGE_SIZE).orElse(0),
-                plan.documents(),
-                scenario.get(Settings.KEY_SIZE),
-                seed);
-        try {
-            return new Sender(
-                    new Sender.Target(
-                            config, scenario.get(Settings.PRODUCERS), topic, scenario.get(Settings.PARTITIONS)),
-                    payloads,
-                    seed);
-        } catch (KafkaException e) {
-            throw new RunFailure(Finding.Kind.FAILED, "The producer could not start: " + Causes.describe(e), e);
-        }
+    ResultBuilder result(String kind) {
+        return new ResultBuilder(kind, files, startedAt, scenario, environment, workshop.secrets());
     }
 
     @Override

@@ -34,6 +34,7 @@ final class LatencyRun {
     private Settling warmup = new Settling(Settling.State.UNSETTLED, "it did not end");
     private double cpuLoad = Double.NaN;
     private boolean cutShort;
+    private boolean drained;
 
     private LatencyRun(Fork fork) {
         this.fork = fork;
@@ -52,7 +53,7 @@ final class LatencyRun {
     }
 
     private void steps() {
-        Traffic opened = fork.open();
+        Traffic opened = Traffic.open(fork);
         traffic = opened;
         boolean recording = fork.scenario().get(Settings.JFR);
         Duration answerDeadline = fork.scenario().get(Settings.START_TIMEOUT);
@@ -98,7 +99,7 @@ final class LatencyRun {
                 || (load.messages() != Load.UNLIMITED && step.sent() < load.messages());
         fork.supervisor().within(COOL_DOWN, () -> step.closed() || opened.piledUp());
         opened.enter("draining", Phase.MEASURE, () -> Double.NaN);
-        opened.drain();
+        drained = opened.drain();
     }
 
     private Load measuredLoad() {
@@ -113,16 +114,18 @@ final class LatencyRun {
 
     private Result result(List<Finding> failures) {
         Ledger ledger = traffic == null
-                ? new Ledger(new Ledger.Setup(fork.scenario().get(Settings.PARTITIONS), 1, false, false), Recorder.NONE)
+                ? new Ledger(
+                        new Ledger.Setup(fork.scenario().get(Settings.PARTITIONS), 1, false, false, false),
+                        Recorder.NONE)
                 : traffic.ledger;
         QueueTime queueTime = QueueTime.NONE;
         if (traffic != null) {
             traffic.sender.drainTo(ledger);
             queueTime = traffic.sender.measuredQueueTime();
         }
-        ledger.finish();
+        ledger.finish(drained);
         var seen = new Diagnosis.Circumstances(
                 rate, warmup, cutShort, cpuLoad, fork.jvms.clock().largestStepMicros(), fork.jvms.lostSamples());
-        return LatencyResults.of(fork, ledger, seen, queueTime, failures);
+        return LatencyResults.of(fork, ledger, seen, queueTime, failures).build();
     }
 }

@@ -1,16 +1,25 @@
 package bench.runner;
 
-import bench.core.UsageError;
+import bench.api.Workload;
+import bench.api.internal.Counting;
+import bench.api.internal.Payloads;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.ScenarioRules;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadRules;
+import bench.core.scenario.WorkloadSettings;
 import bench.producers.PayloadFile;
+import bench.producers.Sender;
+import bench.runner.cluster.Cluster;
+import bench.runner.cluster.Disk;
+import bench.runner.process.Jvm;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A scenario that has passed every check that needs no process.
+ * A scenario of {@code run} or {@code throughput} that has passed every check that needs no process.
  *
  * @param documents the lines of the payload file, if there is one
  */
@@ -19,21 +28,58 @@ public record Plan(Scenario scenario, List<EngineDescriptor> engines, List<byte[
         Scenario scenario = ScenarioRules.resolve(given);
         List<EngineDescriptor> engines =
                 installation.engines(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
-        int partitions = scenario.get(Settings.PARTITIONS);
-        for (EngineDescriptor engine : engines) {
-            if (engine.value("reader-per-partition").equals("true")
-                    && scenario.get(Settings.PARALLELISM) < partitions) {
-                throw UsageError.must(
-                        "--parallelism",
-                        "be " + partitions + " for " + engine.name() + ", which needs a task for each partition",
-                        scenario.get(Settings.PARALLELISM));
-            }
-        }
+        Jvm.check(scenario, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG);
+        int javaVersion = Jvm.check(scenario, Settings.ENGINE_JAVA_HOME, Settings.ENGINE_JVM_ARG);
+        engines.forEach(engine -> EngineChecks.check(scenario, engine, javaVersion));
         PropertyChecks.check(scenario, engines);
-        return new Plan(
+        Plan plan = new Plan(
                 scenario,
                 engines,
                 scenario.find(Settings.PAYLOAD_FILE).map(PayloadFile::read).orElse(List.of()));
+        if (ScenarioRules.embedded(scenario)) {
+            Disk.check(scenario, plan.preloads() ? plan.counting().messages() : 0, plan.messageBytes());
+        }
+        return plan;
+    }
+
+    boolean throughput() {
+        return scenario.offers(WorkloadSettings.SIDE);
+    }
+
+    boolean preloads() {
+        return throughput() && WorkloadRules.of(scenario) == Workload.READ;
+    }
+
+    /** The messages of a throughput fork, its warm-up included. */
+    Counting counting() {
+        return new Counting(
+                scenario.get(Settings.MESSAGES) + scenario.get(WorkloadSettings.WARMUP_MESSAGES),
+                scenario.get(Settings.PARTITIONS));
+    }
+
+    /** For the user's documents, about the mean. */
+    int messageBytes() {
+        return scenario.find(Settings.MESSAGE_SIZE)
+                .orElseGet(() -> Payloads.ENVELOPE_BYTES
+                        + (int) documents.stream()
+                                .mapToInt(document -> document.length)
+                                .average()
+                                .orElse(0));
+    }
+
+    Payloads payloads(String run) {
+        return new Payloads(
+                run,
+                scenario.find(Settings.MESSAGE_SIZE).orElse(0),
+                documents,
+                scenario.get(Settings.KEY_SIZE),
+                scenario.get(Settings.SEED));
+    }
+
+    Sender.Target target(Cluster cluster, String topic) {
+        Map<String, String> config = new HashMap<>(cluster.clientProperties());
+        config.putAll(scenario.get(Settings.PRODUCER_PROPERTY));
+        return new Sender.Target(config, scenario.get(Settings.PRODUCERS), topic, scenario.get(Settings.PARTITIONS));
     }
 
     /** The scenario as one engine sees it: its own name, and its own share of the properties. */
@@ -46,6 +92,8 @@ public record Plan(Scenario scenario, List<EngineDescriptor> engines, List<byte[
                             .map(entry -> entry.getKey() + "=" + entry.getValue())
                             .toList());
         }
-        return own;
+        return preloads() && engine.offers("offset-commit")
+                ? own.withDefault(WorkloadSettings.OFFSET_COMMIT, "none")
+                : own;
     }
 }

@@ -1,16 +1,19 @@
 package bench.runner;
 
+import bench.api.Workload;
 import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadRules;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -53,7 +56,26 @@ final class PropertyChecks {
                     ConsumerConfig.configDef());
             checkRefused(Settings.CONSUMER_PROPERTY, scenario, engine, "refused.consumer-properties");
             checkRefused(Settings.ENGINE_PROPERTY, scenario, engine, "refused.engine-properties");
+            Map<String, String> sink =
+                    EngineLaunch.sinkProperties(engine.ownShare(scenario.get(Settings.ENGINE_PROPERTY)));
+            checkClient(Settings.ENGINE_PROPERTY, sink, ProducerConfig.configDef());
+            if (!sink.isEmpty() && WorkloadRules.of(scenario) != Workload.PIPELINE) {
+                throw UsageError.must(
+                        "--engine-property",
+                        "go with --workload pipeline if it is for the sink",
+                        EngineLaunch.SINK_PREFIX + sink.keySet().iterator().next());
+            }
         }
+    }
+
+    static void checkObserver(Scenario scenario) {
+        Map<String, String> properties = scenario.get(Settings.CONSUMER_PROPERTY);
+        checkClient(Settings.CONSUMER_PROPERTY, properties, ConsumerConfig.configDef());
+        Stream.of(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG)
+                .filter(properties::containsKey)
+                .forEach(key -> {
+                    throw UsageError.must("--consumer-property", "not make observe write to the cluster", key);
+                });
     }
 
     private static void checkClient(Setting<?> setting, Map<String, String> properties, ConfigDef known) {
@@ -123,7 +145,7 @@ final class PropertyChecks {
             Setting<Map<String, String>> setting, Scenario scenario, EngineDescriptor engine, String list) {
         List<String> refused = engine.list(list);
         for (String key : engine.ownShare(scenario.get(setting)).keySet()) {
-            if (refused.contains(key) || refused.contains("*")) {
+            if (refused.contains(key) || (refused.contains("*") && !key.startsWith(EngineLaunch.SINK_PREFIX))) {
                 throw UsageError.must(
                         setting.flag(),
                         "be a setting that " + engine.name()

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Study implements AutoCloseable {
     private final Workshop workshop;
     private @Nullable Cluster cluster;
+    private @Nullable PreloadedTopic preloaded;
 
     public Study(Workshop workshop) {
         this.workshop = workshop;
@@ -29,10 +30,13 @@ public final class Study implements AutoCloseable {
 
     private void fork(Plan plan, EngineDescriptor engine) {
         Cluster running = healthyCluster(plan.scenario());
+        if (plan.preloads() && preloaded == null) {
+            preloaded = PreloadedTopic.fill(workshop, running, plan);
+        }
         try (ForkFiles files =
                         workshop.folder().newFork(engine.name(), plan.scenario().get(Settings.RAW));
                 Fork fork = new Fork(workshop, running, plan, engine, files)) {
-            Result result = LatencyRun.on(fork);
+            Result result = plan.throughput() ? ThroughputRun.on(fork, preloaded) : LatencyRun.on(fork);
             files.save(result);
             workshop.progress().finished(result, files);
         }
@@ -48,6 +52,10 @@ public final class Study implements AutoCloseable {
 
     @Override
     public void close() {
+        if (preloaded != null) {
+            preloaded.close();
+            preloaded = null;
+        }
         if (cluster != null) {
             cluster.close();
             cluster = null;

@@ -1,6 +1,9 @@
 package bench.runner;
 
+import bench.api.Workload;
 import bench.api.internal.Causes;
+import bench.api.internal.ChildJob;
+import bench.api.internal.Payloads;
 import bench.api.internal.SampleRing;
 import bench.api.internal.WallClock;
 import bench.core.Text;
@@ -10,57 +13,120 @@ import bench.core.ledger.Step;
 import bench.core.result.Finding;
 import bench.core.result.SpanStats;
 import bench.core.scenario.Durations;
+import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadRules;
 import bench.producers.Sender;
+import bench.runner.cluster.Disk;
+import bench.runner.cluster.Lease;
 import bench.runner.process.ChildProcess;
+import bench.runner.process.RunFailure;
 import bench.runner.process.Stopwatch;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** A fork's messages on their way: feeds the ledger from the sender and the engine, and notices when either stalls. */
+/** A fork's messages on their way: feeds the ledger from the sender, the engine and the outputs, and notices when one stalls. */
 final class Traffic {
     /** Sending stops before the messages in flight fill half of the heap. */
     private static final long MAX_HELD =
-            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 100);
+            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
 
     final Ledger ledger;
     final Sender sender;
     final ChildProcess engine;
 
     private final Fork fork;
-    private final Duration stallTimeout;
+    private final @Nullable Outputs outputs;
     private final BitSet markedPartitions = new BitSet();
-    private final Stopwatch sinceAck = new Stopwatch();
-    private final Stopwatch sinceRead = new Stopwatch();
+    private final Stall acks;
+    private final Stall reads;
+    private final Stall writes;
     private final Stopwatch sinceStatus = new Stopwatch();
-    private long answeredBefore;
-    private long readsBefore;
     private long sendsAtStatus;
     private DoubleSupplier fraction = () -> Double.NaN;
     private @Nullable Phase shownPhase;
+    private boolean draining;
 
-    Traffic(Fork fork, Ledger ledger, Sender sender, ChildProcess engine) {
-        this.fork = fork;
-        this.ledger = ledger;
-        this.sender = sender;
-        this.engine = engine;
-        this.stallTimeout = fork.scenario().get(Settings.STALL_TIMEOUT);
-        engine.onSamples(this::takeReads);
+    /** Returns once a marker has come back from every partition. */
+    static Traffic open(Fork fork) {
+        Traffic traffic = new Traffic(fork);
+        fork.watch(traffic::check);
+        traffic.awaitMarkers();
+        return traffic;
     }
 
-    void awaitMarkers() {
+    private Traffic(Fork fork) {
+        this.fork = fork;
+        fork.enter("creating the topic");
+        Lease lease = fork.newLease();
+        Lease.Topic topic = fork.adopt(lease.createTopic(""));
+        Scenario scenario = fork.scenario();
+        boolean pipeline = WorkloadRules.of(scenario) == Workload.PIPELINE;
+        Ledger opened = new Ledger(
+                new Ledger.Setup(
+                        topic.partitions(),
+                        scenario.get(Settings.BLOCK_SIZE),
+                        fork.cluster.process().isPresent(),
+                        topic.appendTimes(),
+                        pipeline),
+                fork.files);
+        ledger = opened;
+        fork.cluster.watchCommits(topic, opened::committed);
+        lease.trimmer(topic, Disk.recordBytes(scenario, fork.plan.messageBytes()), opened::readOffset)
+                .ifPresent(fork::watch);
+
+        Map<String, String> job = new HashMap<>(Map.of(ChildJob.RUN, lease.run(), ChildJob.TOPIC, topic.name()));
+        outputs = pipeline ? openOutputs(fork, lease, job) : null;
+        engine = fork.startEngine(lease, job, rows -> {});
+        try {
+            sender = new Sender(
+                    fork.plan.target(fork.cluster, topic.name()),
+                    fork.plan.payloads(lease.run()),
+                    scenario.get(Settings.SEED));
+        } catch (KafkaException e) {
+            throw new RunFailure(Finding.Kind.FAILED, "The producer could not start: " + Causes.describe(e), e);
+        }
+        fork.onClose(sender::close);
+        acks = new Stall(scenario.get(Settings.STALL_TIMEOUT));
+        reads = new Stall(scenario.get(Settings.STALL_TIMEOUT));
+        writes = new Stall(scenario.get(Settings.STALL_TIMEOUT));
+    }
+
+    private static Outputs openOutputs(Fork fork, Lease lease, Map<String, String> job) {
+        Lease.Topic topic = lease.createTopic("-out");
+        job.put(ChildJob.OUTPUT_TOPIC, topic.name());
+        Outputs opened = new Outputs(
+                fork.cluster.clientProperties(), topic.name(), topic.partitions(), lease.run(), fork.supervisor());
+        fork.onClose(opened::close);
+        opened.awaitPosition();
+        lease.trimmer(topic, Payloads.MIN_BYTES_WITH_PERSON, opened::readOffset).ifPresent(fork::watch);
+        return opened;
+    }
+
+    private void awaitMarkers() {
         int partitions = ledger.setup().partitions();
         Duration limit = fork.scenario().get(Settings.START_TIMEOUT);
+        engine.onSamples(this::takeReads);
         sender.sendMarkers();
-        if (!fork.supervisor().within(limit, () -> markedPartitions.cardinality() == partitions)) {
+        if (!fork.supervisor()
+                .within(
+                        limit,
+                        () -> markedPartitions.cardinality() == partitions
+                                && (outputs == null || outputs.markerSeen()))) {
             throw engine.failure(
                     Finding.Kind.HUNG,
-                    "had read from " + markedPartitions.cardinality() + " of " + partitions + " partitions after "
-                            + Durations.format(limit),
+                    (markedPartitions.cardinality() == partitions
+                                    ? "had written nothing"
+                                    : "had read from " + markedPartitions.cardinality() + " of " + partitions
+                                            + " partitions")
+                            + " after " + Durations.format(limit),
                     "");
         }
     }
@@ -76,20 +142,30 @@ final class Traffic {
         return ledger.held() > MAX_HELD;
     }
 
-    /** Stops sending, and waits until the engine has read everything or has been reading for the drain timeout. */
-    void drain() {
+    /**
+     * Stops sending, and waits until the engine has read everything or has been reading for the drain timeout.
+     * Returns whether it reached the end, and its outputs have stopped coming.
+     */
+    boolean drain() {
         sender.apply();
-        Duration limit = fork.scenario().get(Settings.DRAIN_TIMEOUT);
+        draining = true;
         fork.supervisor().until(sender::finished);
-        if (!fork.supervisor().within(limit, ledger::caughtUp)) {
+        boolean reached = fork.supervisor().within(fork.scenario().get(Settings.DRAIN_TIMEOUT), ledger::caughtUp);
+        if (!reached) {
             // Only an engine that is still reading is slow. One that is not has hung, which the check will say.
             long readsAtLimit = ledger.reads();
             fork.supervisor()
                     .until(() -> ledger.caughtUp()
                             || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
+            reached = ledger.caughtUp();
+        }
+        if (reached && outputs != null) {
+            fork.supervisor().until(() -> ledger.outputs() >= ledger.reads() || writes.stalled(ledger.outputs(), true));
         }
         // The commits and vitals of the last moments are in the children's next report.
         fork.supervisor().within(Duration.ofMillis(250), () -> false);
+        draining = false;
+        return reached;
     }
 
     private void takeReads(long[] rows) {
@@ -109,9 +185,12 @@ final class Traffic {
         }
     }
 
-    void check() {
+    private void check() {
         Optional<Throwable> failure = sender.failure();
         sender.drainTo(ledger);
+        if (outputs != null) {
+            outputs.drainTo(ledger, sender);
+        }
         ledger.advance(WallClock.micros());
         if (failure.isPresent()) {
             throw fork.supervisor()
@@ -125,28 +204,23 @@ final class Traffic {
 
     private void checkProgress() {
         long unanswered = ledger.sends() - ledger.answeredSends();
-        if (unanswered == 0 || ledger.answeredSends() > answeredBefore) {
-            sinceAck.restart();
-        }
-        if (ledger.backlog() <= unanswered || ledger.reads() > readsBefore || ledger.caughtUp()) {
-            sinceRead.restart();
-        }
-        answeredBefore = ledger.answeredSends();
-        readsBefore = ledger.reads();
-        String limit = Durations.format(stallTimeout);
-        if (sinceAck.passed(stallTimeout)) {
+        if (acks.stalled(ledger.answeredSends(), unanswered > 0)) {
             throw fork.supervisor()
                     .failure(
                             Finding.Kind.HUNG,
                             "The broker hung",
-                            ": no ack for " + limit + ". The logs are in "
+                            ": no ack " + acks.forHowLong() + ". The logs are in "
                                     + fork.files.log().getParent());
-        } else if (sinceRead.passed(stallTimeout)) {
+        } else if (reads.stalled(ledger.reads(), ledger.backlog() > unanswered && !ledger.caughtUp())) {
             throw engine.failure(
                     Finding.Kind.HUNG,
                     "hung",
-                    "it read nothing for " + limit + " (--stall-timeout), with " + Text.count(ledger.backlog())
+                    "it read nothing " + reads.forHowLong() + ", with " + Text.count(ledger.backlog())
                             + " messages waiting");
+        } else if (outputs != null
+                && writes.stalled(ledger.outputs(), ledger.outputs() < ledger.reads())
+                && !draining) {
+            throw engine.failure(Finding.Kind.HUNG, "hung", "it wrote nothing " + writes.forHowLong());
         }
     }
 

@@ -71,7 +71,7 @@ final class WarmUp {
      * heat the wrong paths. So a heavy load waits until the compilers are past their rush. Returns the time taken.
      */
     private Duration startLightly(Duration limit) {
-        long light = Math.max(1, Math.min(LIGHT_PER_SECOND, LIGHT_BYTES_PER_SECOND / fork.messageBytes()));
+        long light = Math.max(1, Math.min(LIGHT_PER_SECOND, LIGHT_BYTES_PER_SECOND / fork.plan.messageBytes()));
         if ((rate.scheduled() && rate.perSecond() <= light)
                 || !fork.scenario().get(Settings.PROCESSING_TIME).isZero()) {
             return Duration.ZERO;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjDoubleConsumer;
 import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogReader;
@@ -25,6 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Measures what bench itself costs. Each part prints its figures and the target; none of them fails a build. */
 public final class Overhead {
     private static final int ROUNDS = Integer.getInteger("rounds", 3);
+    private static final int MESSAGES = 10_000_000;
     private static final int WINDOW_SECONDS = 10;
 
     private interface Part {
@@ -43,6 +45,7 @@ public final class Overhead {
         Map<String, Part> parts = new LinkedHashMap<>();
         parts.put("probe", Overhead::probe);
         parts.put("latency", overhead::latency);
+        parts.put("throughput", overhead::throughput);
         parts.put("heap", overhead::heap);
         parts.put("warmup", overhead::warmUp);
         try {
@@ -103,6 +106,68 @@ public final class Overhead {
         System.out.println(Text.format(
                 "latency: median sent-read %s ms, EndToEndLatency %s ms: ratio %.2f (target at most 1.0)",
                 Rig.spread(ours), Rig.spread(theirs), Rig.median(ours) / Rig.median(theirs)));
+    }
+
+    /** Neither side has a warm-up, since Kafka's consumer tool has none. The settings are that tool's own, on both sides. */
+    private void throughput() throws IOException, InterruptedException {
+        Map<String, List<Double>> millions = new LinkedHashMap<>();
+        ObjDoubleConsumer<String> note = (name, rate) ->
+                millions.computeIfAbsent(name, unused -> new ArrayList<>()).add(rate / 1e6);
+        rig.withBroker(broker -> {
+            String ours = "throughput --partitions 1 --message-size 100 --messages " + MESSAGES
+                    + " --warmup-messages 0 --bootstrap-server " + broker;
+            for (int round = 0; round < ROUNDS; round++) {
+                String theirs =
+                        "--bootstrap-server " + broker + " --topic perf-" + round + " --num-records " + MESSAGES;
+                rig.tool(
+                        "TopicCommand",
+                        "--bootstrap-server " + broker + " --create --topic perf-" + round
+                                + " --partitions 1 --config message.timestamp.type=LogAppendTime");
+                note.accept(
+                        "ProducerPerformance",
+                        Rig.lastNumber(
+                                rig.tool(
+                                        "ProducerPerformance",
+                                        theirs + " --record-size 100 --throughput -1 --command-property linger.ms=0"),
+                                "([\\d.]+) records/sec"));
+                note.accept(
+                        "produce",
+                        rig.bench("client", ours + " --side produce --in-flight 10M")
+                                .result()
+                                .rate()
+                                .achieved());
+                // Its last column leaves out joining the group.
+                note.accept(
+                        "ConsumerPerformance",
+                        Rig.lastNumber(
+                                rig.tool(
+                                        "ConsumerPerformance", theirs + " --command-property enable.auto.commit=false"),
+                                ", ([\\d.]+)$"));
+                note.accept(
+                        "consume",
+                        rig.bench(
+                                        "client",
+                                        ours
+                                                + " --parse none --offset-commit none --consumer-property check.crcs=false --consumer-property receive.buffer.bytes=2097152")
+                                .result()
+                                .rate()
+                                .achieved());
+                rig.tool("TopicCommand", "--bootstrap-server " + broker + " --delete --topic perf-" + round);
+            }
+        });
+        for (List<String> pair : List.of(
+                List.of("consume", "ConsumerPerformance", "0.95"), List.of("produce", "ProducerPerformance", "1.0"))) {
+            List<Double> ours = requireNonNull(millions.get(pair.get(0)));
+            List<Double> theirs = requireNonNull(millions.get(pair.get(1)));
+            System.out.println(Text.format(
+                    "%s: %s million/s, %s %s: ratio %.2f (target at least %s)",
+                    pair.get(0),
+                    Rig.spread(ours),
+                    pair.get(1),
+                    Rig.spread(theirs),
+                    Rig.median(ours) / Rig.median(theirs),
+                    pair.get(2)));
+        }
     }
 
     private void heap() throws IOException, InterruptedException {

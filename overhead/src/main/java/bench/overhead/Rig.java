@@ -19,6 +19,7 @@ import bench.runner.Progress;
 import bench.runner.Workshop;
 import bench.runner.cluster.Cluster;
 import bench.runner.process.Children;
+import bench.runner.process.Jvm;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs bench and Kafka's tools as separate processes, with their files in one scratch folder. */
@@ -86,9 +88,12 @@ final class Rig {
 
     /** Runs one of Kafka's tools with the heap and collector of an engine, and returns what it printed. */
     List<String> tool(String name, String line) throws IOException, InterruptedException {
-        List<String> java = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        java.addAll(Children.jvmFlags(List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-Duser.language=en")));
+        Jvm jvm = Jvm.of(
+                Optional.empty(),
+                List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-Duser.language=en"),
+                List.of());
+        List<String> java = new ArrayList<>(List.of(jvm.java().toString()));
+        java.addAll(jvm.flags());
         java.addAll(List.of("-cp", System.getProperty("java.class.path"), "org.apache.kafka.tools." + name));
         return execute(java, line, List.of());
     }
@@ -108,6 +113,14 @@ final class Rig {
             throw new IOException(line + " failed:\n" + Files.readString(output));
         }
         return Files.readAllLines(output);
+    }
+
+    static double lastNumber(List<String> lines, String pattern) {
+        return lines.stream()
+                .flatMap(line -> Pattern.compile(pattern).matcher(line).results())
+                .map(match -> Double.valueOf(match.group(1)))
+                .reduce((earlier, later) -> later)
+                .orElseThrow(() -> new IllegalStateException("no " + pattern + " in " + lines));
     }
 
     static double median(List<Double> values) {

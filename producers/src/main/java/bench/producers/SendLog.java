@@ -22,8 +22,8 @@ final class SendLog {
         put(STEP, PHASES.indexOf(phase), startMicros, 0, 0);
     }
 
-    void sent(long seq, int partition, long dueMicros, long sentMicros) {
-        put(partition, seq, dueMicros, sentMicros, 0);
+    void sent(long seq, int partition, long dueMicros, long sentMicros, long expectedAnswer) {
+        put(partition, seq, dueMicros, sentMicros, expectedAnswer);
     }
 
     void acked(long seq, long offset, long appendMillis, long ackMicros) {
@@ -63,7 +63,7 @@ final class SendLog {
     private void apply(Ledger ledger, int at) {
         long kind = rows[at];
         if (kind >= 0) {
-            ledger.sent(rows[at + 1], (int) kind, rows[at + 2], rows[at + 3]);
+            ledger.sent(rows[at + 1], (int) kind, rows[at + 2], rows[at + 3], rows[at + 4]);
         } else if (kind == ACK) {
             ledger.acked(rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4]);
         } else if (kind == FAILURE) {

@@ -2,6 +2,7 @@ package bench.producers;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.api.internal.Payloads;
 import bench.api.internal.Threads;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
@@ -195,7 +196,7 @@ public final class Sender implements AutoCloseable {
         seq++;
         lastDueMicros = Math.max(0, dueMicros);
         payloads.stamp(value, sentMicros);
-        log.sent(mySeq, partition, dueMicros, sentMicros);
+        log.sent(mySeq, partition, dueMicros, sentMicros, payloads.expectedAnswer(sentMicros));
         var unused = producer.send(record, callback);
         return sentMicros;
     }

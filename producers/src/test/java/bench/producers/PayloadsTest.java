@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import bench.api.Age;
 import bench.api.Message;
 import bench.api.internal.LinkedProbes;
+import bench.api.internal.Payloads;
 import bench.core.UsageError;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -43,6 +45,21 @@ class PayloadsTest {
         assertThat(JSON.readValue(value, Message.class))
                 .extracting("seq", "sent")
                 .containsExactly(seq, 1_800_000_000_000_123L);
+    }
+
+    @Property(tries = 30, seed = "6")
+    void expectedAnswerIsWhatAJobWorksOut(
+            @ForAll @LongRange(min = 1_700_000_000_000_000L, max = 2_000_000_000_000_000L) long sentMicros)
+            throws IOException {
+        Payloads payloads = new Payloads(RUN, Payloads.MIN_BYTES_WITH_PERSON, List.of(), 0, 1);
+        for (int i = 0; i < 2000; i++) {
+            byte[] value = payloads.value(999_999_999_999L);
+            payloads.stamp(value, sentMicros);
+            Age age = Age.of(JSON.readValue(value, Message.class));
+            assertThat(payloads.expectedAnswer(sentMicros))
+                    .isEqualTo(Payloads.answer(age.name(), age.age()))
+                    .isNotEqualTo(Payloads.answer(age.name(), age.age() + 1));
+        }
     }
 
     private static List<String> contents(long seed, int markers) {

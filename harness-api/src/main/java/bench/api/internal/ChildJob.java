@@ -1,9 +1,16 @@
 package bench.api.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.Feed;
 import bench.api.Job;
+import bench.api.OffsetCommit;
 import bench.api.ProbeHandle;
+import bench.api.Workload;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A job as the coordinator described it. */
 public final class ChildJob implements Job {
@@ -17,10 +24,27 @@ public final class ChildJob implements Job {
     public static final String CLIENT = "client.";
     public static final String CONSUMER = "consumer.";
     public static final String ENGINE = "engine.";
-    /** Consumer settings that the coordinator's kafka-clients knows, and an older one may not. */
-    public static final String KNOWN_CONSUMER_KEYS = "knownConsumerKey.";
+    public static final String PRODUCER = "producer.";
+    /** Goes before the client settings that the coordinator's kafka-clients knows, and an older one may not. */
+    public static final String KNOWN = "known.";
+
+    public static final String WORKLOAD = "workload";
+    public static final String NAME = "name";
+    public static final String OUTPUT_TOPIC = "outputTopic";
+    public static final String DELIVERY = "delivery";
+    public static final String OFFSET_COMMIT = "offsetCommit";
+    public static final String PARSE = "parse";
+    /** Set for throughput alone, as are the rest. */
+    public static final String MESSAGES = "messages";
+
+    public static final String MESSAGE_BYTES = "messageBytes";
+    public static final String KEY_BYTES = "keyBytes";
+    public static final String SEED = "seed";
+    public static final String IN_FLIGHT = "inFlight";
+    public static final String DOCUMENT = "document.";
 
     private final ChildSettings settings;
+    private final AtomicBoolean failed = new AtomicBoolean();
 
     ChildJob(ChildSettings settings) {
         this.settings = settings;
@@ -70,11 +94,68 @@ public final class ChildJob implements Job {
 
     @Override
     public ProbeHandle probes() {
-        return new LinkedProbes(settings.link(), settings.text(RUN), Long.parseLong(settings.text(PROCESSING_NANOS)));
+        return new LinkedProbes(
+                settings.link(),
+                settings.text(RUN),
+                Long.parseLong(settings.text(PROCESSING_NANOS)),
+                settings.has(MESSAGES) ? counting() : null,
+                settings.text(PARSE).equals("json"));
+    }
+
+    @Override
+    public Workload workload() {
+        return Workload.valueOf(settings.text(WORKLOAD));
+    }
+
+    @Override
+    public String uniqueName() {
+        return settings.text(NAME);
+    }
+
+    @Override
+    public String outputTopic() {
+        return settings.text(OUTPUT_TOPIC);
+    }
+
+    @Override
+    public boolean exactlyOnce() {
+        return settings.text(DELIVERY).equals("exactly-once");
+    }
+
+    @Override
+    public OffsetCommit offsetCommit() {
+        return OffsetCommit.valueOf(settings.text(OFFSET_COMMIT));
+    }
+
+    @Override
+    public Map<String, String> producerProperties() {
+        Map<String, String> properties = clientProperties();
+        properties.putAll(settings.under(PRODUCER));
+        return properties;
+    }
+
+    @Override
+    public Feed feed() {
+        List<byte[]> documents = settings.under(DOCUMENT).values().stream()
+                .map(document -> document.getBytes(UTF_8))
+                .toList();
+        Payloads payloads = new Payloads(
+                settings.text(RUN),
+                settings.number(MESSAGE_BYTES),
+                documents,
+                settings.number(KEY_BYTES),
+                Long.parseLong(settings.text(SEED)));
+        return new GeneratedFeed(payloads, counting(), Uplink.to(settings.link()), settings.number(IN_FLIGHT));
+    }
+
+    private Counting counting() {
+        return new Counting(Long.parseLong(settings.text(MESSAGES)), partitions());
     }
 
     @Override
     public void fail(Throwable cause) {
-        Child.report(Uplink.to(settings.link()), cause);
+        if (!failed.getAndSet(true)) {
+            Child.report(Uplink.to(settings.link()), cause);
+        }
     }
 }

@@ -39,7 +39,8 @@ public final class EngineMain implements Child.Service {
     @Override
     public Map<String, String> start() throws Exception {
         String kafkaClients = kafkaClientsVersion();
-        refuseUnknownConsumerKeys(kafkaClients);
+        refuseUnknownKeys(ChildJob.CONSUMER, "consumer.ConsumerConfig", kafkaClients);
+        refuseUnknownKeys(ChildJob.PRODUCER, "producer.ProducerConfig", kafkaClients);
         Job job = new ChildJob(settings);
         Files.createDirectories(job.workDir());
         Engine created = Class.forName(settings.text(ChildJob.ENGINE_CLASS))
@@ -80,14 +81,16 @@ public final class EngineMain implements Child.Service {
         }
     }
 
-    private void refuseUnknownConsumerKeys(String kafkaClients) throws ReflectiveOperationException {
-        for (String key : settings.under(ChildJob.KNOWN_CONSUMER_KEYS).keySet()) {
-            Object known = Class.forName("org.apache.kafka.clients.consumer.ConsumerConfig")
+    private void refuseUnknownKeys(String prefix, String configClass, String kafkaClients)
+            throws ReflectiveOperationException {
+        for (String key : settings.under(ChildJob.KNOWN + prefix).keySet()) {
+            Object known = Class.forName("org.apache.kafka.clients." + configClass)
                     .getMethod("configNames")
                     .invoke(null);
             if (!((Set<?>) known).contains(key)) {
-                throw new RefusedSetting("--consumer-property must be a setting of this framework's kafka-clients "
-                        + kafkaClients + ", got " + key);
+                throw new RefusedSetting("A " + prefix.replace(".", "")
+                        + " property must be a setting of this framework's kafka-clients " + kafkaClients + ", got "
+                        + key);
             }
         }
     }

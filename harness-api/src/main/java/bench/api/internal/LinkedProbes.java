@@ -11,8 +11,18 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The handle whose probes report over the link, the same for a local task and a remote executor. */
-public record LinkedProbes(LinkAddress address, String run, long processingNanos) implements ProbeHandle {
+/**
+ * The handle whose probes report over the link, the same for a local task and a remote executor.
+ *
+ * @param counting null if every message is to be timed
+ * @param parses false if records are only counted, unread
+ */
+public record LinkedProbes(
+        LinkAddress address,
+        String run,
+        long processingNanos,
+        @Nullable Counting counting,
+        boolean parses) implements ProbeHandle {
     /** How every record of a run begins. */
     public static byte[] prefix(String run) {
         return ("{\"run\":\"" + run + "\"").getBytes(US_ASCII);
@@ -20,41 +30,52 @@ public record LinkedProbes(LinkAddress address, String run, long processingNanos
 
     @Override
     public Probe open() {
-        return new LinkedProbe(Uplink.to(address), prefix(run), processingNanos);
+        return new LinkedProbe(this, Uplink.to(address));
     }
 
     private static final class LinkedProbe implements Probe {
         private final Uplink uplink;
         private final byte[] prefix;
         private final long processingNanos;
+        private final Counting.@Nullable Counter counter;
+        private final boolean parses;
 
-        LinkedProbe(Uplink uplink, byte[] prefix, long processingNanos) {
+        LinkedProbe(LinkedProbes handle, Uplink uplink) {
             this.uplink = uplink;
-            this.prefix = prefix;
-            this.processingNanos = processingNanos;
+            this.prefix = prefix(handle.run);
+            this.processingNanos = handle.processingNanos;
+            this.counter = handle.counting == null ? null : handle.counting.counterOn(uplink);
+            this.parses = handle.parses;
         }
 
         @Override
         public void read(long seq, int partition, long offset, long appendMillis) {
-            uplink.sample(seq, partition, offset, appendMillis, WallClock.micros());
+            if (counter == null) {
+                uplink.sample(seq, partition, offset, appendMillis, WallClock.micros());
+            } else {
+                counter.count(partition, offset);
+            }
         }
 
         @Override
         public @Nullable Message receive(
                 Parser parser, byte @Nullable [] value, int partition, long offset, long appendMillis) {
-            if (value == null
-                    || value.length < prefix.length
-                    || !Arrays.equals(value, 0, prefix.length, prefix, 0, prefix.length)) {
-                return null;
+            Message message = null;
+            if (parses) {
+                if (value == null
+                        || value.length < prefix.length
+                        || !Arrays.equals(value, 0, prefix.length, prefix, 0, prefix.length)) {
+                    return null;
+                }
+                try {
+                    message = parser.parse(value);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
             }
-            Message message;
-            try {
-                message = parser.parse(value);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            read(message.seq(), partition, offset, appendMillis);
-            if (processingNanos > 0 && message.seq() >= 0) {
+            long seq = message == null ? 0 : message.seq();
+            read(seq, partition, offset, appendMillis);
+            if (processingNanos > 0 && seq >= 0) {
                 long end = System.nanoTime() + processingNanos;
                 while (System.nanoTime() - end < 0) {
                     Thread.onSpinWait();

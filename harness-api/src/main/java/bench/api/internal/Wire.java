@@ -15,7 +15,7 @@ public final class Wire {
     public static final int VERSION = 1;
     public static final int MAX_ROWS = 8192;
     private static final int MAGIC = 0x42454e43;
-    private static final int MAX_TEXT_BYTES = 1 << 22;
+    private static final int MAX_TEXT_BYTES = 1 << 27;
     private static final int TOKEN_LENGTH = 36;
 
     private Wire() {}

@@ -58,6 +58,9 @@ final class ComparisonData {
                 .put("forks", group.forks().size());
         Stream.concat(ComparisonTable.LATENCIES.stream(), Stream.of(Statistic.RATE))
                 .forEach(statistic -> json.put(statistic.field(), row.pooled().get(statistic)));
+        if (comparison.span() == null) {
+            ComparisonTable.throughputFigures(row).forEach((field, figure) -> json.put(field, figure.orElse(null)));
+        }
         json.put("verdict", group.verdict().map(Verdict::summary).orElse(null));
         ObjectNode tests = json.putObject("tests");
         for (Statistic metric : comparison.metrics()) {

@@ -1,16 +1,21 @@
 package bench.cli.compare;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
 import bench.core.compare.Comparison;
 import bench.core.compare.Group;
 import bench.core.compare.Median;
+import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ComparisonTable {
     static final List<Statistic> LATENCIES =
             List.of(Statistic.MEAN, Statistic.P50, Statistic.P99, Statistic.P999, Statistic.MAX);
+    public static final List<String> THROUGHPUT_TITLES = List.of("ratio", "MB/s", "CPU us", "M per cent");
     private static final String ABSENT = "-";
     private static final int NAMES_SHOWN = 4;
 
@@ -55,6 +61,9 @@ public final class ComparisonTable {
     List<String> titles() {
         List<String> titles = new ArrayList<>(List.of("<group", "forks"));
         pooledColumns().forEach(statistic -> titles.add(statistic == Statistic.RATE ? "rate/s" : statistic.label()));
+        if (comparison.span() == null) {
+            titles.addAll(THROUGHPUT_TITLES);
+        }
         comparison
                 .metrics()
                 .forEach(metric -> titles.addAll(List.of("<" + metric.label() + " median [95% CI]", "<vs baseline")));
@@ -67,12 +76,42 @@ public final class ComparisonTable {
                 row.group().label(), Integer.toString(row.group().forks().size())));
         pooledColumns()
                 .forEach(statistic -> cells.add(number(statistic, row.pooled().get(statistic))));
+        if (comparison.span() == null) {
+            cells.addAll(throughputCells(row));
+        }
         comparison
                 .metrics()
                 .forEach(metric -> cells.addAll(
                         List.of(median(metric, requireNonNull(row.medians().get(metric))), change(row, metric))));
         cells.add(verdict(row.group()));
         return cells;
+    }
+
+    public static List<String> throughputCells(Comparison.Row row) {
+        return throughputFigures(row).values().stream()
+                .map(figure -> figure.map(value -> Text.format("%.2f", value)).orElse(ABSENT))
+                .toList();
+    }
+
+    /** Means over the forks, by their JSON fields and in the order of the titles. The ratio is to the baseline. */
+    static Map<String, Optional<Double>> throughputFigures(Comparison.Row row) {
+        Group group = row.group();
+        Map<String, Optional<Double>> figures = new LinkedHashMap<>();
+        figures.put(
+                "ratio",
+                Optional.of(Median.of(group.values(null, Statistic.RATE)).median()
+                                / Median.of(requireNonNullElse(row.baseline(), group)
+                                                .values(null, Statistic.RATE))
+                                        .median())
+                        .filter(Double::isFinite));
+        figures.put(
+                "megabytesPerSecond",
+                group.mean(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::megabytesPerSecond)));
+        figures.put("cpuMicros", group.cpuMicros());
+        figures.put(
+                "millionsPerCent",
+                group.mean(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::millionsPerCent)));
+        return figures;
     }
 
     private List<Statistic> pooledColumns() {

@@ -51,14 +51,7 @@ final class ChartData {
                     .map(SavedFork::result)
                     .filter(Objects::nonNull)
                     .toList();
-            results.stream()
-                    .map(result -> result.jvms().get("engine"))
-                    .filter(Objects::nonNull)
-                    .map(JvmUsage::cpuPerMessage)
-                    .filter(Objects::nonNull)
-                    .mapToDouble(millis -> millis * 1000)
-                    .average()
-                    .ifPresent(micros -> json.put("cpuMicros", micros));
+            group.cpuMicros().ifPresent(micros -> json.put("cpuMicros", micros));
             if (span != null) {
                 curve(json.putArray("curve"), group, span);
                 breakdown(json.putObject("parts"), results);

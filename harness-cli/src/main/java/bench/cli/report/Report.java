@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** A comparison as one self-contained page, or as its ranking chart alone. The templates escape all that they are given. */
 public final class Report {
@@ -56,8 +57,9 @@ public final class Report {
         model.put("metric", metric.label());
         model.put(
                 "columns",
-                columns.stream()
-                        .map(column -> column == Statistic.RATE ? "rate/s" : column.label())
+                Stream.concat(
+                                columns.stream().map(column -> column == Statistic.RATE ? "rate/s" : column.label()),
+                                comparison.span() == null ? ComparisonTable.THROUGHPUT_TITLES.stream() : Stream.empty())
                         .toList());
         model.put(
                 "rows",
@@ -95,8 +97,11 @@ public final class Report {
                 "forks",
                 group.forks().size(),
                 "cells",
-                columns.stream()
-                        .map(column -> ComparisonTable.number(column, entry.value(column)))
+                Stream.concat(
+                                columns.stream().map(column -> ComparisonTable.number(column, entry.value(column))),
+                                comparison.span() == null
+                                        ? ComparisonTable.throughputCells(entry.row()).stream()
+                                        : Stream.empty())
                         .toList(),
                 "median",
                 ComparisonTable.median(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import bench.core.UsageError;
 import bench.core.input.Figures;
 import bench.core.input.SavedFork;
+import bench.core.result.JvmUsage;
+import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
@@ -22,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,6 +105,26 @@ public record Group(String label, int side, String name, Map<String, String> set
 
     public boolean rankable() {
         return verdict().map(Verdict::rankable).orElse(true);
+    }
+
+    /** The mean over the forks whose JSON has the figure. */
+    public Optional<Double> mean(Function<Result, Optional<Double>> figure) {
+        return forks.stream()
+                .map(SavedFork::result)
+                .filter(Objects::nonNull)
+                .flatMap(result -> figure.apply(result).stream())
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .stream()
+                .boxed()
+                .findFirst();
+    }
+
+    /** The engine's CPU time for each message. */
+    public Optional<Double> cpuMicros() {
+        return mean(result -> Optional.ofNullable(result.jvms().get("engine"))
+                .map(JvmUsage::cpuPerMessage)
+                .map(millis -> millis * 1000));
     }
 
     /** One value for each fork, or none unless every fork has it. */

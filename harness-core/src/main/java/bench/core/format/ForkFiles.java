@@ -31,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of one fork. Those that grow with the run are streamed under a hidden name, and renamed when whole. */
 public final class ForkFiles implements Recorder, AutoCloseable {
-    private static final String CSV_HEADER = "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us";
-    private static final List<Life.Field> CSV_FIELDS =
-            List.of(PARTITION, OFFSET, DUE, SENT, APPEND_MILLIS, COMMIT, ACK, READ);
+    private static final String CSV_HEADER =
+            "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us,output_ms,seen_us";
+    private static final List<Life.Field> CSV_FIELDS = List.of(
+            PARTITION, OFFSET, DUE, SENT, APPEND_MILLIS, COMMIT, ACK, READ, Life.Field.OUTPUT_MILLIS, Life.Field.SEEN);
 
     private final String id = UUID.randomUUID().toString();
     private final Path folder;

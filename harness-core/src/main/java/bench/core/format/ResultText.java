@@ -7,7 +7,10 @@ import bench.core.result.Counts;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 
@@ -28,11 +31,12 @@ public final class ResultText {
                 "counts: " + counts(result.counts()),
                 Text.format("rate: %.1f", result.rate().achieved()),
                 "verdict: " + result.verdict().summary()));
+        details(result).forEach((name, text) -> header.add(name.toLowerCase(Locale.ROOT) + ": " + text));
         result.verdict()
                 .findings()
                 .forEach(finding -> header.add("finding: " + finding.code() + ": " + finding.message()));
         result.judged().forEach(judged -> header.add("objective: " + objective(judged)));
-        header.add("blocks: " + (result.blocks().isEmpty() ? "none" : Span.APPEND_READ.label() + ", in whole ms"));
+        header.add("blocks: " + (result.blockSpan() == null ? "none" : result.blockSpan() + ", in whole ms"));
 
         StringBuilder text = new StringBuilder();
         header.forEach(line -> text.append("# ").append(Text.oneLine(line)).append('\n'));
@@ -44,6 +48,44 @@ public final class ResultText {
 
     public static Optional<String> totalLine(Result result) {
         return Block.total(result.blocks()).map(total -> total.line("Total"));
+    }
+
+    /** The lines that only some kinds of result have, by their titles. */
+    public static Map<String, String> details(Result result) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        Optional.ofNullable(result.outputs())
+                .ifPresent(outputs -> lines.put(
+                        "Outputs",
+                        Text.format(
+                                "%,d seen, %,d pending, %,d missing, %,d wrong, %,d duplicate",
+                                outputs.seen(),
+                                outputs.pending(),
+                                outputs.missing(),
+                                outputs.wrong(),
+                                outputs.duplicate())));
+        Optional.ofNullable(result.matching())
+                .ifPresent(matching -> lines.put(
+                        "Matching",
+                        Text.format(
+                                "%,d pairs; unmatched: %,d inputs, %,d outputs (%,d from before the start); without a key: %,d inputs, %,d outputs; %,d still waiting",
+                                matching.matched(),
+                                matching.unmatchedInputs(),
+                                matching.unmatchedOutputs(),
+                                matching.outputsFromBeforeStart(),
+                                matching.unkeyedInputs(),
+                                matching.unkeyedOutputs(),
+                                matching.waiting())));
+        Optional.ofNullable(result.throughput())
+                .ifPresent(figures -> lines.put(
+                        "Volume",
+                        Text.format("%.1f MB/s for %.2f s", figures.megabytesPerSecond(), figures.seconds())
+                                + (figures.millionsPerCent() == null
+                                        ? ""
+                                        : Text.format(", %.2f million messages per cent", figures.millionsPerCent()))
+                                + (figures.committedOffsets() == null
+                                        ? ""
+                                        : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
+        return lines;
     }
 
     public static String objective(Result.Judged judged) {

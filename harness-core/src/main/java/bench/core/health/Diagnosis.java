@@ -1,5 +1,7 @@
 package bench.core.health;
 
+import static java.util.stream.Collectors.joining;
+
 import bench.core.Text;
 import bench.core.ledger.Step;
 import bench.core.result.Counts;
@@ -46,38 +48,73 @@ public final class Diagnosis {
 
     public static List<Finding> of(Step step, Optional<Result.Clock> brokerClock, Circumstances seen) {
         Diagnosis diagnosis = new Diagnosis(step, seen);
-        diagnosis.delivery();
-        diagnosis.saturation();
-        diagnosis.machine();
-        diagnosis.clock(brokerClock);
-        diagnosis.sampleSize();
-        return diagnosis.findings;
-    }
-
-    private void delivery() {
         if (seen.lostSamples() > 0) {
-            add(
+            diagnosis.add(
                     Finding.Kind.OVERFLOW,
                     Text.count(seen.lostSamples()) + " samples found their buffer full and were lost. Lower --rate.");
         }
+        diagnosis.findings.addAll(delivery(diagnosis.counts));
+        step.outputCounts().ifPresent(diagnosis::outputs);
+        diagnosis.saturation();
+        diagnosis.machine();
+        diagnosis.clock(brokerClock);
+        sampleSize(diagnosis.counts.read()).ifPresent(diagnosis.findings::add);
+        return diagnosis.findings;
+    }
+
+    static List<Finding> delivery(Counts counts) {
+        List<Finding> found = new ArrayList<>();
         if (counts.missing() > 0) {
-            add(
-                    Finding.Kind.MISSING,
-                    Text.count(counts.missing()) + " of " + Text.count(counts.sent())
-                            + " messages were passed over by the engine. Look at its log, and at the topic's retention.");
+            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+                    + " messages were passed over by the engine. Look at its log, and at the topic's retention."));
         }
         if (counts.duplicate() > 0) {
-            add(
-                    Finding.Kind.DUPLICATES,
-                    Text.count(counts.duplicate())
-                            + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log.");
+            found.add(
+                    Finding.Kind.DUPLICATES.saying(
+                            Text.count(counts.duplicate())
+                                    + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log."));
         }
         if (counts.reordered() > 0) {
-            add(
-                    Finding.Kind.REORDERED,
-                    Text.count(counts.reordered())
-                            + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition.");
+            found.add(
+                    Finding.Kind.REORDERED.saying(
+                            Text.count(counts.reordered())
+                                    + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
         }
+        return found;
+    }
+
+    private void outputs(Result.OutputCounts outputs) {
+        if (outputs.wrong() > 0) {
+            add(
+                    Finding.Kind.WRONG_OUTPUT,
+                    Text.count(outputs.wrong()) + " outputs had the wrong name or age. Check the job.");
+        }
+        if (outputs.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(outputs.missing())
+                            + " messages were read, but their outputs never came. Look at the engine's log.");
+        }
+        if (outputs.duplicate() > 0) {
+            add(
+                    Finding.Kind.DUPLICATES,
+                    Text.count(outputs.duplicate())
+                            + " outputs came again; the first counts. Look for a retry in the engine's log.");
+        }
+    }
+
+    static List<Finding> negatives(Map<String, SpanStats> spans) {
+        return spans.entrySet().stream()
+                .filter(span -> span.getValue().negative() > span.getValue().count() * MAX_NEGATIVE_SHARE)
+                .map(span ->
+                        Finding.Kind.CLOCK.saying(Text.count(span.getValue().negative()) + " of "
+                                + Text.count(span.getValue().count()) + " samples of " + span.getKey()
+                                + " are negative, down to "
+                                + Text.millis(span.getValue().min()) + " ms: "
+                                + (span.getKey().startsWith("commit")
+                                        ? "a clock stepped, or the broker lost its core between a commit and noting its time. Lower --rate, or rely on sent-read."
+                                        : "its two clocks disagree. Synchronise them.")))
+                .toList();
     }
 
     private void saturation() {
@@ -139,17 +176,7 @@ public final class Diagnosis {
                     "The clock stepped by " + Text.millis(seen.clockStepMicros() / 1000.0)
                             + " ms during the measurement. Run again, with the machine awake and its time settled.");
         }
-        spans.forEach((label, span) -> {
-            if (span.negative() > span.count() * MAX_NEGATIVE_SHARE) {
-                add(
-                        Finding.Kind.CLOCK,
-                        Text.count(span.negative()) + " of " + Text.count(span.count()) + " samples of " + label
-                                + " are negative, down to " + Text.millis(span.min())
-                                + (label.startsWith("commit")
-                                        ? " ms: a clock stepped, or the broker lost its core between a commit and noting its time. Lower --rate, or rely on sent-read."
-                                        : " ms: its two clocks disagree. Synchronise them, or rely on sent-read."));
-            }
-        });
+        findings.addAll(negatives(spans));
         brokerClock.ifPresent(clock -> {
             double missedBy =
                     Math.max(clock.lowerBound() - clock.correction(), clock.correction() - clock.upperBound());
@@ -163,17 +190,15 @@ public final class Diagnosis {
         });
     }
 
-    private void sampleSize() {
-        List<String> unsupported = SAMPLES_NEEDED.stream()
-                .filter(needed -> counts.read() < needed.getValue())
+    static Optional<Finding> sampleSize(long samples) {
+        String unsupported = SAMPLES_NEEDED.stream()
+                .filter(needed -> samples < needed.getValue())
                 .map(needed -> needed.getKey() + " needs " + Text.count(needed.getValue()))
-                .toList();
-        if (!unsupported.isEmpty()) {
-            add(
-                    Finding.Kind.FEW_SAMPLES,
-                    Text.count(counts.read()) + " samples are too few: " + String.join(", ", unsupported)
-                            + ". Raise --messages or --duration.");
-        }
+                .collect(joining(", "));
+        return unsupported.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.Kind.FEW_SAMPLES.saying(
+                        Text.count(samples) + " samples are too few: " + unsupported + ". Measure for longer."));
     }
 
     private void add(Finding.Kind kind, String message) {

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 final class TextInput {
     private static final Pattern BANNER = Pattern.compile("# bench result, format (\\d{1,9})");
     private static final Pattern HEADER = Pattern.compile(
-            "#\\h*(id|framework|fork|kind|started|scenario|environment|counts|rate|verdict|finding|objective|blocks):\\h*(.*)");
+            "#\\h*(id|framework|fork|kind|started|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|blocks):\\h*(.*)");
     private static final Pattern TABLE_ROW = Pattern.compile("#\\h*([a-z]+-[a-z]+)\\h+(\\d.*)");
     private static final Pattern VERDICT = Pattern.compile("(valid|suspect|invalid)(?: \\(([a-z, -]+)\\))?");
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]*[A-Za-z]");
@@ -113,8 +113,9 @@ final class TextInput {
         Optional<Block> total = blocks.total();
         total.ifPresent(sum -> addBlocks(blockSpan, sum));
         Verdict verdict = verdict();
-        Matcher read =
-                Pattern.compile("([\\d,]{1,20}) read").matcher(header("counts").value());
+        Matcher read = Pattern.compile("([\\d,]{1,20}) (read|seen)")
+                .matcher(header(headers.containsKey("outputs") ? "outputs" : "counts")
+                        .value());
         if (!verdict.invalid() && !blockSpan.equals("none") && read.find()) {
             long expected = Long.parseLong(read.group(1).replace(",", ""));
             long found = total.map(Block::count).orElse(0L);

@@ -32,8 +32,11 @@ public final class Ledger {
      * @param commits whether the broker reports commits
      * @param appendTimes whether records carry the broker's timestamp
      */
-    public record Setup(int partitions, int blockSize, boolean commits, boolean appendTimes) {
+    public record Setup(int partitions, int blockSize, boolean commits, boolean appendTimes, boolean pipeline) {
         public Span headline() {
+            if (pipeline) {
+                return commits ? Span.COMMIT_SEEN : appendTimes ? Span.APPEND_SEEN : Span.DUE_SEEN;
+            }
             return commits ? Span.COMMIT_READ : appendTimes ? Span.APPEND_READ : Span.SENT_READ;
         }
     }
@@ -47,34 +50,26 @@ public final class Ledger {
     private static final long ACKED = 1;
     private static final long FAILED = 2;
 
-    private static final class Partition {
-        final CommitLog commits = new CommitLog();
-        long lastSentSeq = -1;
-        long highestReadSeq = -1;
-        long highestAckedOffset = -1;
-        long highestReadOffset = -1;
-        long lastReadMicros = Life.UNKNOWN;
-        /** When a message of this partition, with every older one accounted for, was first seen passed over. */
-        long passedOverAtMicros = Life.UNKNOWN;
-    }
-
     private final Setup setup;
     private final Recorder recorder;
     private final InFlight inFlight = new InFlight();
     private final Timeline timeline = new Timeline();
     private final ClockBounds clock = new ClockBounds();
-    private final List<Partition> partitions;
+    private final List<PartitionProgress> partitions;
     private final List<Step> steps = new ArrayList<>();
     private final Set<Long> givenUp = new HashSet<>();
     private long answeredSends;
     private long reads;
+    private long outputs;
+    private boolean outputsMayFollow;
     private long writtenOff;
 
     public Ledger(Setup setup, Recorder recorder) {
         this.setup = setup;
         this.recorder = recorder;
-        this.partitions =
-                Stream.generate(Partition::new).limit(setup.partitions()).toList();
+        this.partitions = Stream.generate(PartitionProgress::new)
+                .limit(setup.partitions())
+                .toList();
     }
 
     /** The sends that follow belong to a new step. */
@@ -89,7 +84,7 @@ public final class Ledger {
     }
 
     /** Takes the next message; {@code seq} counts from 0 without gaps. */
-    public void sent(long seq, int partition, long dueMicros, long sentMicros) {
+    public void sent(long seq, int partition, long dueMicros, long sentMicros, long expectedAnswer) {
         if (seq != inFlight.nextSeq()) {
             throw new IllegalArgumentException("expected seq " + inFlight.nextSeq() + ", got " + seq);
         }
@@ -97,6 +92,7 @@ public final class Ledger {
         life.set(PARTITION, partition);
         life.set(DUE, dueMicros);
         life.set(SENT, sentMicros);
+        life.set(Life.Field.ANSWER, expectedAnswer);
         partitions.get(partition).lastSentSeq = seq;
         stepOf(seq).countSend(dueMicros, sentMicros);
         timeline.at(sentMicros).sent++;
@@ -110,7 +106,7 @@ public final class Ledger {
         stepOf(seq).countAck(ackMicros);
         if (offset >= 0) {
             life.set(ACK, ackMicros);
-            Partition partition = partitions.get(life.partition());
+            PartitionProgress partition = partitions.get(life.partition());
             partition.highestAckedOffset = Math.max(partition.highestAckedOffset, offset);
             if (!life.has(READ)) {
                 place(life, offset, appendMillis);
@@ -134,7 +130,7 @@ public final class Ledger {
             throw new IllegalArgumentException(
                     "the engine read message " + seq + " in partition " + partitionIndex + ", which was never sent");
         }
-        Partition partition = partitions.get(partitionIndex);
+        PartitionProgress partition = partitions.get(partitionIndex);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(READ)) {
             stepOf(seq).duplicate += givenUp.remove(seq) ? 0 : 1;
         } else {
@@ -151,6 +147,23 @@ public final class Ledger {
         partition.highestReadSeq = Math.max(partition.highestReadSeq, seq);
     }
 
+    /** Takes a pipeline's output for a message that was sent. It may come before the message's ack or read. */
+    public void output(long seq, long answer, long outputMillis, long seenMicros) {
+        Step step = stepOf(seq);
+        if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(Life.Field.SEEN)) {
+            step.outputsDuplicate++;
+            return;
+        }
+        Life life = inFlight.get(seq);
+        life.set(Life.Field.OUTPUT_MILLIS, outputMillis);
+        life.set(Life.Field.SEEN, seenMicros);
+        step.outputsWrong += answer == life.get(Life.Field.ANSWER) ? 0 : 1;
+        step.outputsSeen++;
+        outputs++;
+        PartitionProgress partition = partitions.get(life.partition());
+        partition.highestSeenSeq = Math.max(partition.highestSeenSeq, seq);
+    }
+
     private void place(Life life, long offset, long appendMillis) {
         life.set(OFFSET, offset);
         life.set(APPEND_MILLIS, setup.appendTimes() ? appendMillis : Life.UNKNOWN);
@@ -164,8 +177,13 @@ public final class Ledger {
         steps.subList(0, Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
     }
 
-    /** Accounts for everything as it stands. No event of a message sent so far may follow. */
-    public void finish() {
+    /**
+     * Accounts for everything as it stands. No event of a message sent so far may follow.
+     *
+     * @param drained whether the engine was given the time to write all its outputs
+     */
+    public void finish(boolean drained) {
+        outputsMayFollow = !drained;
         while (inFlight.size() > 0) {
             accountForOldest();
         }
@@ -173,25 +191,18 @@ public final class Ledger {
     }
 
     private boolean isFinal(Life life, long nowMicros) {
-        Partition partition = partitions.get(life.partition());
+        PartitionProgress partition = partitions.get(life.partition());
         if (life.get(OUTCOME) != ACKED) {
             return life.get(OUTCOME) == FAILED;
-        } else if (life.has(READ)) {
+        } else if (life.has(READ) && (!setup.pipeline() || life.has(Life.Field.SEEN))) {
             return !setup.commits() || partition.commits.hasPassed(life.get(OFFSET));
-        } else if (!passedOver(life)) {
+        } else if (life.has(READ) ? partition.highestSeenSeq < life.seq() : !partition.hasPassedOver(life)) {
             return false;
         }
         if (partition.passedOverAtMicros < life.get(SENT)) {
             partition.passedOverAtMicros = nowMicros;
         }
         return nowMicros - partition.passedOverAtMicros > GIVE_UP_MICROS;
-    }
-
-    private boolean passedOver(Life life) {
-        Partition partition = partitions.get(life.partition());
-        return life.has(OFFSET)
-                ? partition.highestReadOffset > life.get(OFFSET)
-                : partition.highestReadSeq > life.seq();
     }
 
     private void accountForOldest() {
@@ -204,7 +215,7 @@ public final class Ledger {
         commits.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
         if (!life.has(READ) && life.get(OUTCOME) == ACKED) {
             writtenOff++;
-            if (!passedOver(life)) {
+            if (!partitions.get(life.partition()).hasPassedOver(life)) {
                 step.unread++;
             } else {
                 step.missing++;
@@ -212,6 +223,11 @@ public final class Ledger {
                     givenUp.add(life.seq());
                 }
             }
+        }
+        if (setup.pipeline() && life.has(READ) && !life.has(Life.Field.SEEN)) {
+            outputs++;
+            step.outputsPending += outputsMayFollow ? 1 : 0;
+            step.outputsMissing += outputsMayFollow ? 0 : 1;
         }
         if (life.has(APPEND_MILLIS)) {
             clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
@@ -258,6 +274,16 @@ public final class Ledger {
         return reads;
     }
 
+    /** Outputs that have been seen or given up. */
+    public long outputs() {
+        return outputs;
+    }
+
+    /** Every record before this offset has been read or passed over. */
+    public long readOffset(int partition) {
+        return partitions.get(partition).highestReadOffset;
+    }
+
     /** Messages that the engine has yet to read. */
     public long backlog() {
         return sends() - reads - writtenOff;
@@ -270,11 +296,7 @@ public final class Ledger {
 
     /** Whether every send is answered and the engine has reached the end of every partition. */
     public boolean caughtUp() {
-        return answeredSends == sends()
-                && partitions.stream()
-                        .allMatch(partition -> partition.highestAckedOffset < 0
-                                ? partition.highestReadSeq >= partition.lastSentSeq
-                                : partition.highestReadOffset >= partition.highestAckedOffset);
+        return answeredSends == sends() && partitions.stream().allMatch(PartitionProgress::caughtUp);
     }
 
     public long originMicros() {

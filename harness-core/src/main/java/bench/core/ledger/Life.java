@@ -14,6 +14,11 @@ public final class Life {
         COMMIT,
         ACK,
         READ,
+        /** The broker's timestamp on a pipeline's output. */
+        OUTPUT_MILLIS,
+        SEEN,
+        /** What the output must say. */
+        ANSWER,
         /** When the engine read the message before this one in its partition. */
         PREVIOUS_READ,
         /** One of the ledger's outcomes of a send, once it is known. */

@@ -24,7 +24,7 @@ public final class Step {
     private final long startMicros;
     private final Ledger.Setup setup;
     private final Recorder recorder;
-    private final StepSpans spans;
+    private final SpanBook spans;
     private final BreakdownTally breakdown = new BreakdownTally();
     private final LatencyFloor floor = new LatencyFloor();
     private final List<LongSummaryStatistics> blocks = new ArrayList<>();
@@ -43,6 +43,11 @@ public final class Step {
     long missing;
     long duplicate;
     long reordered;
+    long outputsSeen;
+    long outputsPending;
+    long outputsMissing;
+    long outputsWrong;
+    long outputsDuplicate;
 
     Step(Phase phase, long firstSeq, long startMicros, Ledger.Setup setup, Timeline timeline, Recorder recorder) {
         this.phase = phase;
@@ -50,7 +55,8 @@ public final class Step {
         this.startMicros = startMicros;
         this.setup = setup;
         this.recorder = recorder;
-        this.spans = new StepSpans(setup, timeline, timeline.beginStep(phase, startMicros), recorder);
+        this.spans = new SpanBook(
+                setup.headline(), setup.partitions(), timeline, timeline.beginStep(phase, startMicros), recorder);
         this.readByPartition = new long[setup.partitions()];
     }
 
@@ -72,19 +78,28 @@ public final class Step {
         if (accounted++ == 0) {
             correctionMicros = clock.correctionMicros();
         }
-        spans.record(life, correctionMicros);
+        LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
-        if (!life.has(READ)) {
-            return;
-        }
-        readByPartition[life.partition()]++;
-        floor.record(life.get(SENT) - startMicros, life.get(READ) - life.get(SENT));
-        if (life.has(APPEND_MILLIS)) {
-            breakdown.record(life, correctionMicros);
-            if (phase == Phase.MEASURE) {
-                blockOf(life.seq()).accept(StepSpans.millisSinceAppend(life, READ, correctionMicros));
+        if (life.has(READ)) {
+            readByPartition[life.partition()]++;
+            if (life.has(APPEND_MILLIS)) {
+                breakdown.record(life, correctionMicros);
             }
         }
+        Life.Field end = setup.pipeline() ? Life.Field.SEEN : READ;
+        if (life.has(end)) {
+            floor.record(life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
+            if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
+                blockOf(life.seq()).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
+            }
+        }
+    }
+
+    public Optional<Result.OutputCounts> outputCounts() {
+        return setup.pipeline()
+                ? Optional.of(new Result.OutputCounts(
+                        outputsSeen, outputsPending, outputsMissing, outputsWrong, outputsDuplicate))
+                : Optional.empty();
     }
 
     private LongSummaryStatistics blockOf(long seq) {

@@ -3,6 +3,7 @@ package bench.core.ledger;
 import bench.core.result.Interval;
 import bench.core.result.SpanStats;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,7 +20,7 @@ final class Timeline {
         long endMicros;
         long sent;
         long read;
-        Map<String, SpanStats> spans = Map.of();
+        final Map<String, SpanStats> spans = new LinkedHashMap<>();
 
         Second(Phase phase, long startMicros) {
             this.phase = phase;

@@ -20,12 +20,16 @@ public record Result(
         Verdict verdict,
         @Nullable List<Judged> objectives,
         Counts counts,
+        @Nullable OutputCounts outputs,
+        @Nullable Matching matching,
         Throughput rate,
+        @Nullable Yield throughput,
         Warmup warmup,
         @Nullable String headlineSpan,
         Map<String, SpanStats> spans,
         @Nullable Breakdown breakdown,
         @Nullable Clock clock,
+        @Nullable String blockSpan,
         List<Block> blocks,
         List<PartitionLatency> partitions,
         Map<String, JvmUsage> jvms,
@@ -33,6 +37,45 @@ public record Result(
 
     public static final int FORMAT_VERSION = 1;
     public static final String LATENCY = "latency";
+    public static final String THROUGHPUT = "throughput";
+
+    /**
+     * What became of a pipeline's outputs.
+     *
+     * @param pending those of messages that were read, but still on their way when a slow or failed run ended
+     */
+    public record OutputCounts(long seen, long pending, long missing, long wrong, long duplicate) {}
+
+    /**
+     * How an observed job's records were paired.
+     *
+     * @param outputsFromBeforeStart the unmatched outputs that came so early that their inputs must have preceded the start
+     * @param earlyOutputs the unmatched outputs that were stamped before a waiting input of their key
+     * @param crowded matched inputs that came within ten times their latency of the last of their key
+     * @param waiting inputs that were still within the timeout at Ctrl-C
+     */
+    public record Matching(
+            long matched,
+            long unmatchedInputs,
+            long unmatchedOutputs,
+            long outputsFromBeforeStart,
+            long unkeyedInputs,
+            long unkeyedOutputs,
+            long earlyOutputs,
+            long crowded,
+            long waiting) {}
+
+    /**
+     * A throughput run's figures, beside its rate.
+     *
+     * @param megabytesPerSecond of keys and values, in millions of bytes
+     * @param committedOffsets the sum over the partitions, as the broker has it; the warm-up's too
+     */
+    public record Yield(
+            double seconds,
+            double megabytesPerSecond,
+            @Nullable Double millionsPerCent,
+            @Nullable Long committedOffsets) {}
 
     /** Messages a second. There is no target where there is no schedule. */
     public record Throughput(@Nullable Long target, double achieved) {}

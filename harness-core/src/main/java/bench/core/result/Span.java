@@ -7,6 +7,10 @@ import java.util.Optional;
 
 /** The time between two instants in a message's life, named after its ends. */
 public enum Span {
+    COMMIT_SEEN,
+    APPEND_OUTPUT,
+    APPEND_SEEN,
+    DUE_SEEN,
     COMMIT_READ,
     APPEND_READ,
     DUE_READ,

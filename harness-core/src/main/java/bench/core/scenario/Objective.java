@@ -1,5 +1,6 @@
 package bench.core.scenario;
 
+import bench.api.Workload;
 import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.result.Counts;
@@ -86,8 +87,20 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
     /** Refuses an objective on a span that the scenario cannot have. */
     void check(Scenario scenario) {
         String label = span == null ? "" : span.label();
-        if (label.contains("commit")
-                && !scenario.find(Settings.KAFKA).orElse("").equals("embedded")) {
+        if (scenario.offers(WorkloadSettings.SIDE) && span != null) {
+            throw wrong("be on the rate, which is all that throughput measures", text);
+        } else if (scenario.offers(WorkloadSettings.INPUT_TOPIC)) {
+            if (span != null
+                    && span != Span.APPEND_SEEN
+                    && (span != Span.APPEND_OUTPUT
+                            || scenario.get(WorkloadSettings.OUTPUT_TIME).equals("arrival"))) {
+                throw wrong(
+                        "be on a span that observe has: append-seen, or with --output-time timestamp, append-output",
+                        text);
+            }
+        } else if (label.matches(".*(seen|output)") && WorkloadRules.of(scenario) != Workload.PIPELINE) {
+            throw wrong("be on a span that this run has, and only --workload pipeline has outputs", text);
+        } else if (label.contains("commit") && !ScenarioRules.embedded(scenario)) {
             throw wrong("be on a span that this run has, and only the embedded broker gives commit", text);
         } else if (label.contains("due") && !scenario.get(Settings.RATE).scheduled()) {
             throw wrong(

@@ -26,7 +26,7 @@ public final class Scenario {
 
     /** Whether this scenario's command has the setting at all. */
     public boolean offers(Setting<?> setting) {
-        return settings.contains(setting);
+        return settings.stream().anyMatch(own -> own.name().equals(setting.name()));
     }
 
     public <T> Optional<T> find(Setting<T> setting) {

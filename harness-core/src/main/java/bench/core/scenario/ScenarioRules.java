@@ -1,5 +1,6 @@
 package bench.core.scenario;
 
+import bench.api.Workload;
 import bench.core.UsageError;
 import java.util.List;
 import java.util.OptionalLong;
@@ -14,12 +15,27 @@ public final class ScenarioRules {
 
     /** Returns the scenario with every effective setting spelt out, or throws {@link UsageError}. */
     public static Scenario resolve(Scenario given) {
-        Scenario scenario = length(load(cluster(given)));
+        Scenario scenario = given.offers(WorkloadSettings.SIDE)
+                ? load(cluster(WorkloadRules.throughput(given)))
+                : WorkloadRules.pipeline(length(load(cluster(given))));
         Objective.of(scenario).forEach(objective -> objective.check(scenario));
         return scenario;
     }
 
+    public static boolean embedded(Scenario resolved) {
+        return resolved.find(Settings.KAFKA).orElse("").equals("embedded");
+    }
+
     private static Scenario cluster(Scenario given) {
+        if (given.has(Settings.BOOTSTRAP_SERVER)
+                || given.find(Settings.KAFKA).orElse("").equals("testcontainers")) {
+            for (Setting<?> own :
+                    List.of(Settings.BROKER_DATA_DIR, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG)) {
+                if (given.has(own)) {
+                    throw UsageError.must(own.flag(), "go with the embedded broker", "another");
+                }
+            }
+        }
         if (given.has(Settings.BOOTSTRAP_SERVER)) {
             for (Setting<?> own :
                     List.of(Settings.KAFKA, Settings.KAFKA_IMAGE, Settings.BROKER_COUNT, Settings.BROKER_PROPERTY)) {
@@ -50,8 +66,10 @@ public final class ScenarioRules {
     private static Scenario load(Scenario given) {
         exclusive(given, Settings.MESSAGE_SIZE, Settings.PAYLOAD_FILE);
         int partitions = given.get(Settings.PARTITIONS);
-        Scenario scenario = given.withDefault(Settings.PARALLELISM, partitions);
-        if (scenario.get(Settings.PARALLELISM) > partitions) {
+        Scenario scenario = WorkloadRules.of(given) == Workload.PRODUCE
+                ? given
+                : given.withDefault(Settings.PARALLELISM, partitions);
+        if (scenario.find(Settings.PARALLELISM).orElse(1) > partitions) {
             throw UsageError.must(
                     "--parallelism",
                     "be at most --partitions (" + partitions + ")",

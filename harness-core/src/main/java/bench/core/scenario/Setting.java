@@ -29,6 +29,11 @@ public record Setting<T>(
         }
     }
 
+    /** The same setting as another command explains it. */
+    public Setting<T> described(@Nullable String otherDefault, String otherHelp) {
+        return new Setting<>(name, label, type, otherDefault, otherHelp);
+    }
+
     public String flag() {
         return "--" + name;
     }

@@ -5,8 +5,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Every setting. A test checks that docs/options.md names each. */
+/** The settings of {@code run}, which other commands share. A test checks that the manual names each. */
 public final class Settings {
     public static final int MIN_MESSAGE_BYTES = 64;
 
@@ -16,6 +17,18 @@ public final class Settings {
             Types.TEXT,
             "client",
             "Comma list of client, kstreams, flink, spark-dstream, spark-microbatch, spark-continuous, spark-realtime and pekko; spark is its four modes; all.");
+    public static final Setting<String> WORKLOAD = new Setting<>(
+            "workload",
+            "KIND",
+            Types.oneOf("read", "pipeline"),
+            "read",
+            "read, or pipeline: also write each person's age to a second topic.");
+    public static final Setting<String> DELIVERY = new Setting<>(
+            "delivery",
+            "KIND",
+            Types.oneOf("at-least-once", "exactly-once"),
+            null,
+            "A pipeline's guarantee: at-least-once or exactly-once. Default: at-least-once.");
     public static final Setting<Rate> RATE = new Setting<>(
             "rate",
             "RATE",
@@ -107,8 +120,9 @@ public final class Settings {
     public static final Setting<Map<String, String>> TOPIC_PROPERTY = properties("topic", "A topic setting.");
     public static final Setting<Map<String, String>> BROKER_PROPERTY =
             properties("broker", "A setting of the broker that bench starts.");
-    public static final Setting<Map<String, String>> ENGINE_PROPERTY =
-            properties("engine", "A setting of the framework; flink:KEY=VALUE is for Flink alone.");
+    public static final Setting<Map<String, String>> ENGINE_PROPERTY = properties(
+            "engine",
+            "A setting of the framework, or with producer. in front, of a pipeline's sink; flink:KEY=VALUE is for Flink alone.");
     public static final Setting<String> KAFKA = new Setting<>(
             "kafka",
             "KIND",
@@ -123,6 +137,20 @@ public final class Settings {
             "The image for --kafka testcontainers. Default: " + ScenarioRules.DEFAULT_IMAGE + ".");
     public static final Setting<String> BOOTSTRAP_SERVER = new Setting<>(
             "bootstrap-server", "HOST:PORT", Types.ADDRESSES, null, "Use this running cluster and start none.");
+    public static final Setting<Path> BROKER_DATA_DIR = new Setting<>(
+            "broker-data-dir",
+            "DIR",
+            Types.PATH,
+            null,
+            "Where the embedded broker makes its data folder, such as a tmpfs. Default: the temporary folder.");
+    public static final Setting<Path> BROKER_JAVA_HOME = new Setting<>(
+            "broker-java-home", "DIR", Types.PATH, null, "The embedded broker's JDK. Default: bench's own.");
+    public static final Setting<Path> ENGINE_JAVA_HOME =
+            new Setting<>("engine-java-home", "DIR", Types.PATH, null, "The engines' JDK. Default: bench's own.");
+    public static final Setting<List<String>> BROKER_JVM_ARG =
+            new Setting<>("broker-jvm-arg", "FLAG", Types.TEXTS, null, "A flag for the embedded broker's JVM.");
+    public static final Setting<List<String>> ENGINE_JVM_ARG =
+            new Setting<>("engine-jvm-arg", "FLAG", Types.TEXTS, null, "A flag for the engines' JVMs.");
     public static final Setting<List<String>> ENGINE_DIR = new Setting<>(
             "engine-dir",
             "DIR",
@@ -163,46 +191,53 @@ public final class Settings {
             toggle("jfr", "Also save a flight recording of the engine over the measurement.");
     public static final Setting<Boolean> VERBOSE = toggle("verbose", "Fuller logs, and stack traces.");
 
-    /** The settings of {@code bench run}, in the order of its help. */
-    public static final List<Setting<?>> RUN = List.of(
-            FRAMEWORK,
-            RATE,
-            ARRIVALS,
-            MESSAGES,
-            DURATION,
-            WARMUP,
-            MAX_WARMUP,
-            FORKS,
+    static final List<Setting<?>> DATA = List.of(
             PARTITIONS,
             REPLICAS,
-            BROKER_COUNT,
             MESSAGE_SIZE,
             PAYLOAD_FILE,
             KEY_SIZE,
             SEED,
-            PRODUCERS,
-            PARALLELISM,
-            PROCESSING_TIME,
-            BLOCK_SIZE,
             PRODUCER_PROPERTY,
             CONSUMER_PROPERTY,
             TOPIC_PROPERTY,
-            BROKER_PROPERTY,
-            ENGINE_PROPERTY,
+            ENGINE_PROPERTY);
+    static final List<Setting<?>> CLUSTER = List.of(
+            BOOTSTRAP_SERVER,
             KAFKA,
             KAFKA_IMAGE,
-            BOOTSTRAP_SERVER,
-            ENGINE_DIR,
-            START_TIMEOUT,
-            STALL_TIMEOUT,
-            DRAIN_TIMEOUT,
-            EXPECT,
-            JUNIT,
-            STRICT,
-            OUT,
-            RAW,
-            JFR,
-            VERBOSE);
+            BROKER_COUNT,
+            BROKER_PROPERTY,
+            BROKER_DATA_DIR,
+            BROKER_JAVA_HOME,
+            BROKER_JVM_ARG);
+    static final List<Setting<?>> PROCESSES =
+            List.of(ENGINE_DIR, ENGINE_JAVA_HOME, ENGINE_JVM_ARG, START_TIMEOUT, STALL_TIMEOUT);
+    static final List<Setting<?>> OUTPUT = List.of(JUNIT, STRICT, OUT, VERBOSE);
+
+    /** The settings of {@code bench run}, in the order of its help. */
+    public static final List<Setting<?>> RUN = Stream.of(
+                    List.<Setting<?>>of(
+                            FRAMEWORK,
+                            WORKLOAD,
+                            DELIVERY,
+                            RATE,
+                            ARRIVALS,
+                            MESSAGES,
+                            DURATION,
+                            WARMUP,
+                            MAX_WARMUP,
+                            FORKS,
+                            PRODUCERS,
+                            PARALLELISM,
+                            PROCESSING_TIME),
+                    DATA,
+                    CLUSTER,
+                    PROCESSES,
+                    List.<Setting<?>>of(DRAIN_TIMEOUT, BLOCK_SIZE, RAW, JFR, EXPECT),
+                    OUTPUT)
+            .flatMap(List::stream)
+            .toList();
 
     /** Settings that hold {@code key=value} pairs, and so may hold secrets. */
     public static final List<Setting<Map<String, String>>> PROPERTIES =

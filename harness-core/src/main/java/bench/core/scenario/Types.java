@@ -84,7 +84,26 @@ final class Types {
         return texts.get(0);
     };
 
+    static final Setting.Type<String> KAFKA_NAME =
+            matching("[A-Za-z0-9._-]{1,249}", "be letters, digits, dots, dashes and underscores");
+
+    static final Setting.Type<String> FILE_NAME =
+            matching("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "be up to 64 letters, digits, dashes and underscores");
+
+    static final Setting.Type<BigDecimal> PRICE = (flag, texts) ->
+            new BigDecimal(matching("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "be a number above 0, such as 0.208")
+                    .parse(flag, texts));
+
     private Types() {}
+
+    static Setting.Type<String> matching(String pattern, String limit) {
+        return (flag, texts) -> {
+            if (!texts.get(0).matches(pattern)) {
+                throw UsageError.must(flag, limit, texts.get(0));
+            }
+            return texts.get(0);
+        };
+    }
 
     static Setting.Type<String> oneOf(String... choices) {
         return (flag, texts) -> {

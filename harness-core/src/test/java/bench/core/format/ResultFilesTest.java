@@ -61,8 +61,8 @@ class ResultFilesTest {
         assertThat(Files.readAllLines(folder.resolve("flink-1.csv")))
                 .hasSize(2001)
                 .startsWith(
-                        "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us",
-                        "10,0,5,1800000000019980,1800000000020000,1800000000020,1800000000020150,1800000000020250,1800000000020400");
+                        "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us,output_ms,seen_us",
+                        "10,0,5,1800000000019980,1800000000020000,1800000000020,1800000000020150,1800000000020250,1800000000020400,,");
         assertThat(Files.readString(folder.resolve("flink-1.hlog"))).contains("Tag=commit-read,0.000,1.000,0.250,");
     }
 

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -146,7 +147,7 @@ class LedgerTest {
     @Test
     void failedSendIsNeitherAckedNorMissing() {
         Script script = Script.measuring(1);
-        script.ledger.sent(0, 0, Life.UNKNOWN, Script.T0);
+        script.ledger.sent(0, 0, Life.UNKNOWN, Script.T0, 0);
         script.ledger.failed(0);
         assertThat(script.finish().counts()).isEqualTo(new Counts(1, 0, 1, 0, 0, 0, 0, 0, List.of(0L)));
     }
@@ -154,11 +155,37 @@ class LedgerTest {
     @Test
     void withAcksZeroThereIsNoAckInstant() {
         Script script = Script.measuring(1);
-        script.ledger.sent(0, 0, Life.UNKNOWN, Script.T0);
+        script.ledger.sent(0, 0, Life.UNKNOWN, Script.T0, 0);
         script.ledger.acked(0, -1, 0, Script.T0 + 10);
         script.ledger.committed(0, 8, Script.T0 + 100);
         script.ledger.read(0, 0, 7, Script.T0 / 1000, Script.T0 + 300);
         assertThat(script.finish().spans()).containsOnlyKeys("commit-read", "append-read", "sent-read", "sent-commit");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void outputIsMatchedWhicheverComesFirstAndChecked(boolean drained) {
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, true, true, true), Recorder.NONE);
+        ledger.beginStep(Phase.MEASURE, 0);
+        for (long seq = 0; seq < 3; seq++) {
+            ledger.sent(seq, 0, 900, 1000, 42);
+        }
+        ledger.output(0, 42, 6, 9500);
+        ledger.committed(0, 3, 1500);
+        for (long seq = 0; seq < 3; seq++) {
+            ledger.acked(seq, seq, 1, 1600);
+            ledger.read(seq, 0, seq, 1, 2000);
+        }
+        ledger.output(1, 43, 6, 9500);
+        ledger.advance(10_000);
+        ledger.output(0, 42, 70, 99_000);
+        ledger.finish(drained);
+        Step step = ledger.last(Phase.MEASURE).orElseThrow();
+        assertThat(step.outputCounts()).contains(new Result.OutputCounts(2, drained ? 0 : 1, drained ? 1 : 0, 1, 1));
+        assertThat(Stream.of("append-output", "append-seen", "commit-seen", "due-seen")
+                        .map(span -> step.spans().get(span).max()))
+                .containsExactly(5.0, 8.0, 8.0, 8.6);
+        assertThat(step.blocks()).containsExactly(new Block(2, 16, 8, 8));
     }
 
     @Test
@@ -210,7 +237,7 @@ class LedgerTest {
             @ForAll @IntRange(min = 1, max = 9000) int messages,
             @ForAll @IntRange(min = 1, max = 7) int batch) {
         Random random = new Random(seed);
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true, false), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, Script.T0);
         List<Deque<Runnable>> sources = List.of(new ArrayDeque<>(), new ArrayDeque<>(), new ArrayDeque<>());
         long[] truth = new long[messages];
@@ -220,7 +247,7 @@ class LedgerTest {
             long commit = Script.T0 + lastOfBatch * 700 + 90;
             truth[i] = random.nextInt(2_000_000);
             long read = commit + truth[i];
-            ledger.sent(seq, 0, Life.UNKNOWN, Script.T0 + seq * 700);
+            ledger.sent(seq, 0, Life.UNKNOWN, Script.T0 + seq * 700, 0);
             sources.get(0).add(() -> ledger.acked(seq, seq, commit / 1000, commit + 50));
             sources.get(1).add(() -> ledger.read(seq, 0, seq, commit / 1000, read));
             if (seq == lastOfBatch) {
@@ -232,7 +259,7 @@ class LedgerTest {
             ledger.advance(commit);
         }
         sources.forEach(source -> source.forEach(Runnable::run));
-        ledger.finish();
+        ledger.finish(true);
 
         Step step = ledger.last(Phase.MEASURE).orElseThrow();
         SpanStats span = step.spans().get("commit-read");

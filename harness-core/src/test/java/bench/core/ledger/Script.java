@@ -12,7 +12,7 @@ public final class Script {
 
     public Script(int partitions, boolean commits, Recorder recorder) {
         this.partitions = partitions;
-        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true), recorder);
+        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, false), recorder);
     }
 
     public static Script measuring(int partitions) {
@@ -39,7 +39,7 @@ public final class Script {
         int partition = (int) (seq % partitions);
         long offset = seq / partitions;
         long appendMillis = (T0 + sentAt + 100 + brokerAheadMicros) / 1000;
-        ledger.sent(seq, partition, T0 + dueAt, T0 + sentAt);
+        ledger.sent(seq, partition, T0 + dueAt, T0 + sentAt, 0);
         ledger.acked(seq, offset, appendMillis, T0 + sentAt + 250);
         if (ledger.setup().commits()) {
             ledger.committed(partition, offset + 1, T0 + sentAt + 150);
@@ -58,7 +58,7 @@ public final class Script {
     }
 
     public Step finish() {
-        ledger.finish();
+        ledger.finish(true);
         return ledger.last(Phase.MEASURE).orElseThrow();
     }
 }

@@ -8,10 +8,12 @@ import bench.core.scenario.Settings;
 import bench.runner.Workshop;
 import bench.runner.process.ChildProcess;
 import bench.runner.process.Children;
+import bench.runner.process.Jvm;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 
 /** Apache Kafka in a child JVM. */
@@ -20,37 +22,46 @@ final class EmbeddedCluster implements Cluster {
 
     private final Scenario scenario;
     private final ChildProcess process;
-    private final List<String> jvmFlags;
+    private final Jvm jvm;
+    private final long segmentBytes;
     private final ChildSettings started;
     private int watchId;
 
     private EmbeddedCluster(
-            Scenario scenario, ChildProcess process, List<String> jvmFlags, Map<String, String> started) {
+            Scenario scenario, ChildProcess process, Jvm jvm, long segmentBytes, Map<String, String> started) {
         this.scenario = scenario;
         this.process = process;
-        this.jvmFlags = jvmFlags;
+        this.jvm = jvm;
+        this.segmentBytes = segmentBytes;
         this.started = new ChildSettings(started);
     }
 
     static Cluster start(Scenario scenario, Workshop workshop) {
         Map<String, String> settings = new HashMap<>();
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
+        long segmentBytes = Optional.ofNullable(
+                        scenario.get(Settings.BROKER_PROPERTY).get("log.segment.bytes"))
+                .filter(bytes -> bytes.matches("\\d{1,10}"))
+                .map(Long::valueOf)
+                .orElseGet(() -> Disk.segmentBytes(scenario));
+        settings.put(BrokerProtocol.PROPERTY + "log.segment.bytes", Long.toString(segmentBytes));
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
-        List<String> jvmFlags = Children.jvmFlags(List.of());
+        Jvm jvm = Jvm.of(scenario.find(Settings.BROKER_JAVA_HOME), List.of(), scenario.get(Settings.BROKER_JVM_ARG));
         var launch = new Children.Launch(
                 "The broker",
+                jvm,
                 workshop.installation().brokerClassPath(),
                 BrokerProtocol.MAIN_CLASS,
-                jvmFlags,
                 Map.of(),
                 settings,
+                Disk.dataParent(scenario),
                 workshop.folder().newLog("broker"));
         for (int attempt = 1; ; attempt++) {
             ChildProcess process = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
             try {
                 return new EmbeddedCluster(
-                        scenario, process, jvmFlags, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+                        scenario, process, jvm, segmentBytes, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
             } catch (RuntimeException e) {
                 process.close();
                 // Another process took a port between our finding it free and Kafka's binding it.
@@ -74,7 +85,12 @@ final class EmbeddedCluster implements Cluster {
                 "brokerJava",
                 started.text(BrokerProtocol.JAVA),
                 "brokerJvmFlags",
-                String.join(" ", jvmFlags));
+                jvm.tuning());
+    }
+
+    @Override
+    public OptionalLong segmentBytes() {
+        return OptionalLong.of(segmentBytes);
     }
 
     @Override
@@ -83,7 +99,7 @@ final class EmbeddedCluster implements Cluster {
     }
 
     @Override
-    public void watchCommits(String topic, CommitListener listener) {
+    public void watchCommits(Lease.Topic topic, CommitListener listener) {
         int id = ++watchId;
         process.onSamples(rows -> {
             for (int at = 0; at < rows.length; at += SampleRing.WIDTH) {
@@ -98,11 +114,11 @@ final class EmbeddedCluster implements Cluster {
                         BrokerProtocol.WATCH_ID,
                         Integer.toString(id),
                         BrokerProtocol.TOPIC,
-                        topic,
+                        topic.name(),
                         BrokerProtocol.PARTITIONS,
-                        scenario.get(Settings.PARTITIONS).toString(),
+                        Integer.toString(topic.partitions()),
                         BrokerProtocol.REPLICAS,
-                        scenario.get(Settings.REPLICAS).toString()),
+                        Integer.toString(topic.replicas())),
                 scenario.get(Settings.START_TIMEOUT));
     }
 

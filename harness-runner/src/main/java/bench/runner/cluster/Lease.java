@@ -2,13 +2,10 @@ package bench.runner.cluster;
 
 import bench.api.internal.Causes;
 import bench.core.UsageError;
-import bench.core.result.Finding;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.Workshop;
-import bench.runner.process.RunFailure;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -20,13 +17,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.IntToLongFunction;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
@@ -36,27 +32,31 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** One fork's topics and groups. They share a unique name, and closing removes those and nothing else. */
 public final class Lease implements AutoCloseable {
-    private static final Duration ANSWER_DEADLINE = Duration.ofSeconds(15);
+
     private static final int CLEAN_UP_MILLIS = 8_000;
 
     /** A topic as the cluster made it. */
-    public record Topic(String name, int replicas, boolean appendTimes) {}
+    public record Topic(String name, int partitions, int replicas, boolean appendTimes) {}
 
     private final Cluster cluster;
     private final Workshop workshop;
+    private final Scenario scenario;
+    private final ClusterView view;
     private final Admin admin;
     private final String run = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
     private final String name = "bench-" + UUID.randomUUID();
     private final List<String> topics = new ArrayList<>();
 
-    public Lease(Cluster cluster, Workshop workshop) {
+    public Lease(Cluster cluster, Workshop workshop, Scenario scenario) {
         this.cluster = cluster;
         this.workshop = workshop;
-        try {
-            this.admin = Admin.create(new HashMap<String, Object>(cluster.clientProperties()));
-        } catch (KafkaException e) {
-            throw new RunFailure(Finding.Kind.FAILED, "Cannot connect to " + address() + ": " + Causes.describe(e), e);
-        }
+        this.scenario = scenario;
+        this.view = new ClusterView(cluster, workshop);
+        this.admin = view.admin;
+    }
+
+    public String name() {
+        return name;
     }
 
     /** The mark on this fork's records. */
@@ -68,24 +68,27 @@ public final class Lease implements AutoCloseable {
         return name;
     }
 
-    public Topic createTopic(Scenario scenario) {
+    public Topic createTopic(String suffix) {
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
         config.putAll(scenario.get(Settings.TOPIC_PROPERTY));
+        int partitions = scenario.get(Settings.PARTITIONS);
         NewTopic topic = new NewTopic(
-                        name,
-                        Optional.of(scenario.get(Settings.PARTITIONS)),
+                        name + suffix,
+                        Optional.of(partitions),
                         scenario.find(Settings.REPLICAS).map(Integer::shortValue))
                 .configs(config);
         try {
-            workshop.supervisor().get(admin.describeCluster().nodes(), ANSWER_DEADLINE, "The cluster at " + address());
+            view.answer(admin.describeCluster().nodes());
             // Noted first: an interrupted request may still make the topic.
-            topics.add(name);
+            topics.add(topic.name());
             CreateTopicsResult created = admin.createTopics(List.of(topic));
             workshop.supervisor()
-                    .get(created.all(), scenario.get(Settings.START_TIMEOUT), "The cluster at " + address());
-            int replicas = workshop.supervisor().get(created.replicationFactor(name), ANSWER_DEADLINE, "The cluster");
+                    .get(created.all(), scenario.get(Settings.START_TIMEOUT), "The cluster at " + view.address());
             return new Topic(
-                    name, replicas, "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+                    topic.name(),
+                    partitions,
+                    view.answer(created.replicationFactor(topic.name())),
+                    "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
                 throw new UsageError("--replicas was refused by the cluster: " + refusal.getMessage());
@@ -93,19 +96,37 @@ public final class Lease implements AutoCloseable {
                     && scenario.has(Settings.TOPIC_PROPERTY)) {
                 throw new UsageError("--topic-property was refused by the cluster: " + refusal.getMessage());
             }
-            throw new RunFailure(
-                    Finding.Kind.FAILED, "Cannot create a topic on " + address() + ": " + Causes.describe(e), e);
+            throw view.cannot("create a topic", e);
         }
     }
 
-    private String address() {
-        return String.valueOf(cluster.clientProperties().get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG));
+    /** Nothing unless the broker is our own. */
+    public Optional<Trimmer> trimmer(Topic topic, long recordBytes, IntToLongFunction readOffset) {
+        return cluster.segmentBytes().stream()
+                .mapToObj(
+                        bytes -> new Trimmer(admin, topic.name(), topic.partitions(), bytes / recordBytes, readOffset))
+                .findFirst();
+    }
+
+    /** The sum over the topic's partitions, for this lease's group. */
+    public long committedOffsets(Topic topic) {
+        try {
+            return view
+                    .answer(admin.listConsumerGroupOffsets(group()).partitionsToOffsetAndMetadata())
+                    .entrySet()
+                    .stream()
+                    .filter(offset -> offset.getKey().topic().equals(topic.name()) && offset.getValue() != null)
+                    .mapToLong(offset -> offset.getValue().offset())
+                    .sum();
+        } catch (ExecutionException e) {
+            throw view.cannot("read the committed offsets", e);
+        }
     }
 
     /** Every client must be closed by now, or it could make a topic or a group again. */
     @Override
     public void close() {
-        if (!topics.isEmpty() && cluster.healthy()) {
+        if (view.reached() && cluster.healthy()) {
             admin.deleteTopics(topics)
                     .topicNameValues()
                     .forEach((topic, deleted) -> remove("topic " + topic, () -> finish(deleted)));
@@ -119,7 +140,7 @@ public final class Lease implements AutoCloseable {
                 });
             }
         }
-        admin.close(Duration.ofMillis(100));
+        view.close();
     }
 
     private void deleteGroup(String group) throws ExecutionException, InterruptedException, TimeoutException {

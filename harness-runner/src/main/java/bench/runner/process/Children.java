@@ -15,13 +15,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Starts child JVMs, each with a private scratch folder, and owns the link that they share. */
 public final class Children implements AutoCloseable {
-    /** One heap and one collector for every child. Touching the heap first keeps page faults out of the figures. */
-    private static final List<String> COMMON_FLAGS =
-            List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "-XX:+ExitOnOutOfMemoryError");
+    public static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
     /**
      * A JVM to start.
@@ -31,11 +28,12 @@ public final class Children implements AutoCloseable {
      */
     public record Launch(
             String title,
+            Jvm jvm,
             String classPath,
             String mainClass,
-            List<String> jvmFlags,
             Map<String, String> environment,
             Map<String, String> settings,
+            Path scratchParent,
             Path log) {}
 
     private final Supervisor supervisor;
@@ -55,15 +53,12 @@ public final class Children implements AutoCloseable {
         }
     }
 
-    public static List<String> jvmFlags(List<String> own) {
-        return Stream.concat(COMMON_FLAGS.stream(), own.stream()).toList();
-    }
-
     public ChildProcess start(Launch launch, Duration stallTimeout) {
         Inbox inbox = new Inbox();
         LinkAddress address = link.admit(inbox);
         try {
-            Path workDir = Files.createTempDirectory("bench-").toAbsolutePath();
+            Path workDir =
+                    Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath();
             Map<String, String> settings = new HashMap<>(launch.settings());
             settings.put(ChildSettings.LINK_HOST, address.host());
             settings.put(ChildSettings.LINK_PORT, Integer.toString(address.port()));
@@ -93,7 +88,7 @@ public final class Children implements AutoCloseable {
 
     private List<String> command(Launch launch, Path workDir) {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(launch.jvm().java().toString());
         command.addAll(List.of(
                 "-Djava.io.tmpdir=" + workDir,
                 "-Dfile.encoding=UTF-8",
@@ -101,7 +96,7 @@ public final class Children implements AutoCloseable {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + (verbose ? "info" : "warn"),
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS"));
-        command.addAll(launch.jvmFlags());
+        command.addAll(launch.jvm().flags());
         command.addAll(List.of("-cp", launch.classPath(), launch.mainClass()));
         return command;
     }

@@ -1,11 +1,5 @@
 package bench.core.ledger;
 
-import static bench.core.ledger.Life.Field.ACK;
-import static bench.core.ledger.Life.Field.APPEND_MILLIS;
-import static bench.core.ledger.Life.Field.COMMIT;
-import static bench.core.ledger.Life.Field.DUE;
-import static bench.core.ledger.Life.Field.READ;
-import static bench.core.ledger.Life.Field.SENT;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.result.Result;
@@ -18,66 +12,48 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Turns the messages of one step, given in send order, into histograms: for each second, each partition and in all. */
-final class StepSpans {
+/** Histograms of spans: for each second of a timeline, for each partition, and in all. Time only moves forward. */
+final class SpanBook {
     /** Above this, partitions' histograms have two digits, or they would take gigabytes. */
     private static final int MAX_FINE_PARTITIONS = 256;
 
-    private final Ledger.Setup setup;
+    private final Span headline;
     private final Timeline timeline;
     private final Recorder recorder;
     private final Map<Span, SpanTally> current = new EnumMap<>(Span.class);
     private final Map<Span, SpanTally> totals = new EnumMap<>(Span.class);
-    private final List<SpanTally> byPartition = new ArrayList<>();
+    private final List<SpanTally> byPartition;
     private final List<Map<String, SpanStats>> closedSeconds = new ArrayList<>();
     private int second;
 
-    StepSpans(Ledger.Setup setup, Timeline timeline, int firstSecond, Recorder recorder) {
-        this.setup = setup;
+    SpanBook(Span headline, int partitions, Timeline timeline, int firstSecond, Recorder recorder) {
+        this.headline = headline;
         this.timeline = timeline;
         this.second = firstSecond;
         this.recorder = recorder;
+        this.byPartition = Stream.generate(() -> new SpanTally(headline, partitions > MAX_FINE_PARTITIONS ? 2 : 3))
+                .limit(partitions)
+                .toList();
         for (Span span : Span.values()) {
             current.put(span, new SpanTally(span, 3));
             totals.put(span, new SpanTally(span, 3));
         }
-        for (int partition = 0; partition < setup.partitions(); partition++) {
-            byPartition.add(new SpanTally(setup.headline(), setup.partitions() > MAX_FINE_PARTITIONS ? 2 : 3));
-        }
     }
 
-    void record(Life life, long correctionMicros) {
-        if (life.get(SENT) >= timeline.get(second).endMicros) {
+    /** The samples that follow belong to the second that holds this time. */
+    void moveTo(long micros) {
+        if (micros >= timeline.get(second).endMicros) {
             closeSecond();
-            second = timeline.indexOf(life.get(SENT), second);
-        }
-        between(Span.COMMIT_READ, life, COMMIT, READ);
-        between(Span.DUE_READ, life, DUE, READ);
-        between(Span.SENT_READ, life, SENT, READ);
-        between(Span.DUE_SENT, life, DUE, SENT);
-        between(Span.SENT_COMMIT, life, SENT, COMMIT);
-        between(Span.SENT_ACK, life, SENT, ACK);
-        if (life.has(APPEND_MILLIS) && life.has(READ)) {
-            add(Span.APPEND_READ, life, millisSinceAppend(life, READ, correctionMicros) * 1000);
+            second = timeline.indexOf(micros, second);
         }
     }
 
-    /** Whole milliseconds minus whole milliseconds, both on the broker's clock: anything finer would add half a tick. */
-    static long millisSinceAppend(Life life, Life.Field end, long correctionMicros) {
-        return Math.floorDiv(life.get(end) + correctionMicros, 1000) - life.get(APPEND_MILLIS);
-    }
-
-    private void between(Span span, Life life, Life.Field start, Life.Field end) {
-        if (life.has(start) && life.has(end)) {
-            add(span, life, life.get(end) - life.get(start));
-        }
-    }
-
-    private void add(Span span, Life life, long micros) {
+    void add(Span span, int partition, long micros) {
         requireNonNull(current.get(span)).record(micros);
-        if (span == setup.headline()) {
-            byPartition.get(life.partition()).record(micros);
+        if (span == headline) {
+            byPartition.get(partition).record(micros);
         }
     }
 
@@ -93,7 +69,7 @@ final class StepSpans {
             }
         }
         if (!stats.isEmpty()) {
-            closing.spans = stats;
+            closing.spans.putAll(stats);
             closedSeconds.add(stats);
         }
     }

@@ -1,11 +1,12 @@
-package bench.producers;
+package bench.api.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import bench.api.internal.LinkedProbes;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * {@code sent} can be taken just before the send. For one thread.
  */
 public final class Payloads {
+    /** Room for the longest seq and the longest names. Smaller messages all go without a person. */
+    public static final int MIN_BYTES_WITH_PERSON = 131;
+    /** What is put around a user's document, with a seq of seven digits. */
+    public static final int ENVELOPE_BYTES = 68;
+
     private static final byte[] SENT = ",\"sent\":".getBytes(US_ASCII);
     private static final byte[] SEQ = ",\"seq\":".getBytes(US_ASCII);
     private static final byte[] TEXT = ",\"text\":\"".getBytes(US_ASCII);
@@ -26,6 +32,9 @@ public final class Payloads {
     private final SplittableRandom random;
     private final byte[] buffer;
     private final byte @Nullable [] key;
+    private int person;
+    private long day = -1;
+    private int dayAsNumber;
 
     /** Sends the documents in turn, or if there are none, generated content of exactly this size. */
     public Payloads(String run, int messageBytes, List<byte[]> documents, int keyBytes, long seed) {
@@ -63,6 +72,20 @@ public final class Payloads {
         return key;
     }
 
+    /** A name and an age as one number, for checking an output without keeping its input. */
+    public static long answer(String name, int age) {
+        return (long) name.hashCode() << 31 ^ age;
+    }
+
+    /** What a pipeline must make of the last value. Worked out in another way than {@link Age#of}, so that it checks that too. */
+    public long expectedAnswer(long sentMicros) {
+        if (day != TimeUnit.MICROSECONDS.toDays(sentMicros)) {
+            day = TimeUnit.MICROSECONDS.toDays(sentMicros);
+            dayAsNumber = Vocabulary.number(LocalDate.ofEpochDay(day));
+        }
+        return answer(vocabulary.names[person], (dayAsNumber - vocabulary.birthDates[person]) / 10_000);
+    }
+
     public void stamp(byte[] value, long sentMicros) {
         int start = head.length - SEQ.length - TIME_DIGITS;
         Arrays.fill(value, start, start + TIME_DIGITS, (byte) ' ');
@@ -72,9 +95,9 @@ public final class Payloads {
     private byte[] generate(byte[] value, int from, SplittableRandom source) {
         int end = value.length - 1;
         int at = from;
-        // Decided by the size alone, with room for the longest seq, so that all messages of a run have one shape.
-        if (end - head.length - 12 >= vocabulary.longestPerson) {
-            at = put(vocabulary.people[source.nextInt(vocabulary.people.length)], value, at);
+        if (value.length >= MIN_BYTES_WITH_PERSON) {
+            person = source.nextInt(vocabulary.people.length);
+            at = put(vocabulary.people[person], value, at);
         }
         if (end - at > TEXT.length) {
             fillWithProse(value, put(TEXT, value, at), end - 1, source);

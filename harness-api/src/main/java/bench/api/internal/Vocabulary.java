@@ -1,9 +1,8 @@
-package bench.producers;
+package bench.api.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -17,19 +16,26 @@ final class Vocabulary {
     /** The JSON fields of each person, beginning with a comma. */
     final byte[][] people = new byte[PEOPLE][];
 
-    final int longestPerson;
+    final String[] names = new String[PEOPLE];
+
+    /** As the number yyyymmdd. */
+    final int[] birthDates = new int[PEOPLE];
+
     final byte[] prose = new byte[PROSE_BYTES];
 
     Vocabulary(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         for (int i = 0; i < PEOPLE; i++) {
             LocalDate born = LocalDate.of(1930, 1, 1).plusDays(random.nextInt(90 * 365));
-            people[i] = (",\"firstName\":\"" + name(random) + "\",\"lastName\":\"" + name(random)
-                            + "\",\"birthDate\":\"" + born + "\"")
+            String first = name(random);
+            String last = name(random);
+            names[i] = first + " " + last;
+            birthDates[i] = number(born);
+            people[i] = (",\"firstName\":\"" + first + "\",\"lastName\":\"" + last + "\",\"birthDate\":\"" + born
+                            + "\"")
                     .getBytes(US_ASCII);
         }
-        longestPerson =
-                Arrays.stream(people).mapToInt(person -> person.length).max().orElseThrow();
+
         List<byte[]> words = Stream.generate(() -> (word(random) + " ").getBytes(US_ASCII))
                 .limit(WORDS)
                 .toList();
@@ -39,6 +45,10 @@ final class Vocabulary {
             System.arraycopy(word, 0, prose, at, length);
             at += length;
         }
+    }
+
+    static int number(LocalDate date) {
+        return date.getYear() * 10_000 + date.getMonthValue() * 100 + date.getDayOfMonth();
     }
 
     private static String name(SplittableRandom random) {

@@ -1,0 +1,114 @@
+package bench.pekko;
+
+import bench.api.Age;
+import bench.api.Codec;
+import bench.api.Feed;
+import bench.api.Job;
+import bench.api.Message;
+import bench.api.Probe;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.pekko.Done;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.kafka.CommitterSettings;
+import org.apache.pekko.kafka.ConsumerSettings;
+import org.apache.pekko.kafka.ProducerMessage;
+import org.apache.pekko.kafka.ProducerSettings;
+import org.apache.pekko.kafka.Subscription;
+import org.apache.pekko.kafka.Subscriptions;
+import org.apache.pekko.kafka.javadsl.Committer;
+import org.apache.pekko.kafka.javadsl.Consumer;
+import org.apache.pekko.kafka.javadsl.Producer;
+import org.apache.pekko.kafka.javadsl.Transactional;
+import org.apache.pekko.stream.javadsl.Source;
+import org.jspecify.annotations.Nullable;
+
+/** The stream of each workload. Each method runs one, and returns its end. */
+final class Streams {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Codec CODEC = new Codec(JSON.readerFor(Message.class)::readValue, JSON::writeValueAsBytes);
+
+    private final Job job;
+    private final ActorSystem actors;
+    private final Probe probe;
+    private final ConsumerSettings<byte[], byte[]> consumer;
+    private final ProducerSettings<byte[], byte[]> producer;
+
+    Streams(Job job, ActorSystem actors) {
+        this.job = job;
+        this.actors = actors;
+        this.probe = job.probes().open();
+        this.consumer = ConsumerSettings.create(actors, new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                .withProperties(job.consumerProperties())
+                .withGroupId(job.groupId())
+                .withProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        this.producer = ProducerSettings.create(actors, new ByteArraySerializer(), new ByteArraySerializer())
+                .withProperties(job.producerProperties());
+    }
+
+    CompletionStage<Done> read(int reader) {
+        return switch (job.offsetCommit()) {
+            case DEFAULT, NONE ->
+                Consumer.plainSource(consumer, partitionsOf(reader)).runForeach(this::receive, actors);
+            case EACH ->
+                Consumer.atMostOnceSource(consumer, partitionsOf(reader)).runForeach(this::receive, actors);
+            case BATCH ->
+                Consumer.committableSource(consumer, partitionsOf(reader))
+                        .map(message -> {
+                            receive(message.record());
+                            return message.committableOffset();
+                        })
+                        .runWith(Committer.sink(CommitterSettings.create(actors)), actors);
+        };
+    }
+
+    CompletionStage<Done> pipeline(int reader) {
+        String topic = job.outputTopic();
+        if (job.exactlyOnce()) {
+            return Transactional.source(consumer, partitionsOf(reader))
+                    .map(message -> ageOf(message.record(), topic, message.partitionOffset()))
+                    .runWith(Transactional.sink(producer, job.uniqueName() + "-" + reader), actors);
+        }
+        return Consumer.committableSource(consumer, partitionsOf(reader))
+                .map(message -> ageOf(message.record(), topic, (org.apache.pekko.kafka.ConsumerMessage.Committable)
+                        message.committableOffset()))
+                .runWith(Producer.committableSink(producer, CommitterSettings.create(actors)), actors);
+    }
+
+    CompletionStage<Done> produce() {
+        Feed feed = job.feed();
+        String topic = job.topic();
+        return Source.fromIterator(() -> feed)
+                .map(item -> ProducerMessage.single(
+                        new ProducerRecord<>(topic, item.partition(), item.key(), item.value()), item.partition()))
+                .via(Producer.flexiFlow(producer.withParallelism(feed.inFlight())))
+                .runForeach(result -> feed.acked(result.passThrough()), actors);
+    }
+
+    private Subscription partitionsOf(int reader) {
+        return Subscriptions.assignment(job.partitionsOf(reader).stream()
+                .map(p -> new TopicPartition(job.topic(), p))
+                .collect(Collectors.toSet()));
+    }
+
+    private @Nullable Message receive(ConsumerRecord<byte[], byte[]> record) {
+        return probe.receive(CODEC.parser(), record.value(), record.partition(), record.offset(), record.timestamp());
+    }
+
+    private <P> ProducerMessage.Envelope<byte[], byte[], P> ageOf(
+            ConsumerRecord<byte[], byte[]> record, String topic, P offset) {
+        Message person = receive(record);
+        if (person == null) {
+            return ProducerMessage.passThrough(offset);
+        }
+        Age age = Age.of(person);
+        return ProducerMessage.single(new ProducerRecord<>(topic, age.key(), CODEC.print(age)), offset);
+    }
+}

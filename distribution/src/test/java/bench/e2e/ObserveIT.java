@@ -1,0 +1,109 @@
+package bench.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.result.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ObserveIT {
+    private static RunningKafka kafka;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startKafka(@TempDir Path logs) {
+        kafka = new RunningKafka(logs, Map.of("broker-property", List.of("auto.create.topics.enable=true")));
+    }
+
+    @AfterAll
+    static void stopKafka() throws IOException {
+        kafka.close();
+    }
+
+    /** Sends 200 persons with 7 names between them, and 5 more that the job drops. */
+    private Bench observe(String topic, boolean copiesTimestamp, String options) throws Exception {
+        Map<String, String> stamped = Map.of("message.timestamp.type", "LogAppendTime");
+        kafka.admin
+                .createTopics(List.of(
+                        new NewTopic(topic, 1, (short) 1).configs(stamped),
+                        new NewTopic(topic + "-ages", 2, (short) 1).configs(copiesTimestamp ? Map.of() : stamped)))
+                .all()
+                .get();
+        Set<String> topics = new HashSet<>(kafka.topics());
+        topics.addAll(List.of(topic, topic + "-ages"));
+        try (DelayJob job = new DelayJob(kafka.config(), topic, topic + "-ages", copiesTimestamp);
+                var producer = new KafkaProducer<>(kafka.config(), new StringSerializer(), new StringSerializer());
+                Bench bench = Bench.start(
+                        folder,
+                        "observe --out out --match-timeout 1500ms --bootstrap-server " + kafka.address()
+                                + " --input-topic " + topic + " --output-topic " + topic + "-ages " + options)) {
+            bench.awaitLine("observing");
+            for (int i = 0; i < 205; i++) {
+                var person = new ProducerRecord<String, String>(
+                        topic,
+                        "{\"firstName\":\"" + (i % 41 == 7 ? "Dropped" : "Ann" + i % 7) + "\",\"lastName\":\"Lee\"}");
+                person.headers().add("id", Integer.toString(i).getBytes(UTF_8));
+                var unused = producer.send(person);
+                Thread.sleep(10);
+            }
+            boolean endless = !options.contains("--duration");
+            if (endless) {
+                Thread.sleep(3000);
+                Bench.signal("INT", bench.handle());
+            }
+            bench.exits(endless ? 130 : 0);
+            assertThat(bench.result("observed-1").matching())
+                    .extracting("matched", "unmatchedInputs", "unmatchedOutputs")
+                    .containsExactly(200L, 5L, 0L);
+            assertThat(kafka.groups()).isEmpty();
+            assertThat(kafka.topics()).isEqualTo(topics);
+            EnginesIT.assertFitsSchema(folder.resolve("out/observed-1.json"));
+            return bench;
+        }
+    }
+
+    @Test
+    void knownDelayIsFoundByJsonFieldsAgainstARepeatedKey() throws Exception {
+        Result result = observe("fields", false, "--input-key firstName,lastName --duration 5s")
+                .result("observed-1");
+        assertThat(result.headlineSpan()).isEqualTo("append-output");
+        assertThat(result.headline().orElseThrow().min()).isGreaterThanOrEqualTo(DelayJob.DELAY_MILLIS);
+        assertThat(result.headline().orElseThrow().p50()).isLessThan(DelayJob.DELAY_MILLIS + 60);
+    }
+
+    @Test
+    void copiedTimestampsAreNoticedAndCtrlCSavesAnOrdinaryResult() throws Exception {
+        Bench bench = observe("copied", true, "--input-key header:id --output-key header:id");
+        Result result = bench.result("observed-1");
+        assertThat(result.verdict().summary()).startsWith("suspect").contains("copied-timestamp");
+        assertThat(bench.stdout()).contains("--output-time arrival");
+        assertThat(result.spans()).containsOnlyKeys("append-seen");
+        assertThat(result.headline().orElseThrow().min()).isGreaterThanOrEqualTo(DelayJob.DELAY_MILLIS);
+    }
+
+    @Test
+    void unknownTopicIsRefusedAndNotCreated() throws Exception {
+        assertThat(Bench.finish(
+                                folder,
+                                2,
+                                "observe --input-topic typo --output-topic other --bootstrap-server " + kafka.address())
+                        .stderr())
+                .contains("--input-topic must be a topic that exists, got typo");
+        assertThat(kafka.topics()).doesNotContain("typo");
+    }
+}

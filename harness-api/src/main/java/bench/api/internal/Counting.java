@@ -1,0 +1,60 @@
+package bench.api.internal;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+
+/**
+ * How a throughput job reports: not each message, but every so many of a partition, and its first and last.
+ * A sample is the number since the last one, the partition, the offset, 0 and the time.
+ *
+ * @param messages in all; message {@code seq} is in partition {@code seq % partitions}
+ */
+public record Counting(long messages, int partitions) implements Serializable {
+    private static final int SAMPLES_PER_PARTITION = 4000;
+    /** Each partition's count has a cache line of its own. */
+    private static final int STRIDE = 16;
+
+    private static final Map<Uplink, Counter> COUNTERS = new ConcurrentHashMap<>();
+
+    public long messagesOf(int partition) {
+        return (messages + partitions - 1 - partition) / partitions;
+    }
+
+    Counter counterOn(Uplink uplink) {
+        return COUNTERS.computeIfAbsent(uplink, unused -> new Counter(this, uplink));
+    }
+
+    static final class Counter {
+        private final Uplink uplink;
+        private final long mask;
+        private final long[] lastOffsets;
+        /** For each partition, the messages counted and then the messages reported. */
+        private final AtomicLongArray counts;
+
+        Counter(Counting counting, Uplink uplink) {
+            this.uplink = uplink;
+            this.mask = Long.highestOneBit(Math.max(1, counting.messagesOf(0) / SAMPLES_PER_PARTITION)) - 1;
+            this.lastOffsets = IntStream.range(0, counting.partitions)
+                    .mapToLong(partition -> counting.messagesOf(partition) - 1)
+                    .toArray();
+            this.counts = new AtomicLongArray(counting.partitions * STRIDE);
+        }
+
+        /** Without an offset, pass -1, and the count stands in for it. */
+        void count(int partition, long knownOffset) {
+            long before = counts.getAndIncrement(partition * STRIDE);
+            long offset = knownOffset < 0 ? before : knownOffset;
+            if ((before & mask) == 0 || offset >= lastOffsets[partition]) {
+                uplink.sample(
+                        before + 1 - counts.getAndSet(partition * STRIDE + 1, before + 1),
+                        partition,
+                        offset,
+                        0,
+                        WallClock.micros());
+            }
+        }
+    }
+}

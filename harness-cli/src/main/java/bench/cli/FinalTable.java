@@ -1,0 +1,110 @@
+package bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Table;
+import bench.core.Text;
+import bench.core.compare.Median;
+import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import bench.core.scenario.Settings;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** Several forks in one table, the best first. Saturated and invalid ones come last, with no rank. */
+final class FinalTable {
+    private FinalTable() {}
+
+    static List<String> of(List<Result> results) {
+        return results.get(0).kind().equals(Result.THROUGHPUT) ? throughput(results) : latency(results);
+    }
+
+    private static List<String> latency(List<Result> results) {
+        String span = results.stream()
+                .map(Result::headlineSpan)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("latency");
+        return table(
+                List.of("<" + span + " (ms)", "mean", "p50", "p99", "p99.9", "max", "rate/s"),
+                results,
+                result -> Optional.ofNullable(result.spans().get(span))
+                        .map(SpanStats::p50)
+                        .orElse(Double.NaN),
+                result -> {
+                    SpanStats stats = result.spans().get(span);
+                    Stream<String> times = stats == null
+                            ? Collections.nCopies(5, "-").stream()
+                            : DoubleStream.of(stats.mean(), stats.p50(), stats.p99(), stats.p999(), stats.max())
+                                    .mapToObj(Text::millis);
+                    return Stream.concat(
+                                    times, Stream.of(Text.count(result.rate().achieved())))
+                            .toList();
+                });
+    }
+
+    /** The ratio is to the median of the plain client's forks. */
+    private static List<String> throughput(List<Result> results) {
+        double[] plain = results.stream()
+                .filter(result -> result.framework().equals(Settings.FRAMEWORK.byDefault())
+                        && !result.verdict().invalid())
+                .mapToDouble(result -> result.rate().achieved())
+                .toArray();
+        return table(
+                List.of("<throughput", "messages/s", "MB/s", "ratio to client", "M per cent"),
+                results,
+                result -> -result.rate().achieved(),
+                result -> {
+                    Result.Yield figures = requireNonNull(result.throughput());
+                    return List.of(
+                            Text.count(result.rate().achieved()),
+                            Text.format("%.1f", figures.megabytesPerSecond()),
+                            plain.length == 0 || result.verdict().invalid()
+                                    ? "-"
+                                    : Text.format(
+                                            "%.2f",
+                                            result.rate().achieved()
+                                                    / Median.of(plain).median()),
+                            figures.millionsPerCent() == null ? "-" : Text.format("%.2f", figures.millionsPerCent()));
+                });
+    }
+
+    private static List<String> table(
+            List<String> titles,
+            List<Result> results,
+            ToDoubleFunction<Result> lowerIsBetter,
+            Function<Result, List<String>> cells) {
+        Predicate<Result> ranked =
+                result -> result.verdict().rankable() && !Double.isNaN(lowerIsBetter.applyAsDouble(result));
+        List<Result> ordered = Stream.concat(
+                        results.stream().filter(ranked).sorted(Comparator.comparingDouble(lowerIsBetter)),
+                        results.stream().filter(ranked.negate()))
+                .toList();
+        Table table = new Table(Stream.of(List.of("#"), titles, List.of("CPU us", "missing", "<verdict"))
+                .flatMap(List::stream)
+                .toList());
+        for (int index = 0; index < ordered.size(); index++) {
+            Result result = ordered.get(index);
+            table.add(Stream.of(
+                            List.of(
+                                    ranked.test(result) ? Integer.toString(index + 1) : "-",
+                                    result.framework() + "-" + result.fork()),
+                            cells.apply(result),
+                            List.of(
+                                    Summary.cpuMicros(result),
+                                    Text.count(result.counts().missing()),
+                                    result.verdict().summary()))
+                    .flatMap(List::stream)
+                    .toList());
+        }
+        return table.lines();
+    }
+}

@@ -1,0 +1,30 @@
+package bench.cli;
+
+import bench.core.scenario.Scenario;
+import bench.core.scenario.WorkloadSettings;
+import bench.runner.Workshop;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+
+/** {@code bench throughput}. */
+@Command(
+        name = "throughput",
+        description = "Measure messages a second, with no latency target.",
+        footer = {
+            "",
+            "Examples:",
+            "  bench throughput --framework client,kstreams,flink --forks 6",
+            "  bench throughput --framework client,pekko --offset-commit batch",
+            "  bench throughput --side produce --framework client,pekko --in-flight 100",
+            "  bench throughput --side produce --broker-data-dir /dev/shm --price-per-hour 0.208"
+        })
+final class ThroughputCommand extends MeasuringCommand {
+    ThroughputCommand(Terminal terminal) {
+        super(terminal, WorkloadSettings.THROUGHPUT);
+    }
+
+    @Override
+    Consumer<Workshop> prepare(Scenario scenario) {
+        return study(scenario);
+    }
+}

@@ -1,0 +1,62 @@
+package bench.core.health;
+
+import bench.core.Text;
+import bench.core.ledger.Observation;
+import bench.core.result.Finding;
+import bench.core.result.Result;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The findings about someone else's job. */
+public final class ObservationDiagnosis {
+    private static final double MAX_SHARE = 0.01;
+
+    private ObservationDiagnosis() {}
+
+    /** Takes whether the input topic was in use just before the start. */
+    public static List<Finding> of(Observation observation, Result.Matching matching, boolean joinedMidStream) {
+        String evidence = Text.format(
+                        "Of %,d inputs, %,d found no output and %,d had no key; %,d outputs found no input and %,d had no key.",
+                        observation.inputs(),
+                        matching.unmatchedInputs() + matching.waiting(),
+                        matching.unkeyedInputs(),
+                        matching.unmatchedOutputs(),
+                        matching.unkeyedOutputs())
+                + (matching.earlyOutputs() == 0
+                        ? ""
+                        : " " + Text.count(matching.earlyOutputs())
+                                + " outputs were stamped before their key's input: do the clocks differ?");
+        if (matching.matched() == 0) {
+            return List.of(Finding.Kind.NO_MATCHES.saying("Nothing matched. " + evidence
+                    + " Check that the job is running, and --input-key and --output-key."));
+        }
+        List<Finding> findings = new ArrayList<>();
+        long unmatched = matching.unmatchedInputs()
+                + matching.unkeyedInputs()
+                + matching.unkeyedOutputs()
+                + matching.unmatchedOutputs()
+                - matching.outputsFromBeforeStart();
+        if (unmatched > MAX_SHARE * matching.matched()) {
+            findings.add(
+                    Finding.Kind.UNMATCHED.saying(
+                            evidence
+                                    + " The figures are of the matched ones only. Unless the job filters or splits, raise --match-timeout."));
+        }
+        if (matching.crowded() > MAX_SHARE * matching.matched()
+                && (joinedMidStream || matching.unmatchedInputs() + matching.unmatchedOutputs() > 0)) {
+            findings.add(
+                    Finding.Kind.AMBIGUOUS_KEYS.saying(
+                            Text.count(matching.crowded())
+                                    + " inputs came soon after another of their key, and not every record was seen with its partner,"
+                                    + " so pairs may be a turn off. Match by something unique, or start observing while the job is idle."));
+        }
+        if (observation.timestampsCopied()) {
+            findings.add(Finding.Kind.COPIED_TIMESTAMP.saying(
+                    "The outputs carry their inputs' timestamps, so append-output would be 0 and is left out. append-seen, by arrival time, stands in its place."
+                            + " Give --output-time arrival to choose that, or set LogAppendTime on the output topic."));
+        }
+        findings.addAll(Diagnosis.negatives(observation.spans()));
+        Diagnosis.sampleSize(matching.matched()).ifPresent(findings::add);
+        return findings;
+    }
+}

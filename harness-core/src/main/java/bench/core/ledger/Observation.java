@@ -1,0 +1,137 @@
+package bench.core.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.observe.Sighting;
+import bench.core.result.Block;
+import bench.core.result.Interval;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import org.HdrHistogram.Histogram;
+
+/** The account of someone else's job: matched pairs in, spans out. Both spans are kept until the end, when it is known which holds. */
+public final class Observation {
+    /** A job that stamps its own outputs is never this constantly within the input's millisecond. */
+    private static final double COPIED_SHARE = 0.99;
+
+    private final Timeline timeline = new Timeline();
+    private final Map<Span, SpanBook> books = new EnumMap<>(Span.class);
+    private final Map<Span, List<LongSummaryStatistics>> blocks = new EnumMap<>(Span.class);
+    private final int blockSize;
+    private final long[] matchedByPartition;
+    private long inputs;
+    private long matched;
+    private long sameTimestamps;
+
+    /** With {@code arrivalOnly}, the output's timestamp is not used at all. */
+    public Observation(int partitions, int blockSize, boolean arrivalOnly, long startMicros, Recorder recorder) {
+        this.blockSize = blockSize;
+        this.matchedByPartition = new long[partitions];
+        int first = timeline.beginStep(Phase.MEASURE, startMicros);
+        Recorder unlessCopied = new Recorder() {
+            @Override
+            public void interval(Span span, long fromMicros, long toMicros, Histogram micros) {
+                if (span == Span.APPEND_SEEN || !timestampsCopied()) {
+                    recorder.interval(span, fromMicros, toMicros, micros);
+                }
+            }
+        };
+        for (Span span : arrivalOnly ? List.of(Span.APPEND_SEEN) : List.of(Span.APPEND_OUTPUT, Span.APPEND_SEEN)) {
+            books.put(span, new SpanBook(span, partitions, timeline, first, unlessCopied));
+            blocks.put(span, new ArrayList<>());
+        }
+    }
+
+    public void input(long arrivalMicros) {
+        inputs++;
+        timeline.at(arrivalMicros).sent++;
+    }
+
+    /** Takes pairs in the order in which they were found, and files each under the second of its finding. */
+    public void pair(Sighting input, Sighting output) {
+        long foundMicros = Math.max(input.arrivalMicros(), output.arrivalMicros());
+        timeline.at(foundMicros).read++;
+        books.forEach((span, book) -> {
+            long millis = (span == Span.APPEND_OUTPUT ? output.timestampMillis() : output.arrivalMicros() / 1000)
+                    - input.timestampMillis();
+            book.moveTo(foundMicros);
+            book.add(span, input.partition(), millis * 1000);
+            List<LongSummaryStatistics> own = requireNonNull(blocks.get(span));
+            if (matched % blockSize == 0) {
+                own.add(new LongSummaryStatistics());
+            }
+            own.get(own.size() - 1).accept(millis);
+        });
+        matched++;
+        matchedByPartition[input.partition()]++;
+        sameTimestamps += !output.brokerTime() && output.timestampMillis() == input.timestampMillis() ? 1 : 0;
+    }
+
+    public void finish() {
+        books.values().forEach(SpanBook::closeSecond);
+    }
+
+    /** Whether the outputs only carry their inputs' timestamps, as Kafka Streams' do on a CreateTime topic. */
+    public boolean timestampsCopied() {
+        return books.containsKey(Span.APPEND_OUTPUT) && matched > 0 && sameTimestamps >= COPIED_SHARE * matched;
+    }
+
+    public Span headline() {
+        return books.containsKey(Span.APPEND_OUTPUT) && !timestampsCopied() ? Span.APPEND_OUTPUT : Span.APPEND_SEEN;
+    }
+
+    public long inputs() {
+        return inputs;
+    }
+
+    public long matched() {
+        return matched;
+    }
+
+    public List<Long> matchedByPartition() {
+        return Arrays.stream(matchedByPartition).boxed().toList();
+    }
+
+    public Optional<SpanStats> lastSecond() {
+        List<Map<String, SpanStats>> seconds = book(headline()).closedSeconds();
+        return seconds.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(
+                        seconds.get(seconds.size() - 1).get(headline().label()));
+    }
+
+    public Map<String, SpanStats> spans() {
+        Map<String, SpanStats> spans = new LinkedHashMap<>(book(headline()).totals());
+        spans.putAll(book(Span.APPEND_SEEN).totals());
+        return spans;
+    }
+
+    public List<Block> blocks() {
+        return requireNonNull(blocks.get(headline())).stream().map(Block::of).toList();
+    }
+
+    public List<Result.PartitionLatency> partitions() {
+        return book(headline()).partitions();
+    }
+
+    public List<Interval> intervals(long untilMicros) {
+        List<Interval> intervals = timeline.intervals(untilMicros);
+        if (timestampsCopied()) {
+            intervals.forEach(interval -> interval.spans().remove(Span.APPEND_OUTPUT.label()));
+        }
+        return intervals;
+    }
+
+    private SpanBook book(Span span) {
+        return requireNonNull(books.get(span));
+    }
+}

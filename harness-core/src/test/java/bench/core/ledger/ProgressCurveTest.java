@@ -1,0 +1,54 @@
+package bench.core.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.api.internal.Counting;
+import bench.core.health.ThroughputDiagnosis;
+import bench.core.result.Counts;
+import bench.core.result.Finding;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class ProgressCurveTest {
+    @Test
+    void rateLeavesOutStartUpAndWarmUp() {
+        ProgressCurve curve = new ProgressCurve(new Counting(200_000, 2), 100_000);
+        for (long seq = 0; seq < 200_000; seq++) {
+            assertThat(curve.done()).isFalse();
+            curve.add(
+                    (int) (seq % 2),
+                    1,
+                    seq / 2,
+                    9_000_000 + (seq < 100_000 ? seq * 100 : 9_999_900 + (seq - 99_999) * 20));
+        }
+        assertThat(curve.done()).isTrue();
+        assertThat(curve.measured().rate()).isEqualTo(50_000);
+        assertThat(curve.counts(true))
+                .isEqualTo(new Counts(100_000, 100_000, 0, 100_000, 0, 0, 0, 0, List.of(50_000L, 50_000L)));
+        assertThat(ThroughputDiagnosis.of(curve, curve.counts(true), 5, 5L)).isEmpty();
+        assertThat(ThroughputDiagnosis.of(curve, curve.counts(true), 5, 4L))
+                .extracting(Finding::code)
+                .containsExactly("failed");
+    }
+
+    @Test
+    void countsThatDisagreeWithOffsetsAreMissingOrDuplicate() {
+        ProgressCurve curve = new ProgressCurve(new Counting(20, 2), 0);
+        curve.add(0, 9, 9, 1);
+        curve.add(1, 12, 9, 2);
+        assertThat(curve.counts(true))
+                .extracting("read", "missing", "duplicate")
+                .containsExactly(19L, 1L, 2L);
+    }
+
+    @Test
+    void rateThatIsStillRisingIsUnsettled() {
+        ProgressCurve curve = new ProgressCurve(new Counting(1000, 1), 0);
+        LongStream.range(0, 1000)
+                .forEach(offset -> curve.add(0, 1, offset, (long) (Math.sqrt((double) offset) * 100_000)));
+        assertThat(ThroughputDiagnosis.of(curve, curve.counts(true), 0, null))
+                .extracting(Finding::code)
+                .containsExactly("unsettled");
+    }
+}

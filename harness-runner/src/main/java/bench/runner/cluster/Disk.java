@@ -1,0 +1,53 @@
+package bench.runner.cluster;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** How much of the embedded broker's disk a run may take. */
+public final class Disk {
+    private static final long MAX_SEGMENT_BYTES = 1L << 30;
+    private static final long MIN_SEGMENT_BYTES = 4L << 20;
+    /** What a record takes beside its key and value, with its share of a batch's header and the indexes. */
+    private static final int RECORD_OVERHEAD_BYTES = 12;
+
+    private Disk() {}
+
+    static Path dataParent(Scenario scenario) {
+        return scenario.find(Settings.BROKER_DATA_DIR).orElse(Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
+    /** Refuses a folder that cannot be written, and a preload that it cannot hold. */
+    public static void check(Scenario scenario, long preloadedMessages, int messageBytes) {
+        Path folder = dataParent(scenario);
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw UsageError.must("--broker-data-dir", "be a folder that can be written", folder);
+        }
+        double bytesEach = (double) recordBytes(scenario, messageBytes) * scenario.get(Settings.REPLICAS);
+        long fitting = (long) (0.9 * folder.toFile().getUsableSpace() / bytesEach);
+        if (preloadedMessages > fitting) {
+            throw UsageError.must(
+                    "--messages, with --warmup-messages,",
+                    "be at most " + Text.count(fitting) + " to fit in " + folder + " (--broker-data-dir)",
+                    Text.count(preloadedMessages));
+        }
+    }
+
+    public static long recordBytes(Scenario scenario, int messageBytes) {
+        return (long) messageBytes + scenario.get(Settings.KEY_SIZE) + RECORD_OVERHEAD_BYTES;
+    }
+
+    /**
+     * Only whole segments can be deleted, and each new one costs a flush. So they stay at Kafka's 1 GB unless the
+     * open ones, of an input and an output topic, would take over a quarter of the free space.
+     */
+    static long segmentBytes(Scenario scenario) {
+        long logs = 2L * scenario.get(Settings.PARTITIONS) * scenario.get(Settings.REPLICAS);
+        return Math.max(
+                MIN_SEGMENT_BYTES,
+                Math.min(MAX_SEGMENT_BYTES, dataParent(scenario).toFile().getUsableSpace() / 4 / logs));
+    }
+}
