@@ -6,8 +6,6 @@
     </Console>
   </Appenders>
   <Loggers>
-    <!-- In continuous mode this one warns once for each record. -->
-    <Logger name="org.apache.spark.sql.kafka010.consumer.KafkaDataConsumer" level="error"/>
     <Root level="${sys:org.slf4j.simpleLogger.defaultLogLevel:-warn}">
       <AppenderRef ref="stderr"/>
     </Root>

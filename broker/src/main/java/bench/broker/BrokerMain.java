@@ -10,6 +10,7 @@ import bench.api.internal.JvmMeter;
 import bench.api.internal.Uplink;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeoutException;
@@ -29,22 +30,28 @@ public final class BrokerMain implements Child.Service {
     }
 
     @Override
-    public Map<String, String> start() throws IOException, ReflectiveOperationException {
+    public Map<String, String> start() throws Exception {
+        ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
         EmbeddedKafka kafka = new EmbeddedKafka(
-                settings.number(BrokerProtocol.COUNT), settings.workDir(), settings.under(BrokerProtocol.PROPERTY));
+                settings.number(BrokerProtocol.COUNT),
+                settings.workDir(),
+                settings.under(BrokerProtocol.PROPERTY),
+                security);
         kafka.start();
         hook = new CommitHook(kafka.servers());
         Properties version = new Properties();
         try (InputStream in = ClassLoader.getSystemResourceAsStream("kafka/kafka-version.properties")) {
             version.load(in);
         }
-        return Map.of(
-                BrokerProtocol.BOOTSTRAP,
+        Map<String, String> facts = new HashMap<>(Map.of(
+                BrokerProtocol.CLIENT + "bootstrap.servers",
                 kafka.bootstrapServers(),
                 BrokerProtocol.VERSION,
                 version.getProperty("version"),
                 BrokerProtocol.JAVA,
-                JvmMeter.javaVersion());
+                JvmMeter.javaVersion()));
+        security.client().forEach((key, value) -> facts.put(BrokerProtocol.CLIENT + key, value));
+        return facts;
     }
 
     @Override

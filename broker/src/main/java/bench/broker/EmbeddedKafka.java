@@ -1,20 +1,24 @@
 package bench.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.RefusedSetting;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
@@ -29,17 +33,19 @@ final class EmbeddedKafka {
     private final List<KafkaRaftServer> servers = new ArrayList<>();
     private final List<Integer> ports;
 
-    EmbeddedKafka(int count, Path dataDir, Map<String, String> overrides) throws IOException {
+    EmbeddedKafka(int count, Path dataDir, Map<String, String> overrides, ListenerSecurity security)
+            throws IOException {
         ports = freePorts(count + 1);
         String clusterId = Uuid.randomUuid().toString();
         for (int node = 1; node <= count; node++) {
             Properties properties = defaults(count);
-            Map<String, String> wiring = wiring(node, dataDir);
+            Map<String, String> wiring = new HashMap<>(wiring(node, dataDir, security.protocol()));
+            wiring.putAll(security.broker());
             overrides.keySet().forEach(key -> refuseUnlessSettable(key, wiring));
             properties.putAll(overrides);
             properties.putAll(wiring);
             KafkaConfig config = checked(properties);
-            format(properties, dataDir.resolve("node-" + node + ".properties"), clusterId);
+            format(properties, dataDir.resolve("node-" + node + ".properties"), clusterId, security.formatArguments());
             servers.add(new KafkaRaftServer(config, Time.SYSTEM));
         }
     }
@@ -56,9 +62,9 @@ final class EmbeddedKafka {
         return ports.stream().skip(1).map(port -> HOST + ":" + port).collect(joining(","));
     }
 
-    private Map<String, String> wiring(int node, Path dataDir) {
+    private Map<String, String> wiring(int node, Path dataDir, String protocol) {
         String controller = HOST + ":" + ports.get(0);
-        String listener = "PLAINTEXT://" + HOST + ":" + ports.get(node);
+        String listener = protocol + "://" + HOST + ":" + ports.get(node);
         return Map.of(
                 "node.id",
                 Integer.toString(node),
@@ -73,9 +79,9 @@ final class EmbeddedKafka {
                 "advertised.listeners",
                 listener,
                 "inter.broker.listener.name",
-                "PLAINTEXT",
+                protocol,
                 "listener.security.protocol.map",
-                "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT",
+                protocol + ":" + protocol + ",CONTROLLER:PLAINTEXT",
                 "log.dir",
                 dataDir.resolve("node-" + node).toString(),
                 "log.dirs",
@@ -117,12 +123,18 @@ final class EmbeddedKafka {
         }
     }
 
-    private static void format(Properties properties, Path file, String clusterId) throws IOException {
+    private static void format(Properties properties, Path file, String clusterId, List<String> more)
+            throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
             properties.store(out, null);
         }
         int exitCode = StorageTool.execute(
-                new String[] {"format", "--cluster-id=" + clusterId, "--config", file.toString()}, System.out);
+                Stream.concat(
+                                Stream.of("format", "--cluster-id=" + clusterId, "--config", file.toString()),
+                                more.stream())
+                        .toArray(String[]::new),
+                // It prints the records that it writes, and those hold the user's credentials.
+                new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         Files.delete(file);
         if (exitCode != 0) {
             throw new IOException("Kafka's storage tool ended with exit code " + exitCode);

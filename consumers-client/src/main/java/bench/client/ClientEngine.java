@@ -47,12 +47,15 @@ public final class ClientEngine implements Engine {
                 job.workload() == Workload.READ && job.offsetCommit() == OffsetCommit.DEFAULT);
         config.putAll(job.consumerProperties());
         config.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
-        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
         for (int reader = 0; reader < job.parallelism(); reader++) {
             var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
             consumer.assign(job.partitionsOf(reader).stream()
                     .map(p -> new TopicPartition(job.topic(), p))
                     .toList());
+            if (job.startsAtEnd()) {
+                consumer.seekToEnd(consumer.assignment());
+            }
             Consumer<ConsumerRecords<byte[], byte[]>> handler = job.workload() == Workload.PIPELINE
                     ? new AgeWriter(job, reader, consumer)
                     : receiver(job, consumer);

@@ -13,7 +13,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code KafkaSource} chained to a function that parses, on a mini cluster in this JVM. */
+/** A {@code KafkaSource} chained to a function that parses, on a mini cluster in this JVM or on the user's session cluster. */
 public final class FlinkEngine implements Engine {
     private volatile @Nullable JobClient client;
     private volatile boolean closing;
@@ -26,7 +26,7 @@ public final class FlinkEngine implements Engine {
                 .setProperties(consumer)
                 .setTopics(job.topic())
                 .setGroupId(job.groupId())
-                .setStartingOffsets(OffsetsInitializer.earliest())
+                .setStartingOffsets(job.startsAtEnd() ? OffsetsInitializer.latest() : OffsetsInitializer.earliest())
                 .setDeserializer(new RawRecord.Schema())
                 .build();
 

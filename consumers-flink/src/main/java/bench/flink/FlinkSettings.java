@@ -46,6 +46,7 @@ final class FlinkSettings {
             config.setString(key, "127.0.0.1");
         }
         config.setString("rest.bind-port", "0");
+        job.cluster().ifPresent(cluster -> SessionCluster.configure(config, cluster, job.parallelism()));
         if (job.workload() == Workload.PIPELINE) {
             config.setString("execution.checkpointing.interval", "1s");
             config.setString("execution.checkpointing.mode", job.exactlyOnce() ? "EXACTLY_ONCE" : "AT_LEAST_ONCE");

@@ -31,6 +31,8 @@ final class Receive extends RichFlatMapFunction<RawRecord, Age> {
     @Override
     public void open(OpenContext context) {
         probe = probes.open();
+        // This fails the job. A session cluster would otherwise keep it running after its client was killed.
+        probes.whenAbandoned(Thread.currentThread()::interrupt);
     }
 
     @Override

@@ -7,6 +7,7 @@ import bench.api.Workload;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
@@ -59,6 +60,7 @@ public final class StreamsEngine implements Engine {
         if (job.exactlyOnce()) {
             config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         }
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), job.offsetReset());
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, job.groupId());
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, job.parallelism());
         config.put(StreamsConfig.STATE_DIR_CONFIG, job.workDir().toString());

@@ -48,7 +48,7 @@ final class Streams {
         this.consumer = ConsumerSettings.create(actors, new ByteArrayDeserializer(), new ByteArrayDeserializer())
                 .withProperties(job.consumerProperties())
                 .withGroupId(job.groupId())
-                .withProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+                .withProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
         this.producer = ProducerSettings.create(actors, new ByteArraySerializer(), new ByteArraySerializer())
                 .withProperties(job.producerProperties());
     }

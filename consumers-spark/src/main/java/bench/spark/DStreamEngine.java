@@ -24,18 +24,19 @@ public final class DStreamEngine implements Engine {
     private volatile @Nullable JavaStreamingContext context;
 
     @Override
-    public void start(Job job) {
+    public void start(Job job) throws InterruptedException {
         SparkSettings settings = new SparkSettings(job, Set.of());
         JavaStreamingContext streaming = new JavaStreamingContext(
                 settings.conf(),
                 Durations.milliseconds(settings.intervalMillis().orElse(BATCH_MILLIS)));
         context = streaming;
+        settings.awaitExecutors(streaming.sparkContext().sc());
 
         Map<String, Object> consumer = new HashMap<>(job.consumerProperties());
         consumer.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
         consumer.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
         consumer.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
-        consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
         BatchTask task = new BatchTask(
                 job.probes(),
                 job.workload() == Workload.PIPELINE ? job.outputTopic() : null,

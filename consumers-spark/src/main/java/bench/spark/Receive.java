@@ -4,6 +4,7 @@ import bench.api.Age;
 import bench.api.Message;
 import bench.api.Probe;
 import bench.api.ProbeHandle;
+import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.ForeachWriter;
 import org.apache.spark.sql.Row;
@@ -47,6 +48,9 @@ final class Receive extends ForeachWriter<Row> implements MapFunction<Row, Tuple
     private @Nullable Message receive(Row row) {
         if (probe == null) {
             probe = probes.open();
+            // In continuous mode it warns once for each record, and a remote executor does not have our log settings.
+            Configurator.setLevel(
+                    "org.apache.spark.sql.kafka010.consumer.KafkaDataConsumer", org.apache.logging.log4j.Level.ERROR);
         }
         return probe.receive(Json.CODEC.parser(), (byte[]) row.get(0), row.getInt(1), row.getLong(2), row.getLong(3));
     }

@@ -29,6 +29,7 @@ final class SparkSettings {
                 .set("spark.driver.host", "127.0.0.1")
                 .set("spark.driver.bindAddress", "127.0.0.1")
                 .set("spark.ui.enabled", "false");
+        job.cluster().ifPresent(cluster -> StandaloneCluster.configure(conf, cluster, job.parallelism()));
         job.engineProperties().forEach((key, value) -> {
             if (knownSourceOptions.contains(key)) {
                 sourceOptions.put(key, value);
@@ -39,6 +40,13 @@ final class SparkSettings {
                         + new TreeSet<>(knownSourceOptions) + " and " + INTERVAL + ", got " + key);
             }
         });
+    }
+
+    void awaitExecutors(org.apache.spark.SparkContext context) throws InterruptedException {
+        if (job.cluster().isPresent()) {
+            StandaloneCluster.awaitExecutors(
+                    context, job.parallelism(), job.startTimeout().dividedBy(3));
+        }
     }
 
     SparkConf conf() {

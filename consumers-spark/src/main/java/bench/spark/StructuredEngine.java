@@ -41,11 +41,12 @@ public abstract class StructuredEngine implements Engine {
     abstract Trigger trigger(OptionalLong intervalMillis);
 
     @Override
-    public void start(Job job) throws TimeoutException {
+    public void start(Job job) throws TimeoutException, InterruptedException {
         SparkSettings settings = new SparkSettings(job, sourceOptions);
         Trigger trigger = trigger(settings.intervalMillis());
         SparkSession spark = SparkSession.builder().config(settings.conf()).getOrCreate();
         session = spark;
+        settings.awaitExecutors(spark.sparkContext());
 
         Map<String, String> source = new HashMap<>(settings.sourceOptions());
         job.consumerProperties().forEach((key, value) -> source.put("kafka." + key, value));
@@ -53,8 +54,8 @@ public abstract class StructuredEngine implements Engine {
                 .format("kafka")
                 .options(source)
                 .option("subscribe", job.topic())
-                .option("startingOffsets", "earliest")
-                .option("groupIdPrefix", job.groupId())
+                .option("startingOffsets", job.offsetReset())
+                .option(job.groupId().equals(job.uniqueName()) ? "groupIdPrefix" : "kafka.group.id", job.groupId())
                 .load()
                 .selectExpr("value", "partition", "offset", "unix_millis(timestamp)");
         StreamingQuery started = sink(records, job)

@@ -24,7 +24,9 @@ final class Bench implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("bench.checkout")).normalize();
     static final Duration DEADLINE = Duration.ofMinutes(4);
 
-    final Path folder;
+    private static final String QUICK_START = "_JAVA_OPTIONS";
+
+final Path folder;
     private final Process process;
     private final Path out;
     private final Path err;
@@ -42,6 +44,8 @@ final class Bench implements AutoCloseable {
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
         builder.environment().put("BENCH_OPTS", "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
+        // Tests assert counts, and most of their time is JVMs starting. This halves it.
+        builder.environment().put(QUICK_START, "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch");
         process = builder.start();
     }
 
@@ -129,7 +133,7 @@ final class Bench implements AutoCloseable {
     }
 
     String stderr() {
-        return read(err);
+        return read(err).replaceAll("(?m)^Picked up " + QUICK_START + ".*\n", "");
     }
 
     Result result(String name) throws IOException {

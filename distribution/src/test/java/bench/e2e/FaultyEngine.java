@@ -1,7 +1,5 @@
 package bench.e2e;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import bench.api.Age;
 import bench.api.Engine;
 import bench.api.Job;
@@ -10,15 +8,12 @@ import bench.api.Probe;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -32,16 +27,12 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class FaultyEngine implements Engine {
     /** Packs this class as a user would pack an engine, and returns the options that run it. */
     static String install(Path folder) throws IOException {
-        String entry = "bench/e2e/FaultyEngine.class";
-        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(
-                        Files.createDirectories(folder.resolve("faulty")).resolve("faulty.jar")));
-                InputStream bytes = FaultyEngine.class.getResourceAsStream("/" + entry)) {
-            jar.putNextEntry(new JarEntry("META-INF/bench/engines.properties"));
-            jar.write(
-                    "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline\n".getBytes(UTF_8));
-            jar.putNextEntry(new JarEntry(entry));
-            bytes.transferTo(jar);
-        }
+        Jars.pack(
+                folder.resolve("faulty/faulty.jar"),
+                FaultyEngine.class,
+                Map.of(
+                        "META-INF/bench/engines.properties",
+                        "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline\n"));
         return "--engine-dir faulty --framework faulty --engine-property faulty:fault=";
     }
 

@@ -30,7 +30,7 @@ final class RunningKafka implements AutoCloseable {
 
     RunningKafka(Path folder, Map<String, List<String>> settings) {
         Supervisor supervisor = new Supervisor();
-        children = new Children(supervisor, new Secrets(), false);
+        children = new Children(supervisor, new Secrets(), false, Optional.empty());
         Workshop workshop = new Workshop(
                 Installation.current(),
                 ResultFolder.open(Optional.of(folder)),

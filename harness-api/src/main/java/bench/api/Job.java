@@ -1,18 +1,26 @@
 package bench.api;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** What an engine is asked to do. Thread-safe. Not serializable: give tasks {@link #probes()} instead. */
 public interface Job {
     Workload workload();
 
-    /** The topic to read, from its earliest offsets, or for {@link Workload#PRODUCE} to write. */
+    /** The topic to read, or for {@link Workload#PRODUCE} to write. */
     String topic();
 
     int partitions();
+
+    /** Whether to start at the topic's end, and not at its beginning: it is the user's, and full of other records. */
+    boolean startsAtEnd();
+
+    /** Nothing if the job is to run in this JVM. */
+    Optional<RemoteCluster> cluster();
 
     /** The number of reader tasks; at most the number of partitions. */
     int parallelism();
@@ -51,8 +59,16 @@ public interface Job {
 
     ProbeHandle probes();
 
+    /** How long {@link Engine#start} may take. An engine that gives up sooner can say why. */
+    Duration startTimeout();
+
     /** Ends the run as invalid, with this cause. */
     void fail(Throwable cause);
+
+    /** {@link #startsAtEnd} as a value of {@code auto.offset.reset}. */
+    default String offsetReset() {
+        return startsAtEnd() ? "latest" : "earliest";
+    }
 
     /** The partitions that one of the readers owns, for engines that assign partitions themselves. */
     default List<Integer> partitionsOf(int reader) {

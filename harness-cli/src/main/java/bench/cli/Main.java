@@ -54,7 +54,9 @@ public final class Main {
         bench.getCommandSpec().versionProvider(Main::version);
         Stream.of(new RunCommand(terminal), new ThroughputCommand(terminal), new ObserveCommand(terminal))
                 .forEach(command -> bench.addSubcommand(command.commandLine()));
-        bench.addSubcommand(new CompareCommand(terminal)).addSubcommand(new ReportCommand(terminal));
+        bench.addSubcommand(new CompareCommand(terminal))
+                .addSubcommand(new ReportCommand(terminal))
+                .addSubcommand(new CompletionCommand());
         return bench.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

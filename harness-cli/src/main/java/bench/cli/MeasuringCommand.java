@@ -52,7 +52,7 @@ abstract class MeasuringCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Scenario scenario = new Scenario(settings, ScenarioOptions.typed(requireNonNull(spec), settings));
         Session session = new Session(terminal, scenario);
-        List<Result> results = session.conduct(prepare(scenario));
+        List<Result> results = session.conduct(prepare(session.scenario()));
         if (results.size() > 1) {
             terminal.result(List.of(""));
             terminal.result(FinalTable.of(results));

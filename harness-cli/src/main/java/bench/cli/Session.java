@@ -7,10 +7,12 @@ import bench.core.format.JUnitXml;
 import bench.core.format.ResultFolder;
 import bench.core.input.Inputs;
 import bench.core.result.Result;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.Installation;
 import bench.runner.Workshop;
+import bench.runner.cluster.CommandConfig;
 import bench.runner.process.Children;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
@@ -24,16 +26,23 @@ import java.util.function.Consumer;
 final class Session {
     private final Terminal terminal;
     private final Scenario scenario;
+    private final List<String> warnings = new ArrayList<>();
     private final Supervisor supervisor = new Supervisor();
 
     /** Comes before the checks, whose errors may quote a secret and whose libraries set up their logging. */
-    Session(Terminal terminal, Scenario scenario) {
-        this.terminal = terminal;
-        this.scenario = scenario;
-        Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(scenario.get(setting)));
-        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", scenario.get(Settings.VERBOSE) ? "info" : "warn");
+    Session(Terminal terminal, Scenario typed) {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", typed.get(Settings.VERBOSE) ? "info" : "warn");
         System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
         System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "HH:mm:ss.SSS");
+        Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(typed.get(setting)));
+        CommandConfig.loadPlugins(typed);
+        this.terminal = terminal;
+        this.scenario = CommandConfig.merge(typed, terminal.secrets(), warnings::add);
+    }
+
+    /** What was typed, with the settings of {@code --command-config}. */
+    Scenario scenario() {
+        return scenario;
     }
 
     /** Returns the results of the forks that ended. */
@@ -47,7 +56,12 @@ final class Session {
             results.add(result);
             junit.ifPresent(file -> file.write(JUnitXml.write(results, scenario.get(Settings.STRICT))));
         });
-        try (Children children = new Children(supervisor, terminal.secrets(), scenario.get(Settings.VERBOSE))) {
+        warnings.forEach(view::warn);
+        try (Children children = new Children(
+                supervisor,
+                terminal.secrets(),
+                scenario.get(Settings.VERBOSE),
+                scenario.find(ClusterSettings.ADVERTISE_HOST))) {
             work.accept(new Workshop(Installation.current(), folder, supervisor, children, terminal.secrets(), view));
         } finally {
             if (!results.isEmpty()) {

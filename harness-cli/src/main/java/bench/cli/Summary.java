@@ -1,5 +1,6 @@
 package bench.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
@@ -72,6 +73,10 @@ final class Summary {
                         + " of publish, by the producer's own queue-time metric");
             }
         }
+        requireNonNullElse(result.remoteClocks(), List.<Result.RemoteClockOffset>of())
+                .forEach(
+                        remote -> lines.add("Clock:     that of " + remote.jvm() + " is " + Text.millis(remote.offset())
+                                + " ms ahead, give or take " + Text.millis(remote.uncertainty())));
         Result.Clock clock = result.clock();
         if (clock != null && clock.correction() != 0) {
             lines.add("Clock:     the broker's is " + Text.millis(clock.correction()) + " ms ahead, give or take "

@@ -3,6 +3,8 @@ package bench.runner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import bench.core.UsageError;
+import bench.core.scenario.ClusterSettings;
+import bench.core.scenario.Scenario;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
@@ -10,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -56,6 +59,14 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
 
     public List<String> list(String key) {
         return words(value(key));
+    }
+
+    /** The address of the cluster that the scenario gives for this engine. */
+    Optional<String> remote(Scenario scenario) {
+        return ClusterSettings.REMOTE.stream()
+                .filter(option -> option.name().equals(value("cluster-option")))
+                .findFirst()
+                .flatMap(scenario::find);
     }
 
     /** Beyond reading, which every engine does. */

@@ -1,9 +1,12 @@
 package bench.runner;
 
+import static java.util.stream.Collectors.joining;
+
 import bench.api.Workload;
 import bench.api.internal.ChildJob;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadRules;
@@ -12,12 +15,15 @@ import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
 import bench.runner.process.Children;
 import bench.runner.process.Jvm;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -55,6 +61,14 @@ final class EngineLaunch {
                                 .orElse("default")
                                 .toUpperCase(Locale.ROOT),
                 ChildJob.PARSE, scenario.find(WorkloadSettings.PARSE).orElse("json")));
+        settings.put(
+                ChildJob.START_TIMEOUT, scenario.get(Settings.START_TIMEOUT).toString());
+        scenario.find(ClusterSettings.TOPIC).ifPresent(topic -> settings.put(ChildJob.STARTS_AT_END, ""));
+        engine.remote(scenario).ifPresent(address -> settings.put(ChildJob.CLUSTER, address));
+        List<String> plugins = scenario.get(ClusterSettings.CLIENT_JAR).stream()
+                .map(jar -> Path.of(jar).toAbsolutePath().toString())
+                .toList();
+        plugins.forEach(jar -> settings.put(ChildJob.PLUGIN_JAR + plugins.indexOf(jar), jar));
         cluster.clientProperties().forEach((key, value) -> settings.put(ChildJob.CLIENT + key, value));
         Map<String, String> producer = workload == Workload.PRODUCE
                 ? scenario.get(Settings.PRODUCER_PROPERTY)
@@ -77,7 +91,8 @@ final class EngineLaunch {
         return new Children.Launch(
                 "The " + engine.name() + " engine",
                 jvm,
-                installation.classPathOf(engine),
+                Stream.concat(Stream.of(installation.classPathOf(engine)), plugins.stream())
+                        .collect(joining(File.pathSeparator)),
                 EngineMain.class.getName(),
                 environment,
                 settings,

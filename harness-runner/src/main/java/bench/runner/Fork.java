@@ -85,7 +85,8 @@ final class Fork implements AutoCloseable {
         ChildProcess engine = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
         onClose(engine::close);
         engine.onSamples(samples);
-        jvms.add("engine", engine);
+        // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.
+        jvms.add(descriptor.remote(scenario).isPresent() ? "driver" : "engine", engine);
         ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
         environment.put("engineJava", started.text(EngineMain.JAVA));
         environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));

@@ -43,6 +43,7 @@ final class LatencyResults {
                     .map(parts -> parts.withQueueTime(queueTime.millis(), queueTime.batches(), step.sent()))
                     .orElse(null);
             result.clock = ledger.clockOf(step).orElse(null);
+            result.remoteClocks = fork.jvms.remoteClocks();
             long readMeanwhile = result.intervals.stream()
                     .filter(interval -> interval.start() * 1000 + 1 >= step.startMicros() - ledger.originMicros())
                     .mapToLong(Interval::read)
@@ -51,6 +52,7 @@ final class LatencyResults {
             // After a failure the other findings would only describe the wreck.
             if (failures.isEmpty()) {
                 result.findings.addAll(Diagnosis.of(step, ledger.clockOf(step), seen));
+                result.findings.addAll(Diagnosis.remoteClocks(result.remoteClocks, result.spans));
             }
         });
         return result;

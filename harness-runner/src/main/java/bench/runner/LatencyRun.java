@@ -86,7 +86,7 @@ final class LatencyRun {
                 () -> load.messages() == Load.UNLIMITED
                         ? elapsed.seconds() * 1e6 / load.durationMicros()
                         : ledger.last(Phase.MEASURE).map(Step::sent).orElse(0L) / (double) load.messages());
-        fork.jvms.clock().forgetSteps();
+        fork.jvms.beginMeasurement();
         var unused = Machine.cpuLoadSinceLastCall();
         opened.sender.apply(load, Load.endless(Phase.COOLDOWN, rate, load.poisson()));
         fork.supervisor()
@@ -125,7 +125,7 @@ final class LatencyRun {
         }
         ledger.finish(drained);
         var seen = new Diagnosis.Circumstances(
-                rate, warmup, cutShort, cpuLoad, fork.jvms.clock().largestStepMicros(), fork.jvms.lostSamples());
+                rate, warmup, cutShort, cpuLoad, fork.jvms.largestClockStepMicros(), fork.jvms.lostSamples());
         return LatencyResults.of(fork, ledger, seen, queueTime, failures).build();
     }
 }

@@ -66,7 +66,7 @@ public final class Observer {
 
     public void run(Workshop workshop) {
         String name = scenario.get(WorkloadSettings.NAME);
-        workshop.enter(name, "connecting");
+
         try (Cluster cluster = Cluster.start(scenario, workshop);
                 ClusterView view = new ClusterView(cluster, workshop)) {
             List<TopicPartition> inputs = view.partitionsOf("--input-topic", inputTopic);

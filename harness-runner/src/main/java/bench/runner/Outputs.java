@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline's output topic, and hands each age to the ledger. */
 final class Outputs implements AutoCloseable {
@@ -53,31 +55,31 @@ final class Outputs implements AutoCloseable {
         long[] rows = new long[records.count() * 4];
         int at = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
+            offsets.setRelease(record.partition(), record.offset());
             Age age = ageOf(record);
+            if (age == null) {
+                continue;
+            }
             rows[at++] = age.seq();
             rows[at++] = Payloads.answer(age.name(), age.age());
             rows[at++] = record.timestampType() == org.apache.kafka.common.record.TimestampType.LOG_APPEND_TIME
                     ? record.timestamp()
                     : Life.UNKNOWN;
             rows[at++] = seenMicros;
-            offsets.setRelease(record.partition(), record.offset());
         }
         if (at > 0) {
-            batches.add(rows);
+            batches.add(Arrays.copyOf(rows, at));
         }
     }
 
-    private Age ageOf(ConsumerRecord<byte[], byte[]> record) {
+    /** Null for someone else's record. An output of ours that is garbled so shows as missing. */
+    private @Nullable Age ageOf(ConsumerRecord<byte[], byte[]> record) {
         try {
             Age age = record.value() == null ? null : JSON.readValue(record.value());
-            if (age != null && run.equals(age.run()) && age.name() != null) {
-                return age;
-            }
+            return age != null && run.equals(age.run()) && age.name() != null ? age : null;
         } catch (IOException notAnAge) {
-            // Said below.
+            return null;
         }
-        throw new IllegalStateException("the output at offset " + record.offset() + " of partition "
-                + record.partition() + " is not an age of this run");
     }
 
     /** The sender comes first, since an output may be seen before its send has reached the ledger. */

@@ -3,6 +3,8 @@ package bench.runner;
 import bench.api.Workload;
 import bench.api.internal.Counting;
 import bench.api.internal.Payloads;
+import bench.core.UsageError;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.ScenarioRules;
 import bench.core.scenario.Setting;
@@ -21,18 +23,34 @@ import java.util.Map;
 /**
  * A scenario of {@code run} or {@code throughput} that has passed every check that needs no process.
  *
+ * @param given the scenario before its defaults were filled in
  * @param documents the lines of the payload file, if there is one
  */
-public record Plan(Scenario scenario, List<EngineDescriptor> engines, List<byte[]> documents) {
+public record Plan(Scenario given, Scenario scenario, List<EngineDescriptor> engines, List<byte[]> documents) {
     public static Plan of(Scenario given, Installation installation) {
-        Scenario scenario = ScenarioRules.resolve(given);
+        // An existing topic's partitions are not known yet, so any parallelism passes for now.
+        Scenario scenario = ScenarioRules.resolve(
+                given.has(ClusterSettings.TOPIC)
+                        ? given.withDefault(
+                                Settings.PARTITIONS,
+                                given.find(Settings.PARALLELISM).orElse(1))
+                        : given);
         List<EngineDescriptor> engines =
                 installation.engines(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
         Jvm.check(scenario, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG);
         int javaVersion = Jvm.check(scenario, Settings.ENGINE_JAVA_HOME, Settings.ENGINE_JVM_ARG);
         engines.forEach(engine -> EngineChecks.check(scenario, engine, javaVersion));
+        for (Setting<String> remote : ClusterSettings.REMOTE) {
+            if (scenario.has(remote)
+                    && engines.stream()
+                            .noneMatch(engine -> engine.value("cluster-option").equals(remote.name()))) {
+                throw UsageError.must(
+                        remote.flag(), "go with a --framework that runs there", scenario.get(Settings.FRAMEWORK));
+            }
+        }
         PropertyChecks.check(scenario, engines);
         Plan plan = new Plan(
+                given,
                 scenario,
                 engines,
                 scenario.find(Settings.PAYLOAD_FILE).map(PayloadFile::read).orElse(List.of()));
@@ -40,6 +58,17 @@ public record Plan(Scenario scenario, List<EngineDescriptor> engines, List<byte[
             Disk.check(scenario, plan.preloads() ? plan.counting().messages() : 0, plan.messageBytes());
         }
         return plan;
+    }
+
+    /** The plan for the partitions that the user's topic turned out to have. */
+    Plan onTopicOf(int partitions, Installation installation) {
+        if (given.find(Settings.PARTITIONS)
+                .filter(asked -> given.has(Settings.PARTITIONS) && asked != partitions)
+                .isPresent()) {
+            throw UsageError.must(
+                    "--partitions", "be those of --topic (" + partitions + ")", given.get(Settings.PARTITIONS));
+        }
+        return of(given.with(Settings.PARTITIONS, partitions), installation);
     }
 
     boolean throughput() {

@@ -1,10 +1,10 @@
 package bench.runner;
 
-import bench.api.internal.Causes;
 import bench.core.Text;
 import bench.core.result.Finding;
 import bench.core.scenario.Settings;
 import bench.producers.Preload;
+import bench.runner.cluster.Advice;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
 
@@ -23,7 +23,7 @@ record PreloadedTopic(Lease lease, Lease.Topic topic) implements AutoCloseable {
                 workshop.supervisor().until(() -> {
                     preload.failure().ifPresent(cause -> {
                         throw workshop.supervisor()
-                                .failure(Finding.Kind.SEND_FAILED, "A send failed", ": " + Causes.describe(cause));
+                                .failure(Finding.Kind.SEND_FAILED, "A send failed", ": " + Advice.explain(cause));
                     });
                     if (acks.stalled(preload.acked(), true)) {
                         throw workshop.supervisor()

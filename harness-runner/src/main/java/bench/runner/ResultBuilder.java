@@ -42,6 +42,7 @@ final class ResultBuilder {
     Breakdown breakdown;
 
     Result.@Nullable Clock clock;
+    List<Result.RemoteClockOffset> remoteClocks = List.of();
     Result.@Nullable OutputCounts outputs;
     Result.@Nullable Matching matching;
     Result.@Nullable Yield throughput;
@@ -100,6 +101,7 @@ final class ResultBuilder {
                 spans,
                 breakdown,
                 clock,
+                remoteClocks.isEmpty() ? null : remoteClocks,
                 blockSpan == null || blocks.isEmpty() ? null : blockSpan.label(),
                 blocks,
                 partitions,

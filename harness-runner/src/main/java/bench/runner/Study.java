@@ -2,9 +2,11 @@ package bench.runner;
 
 import bench.core.format.ForkFiles;
 import bench.core.result.Result;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.cluster.Cluster;
+import bench.runner.cluster.ClusterView;
 import org.jspecify.annotations.Nullable;
 
 /** Runs forks one after another, keeping the cluster up between them for as long as it is healthy. */
@@ -18,13 +20,28 @@ public final class Study implements AutoCloseable {
     }
 
     /** Forks are interleaved across frameworks, so that a machine that drifts does so for all alike. */
-    public void run(Plan plan) {
+    public void run(Plan asked) {
+        Plan plan = fitToCluster(asked);
         for (int round = 0; round < plan.scenario().get(Settings.FORKS); round++) {
             for (EngineDescriptor engine : plan.engines()) {
                 if (!workshop.supervisor().interrupted()) {
                     fork(plan, engine);
                 }
             }
+        }
+    }
+
+    private Plan fitToCluster(Plan plan) {
+        Scenario scenario = plan.scenario();
+        if (!scenario.has(ClusterSettings.TOPIC) && !scenario.has(ClusterSettings.GROUP_ID)) {
+            return plan;
+        }
+        try (ClusterView view = new ClusterView(healthyCluster(scenario), workshop)) {
+            scenario.find(ClusterSettings.GROUP_ID).ifPresent(view::refuseIfInUse);
+            return scenario.find(ClusterSettings.TOPIC)
+                    .map(topic ->
+                            plan.onTopicOf(view.partitionsOf("--topic", topic).size(), workshop.installation()))
+                    .orElse(plan);
         }
     }
 

@@ -1,9 +1,9 @@
 package bench.runner;
 
-import bench.api.internal.Causes;
 import bench.api.internal.Threads;
 import bench.api.internal.WallClock;
 import bench.core.result.Finding;
+import bench.runner.cluster.Advice;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.HashMap;
@@ -70,7 +70,7 @@ final class TopicTap implements AutoCloseable {
     void check(Supervisor supervisor) {
         Throwable cause = failure;
         if (cause != null) {
-            throw supervisor.failure(Finding.Kind.FAILED, "Reading failed", ": " + Causes.describe(cause));
+            throw supervisor.failure(Finding.Kind.FAILED, "Reading failed", ": " + Advice.explain(cause));
         }
     }
 

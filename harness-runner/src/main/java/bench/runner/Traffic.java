@@ -12,12 +12,15 @@ import bench.core.ledger.Phase;
 import bench.core.ledger.Step;
 import bench.core.result.Finding;
 import bench.core.result.SpanStats;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Durations;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadRules;
 import bench.producers.Sender;
+import bench.runner.cluster.Advice;
 import bench.runner.cluster.Disk;
+import bench.runner.cluster.Handshake;
 import bench.runner.cluster.Lease;
 import bench.runner.process.ChildProcess;
 import bench.runner.process.RunFailure;
@@ -64,9 +67,9 @@ final class Traffic {
 
     private Traffic(Fork fork) {
         this.fork = fork;
-        fork.enter("creating the topic");
+        fork.enter("preparing the topic");
         Lease lease = fork.newLease();
-        Lease.Topic topic = fork.adopt(lease.createTopic(""));
+        Lease.Topic topic = fork.adopt(inputTopic(fork, lease));
         Scenario scenario = fork.scenario();
         boolean pipeline = WorkloadRules.of(scenario) == Workload.PIPELINE;
         Ledger opened = new Ledger(
@@ -99,8 +102,25 @@ final class Traffic {
         writes = new Stall(scenario.get(Settings.STALL_TIMEOUT));
     }
 
+    private static Lease.Topic inputTopic(Fork fork, Lease lease) {
+        Lease.Topic topic = lease.topic(ClusterSettings.TOPIC, "");
+        if (fork.cluster.shared()) {
+            Payloads payloads = fork.plan.payloads(lease.run());
+            byte[] marker = payloads.marker();
+            payloads.stamp(marker, WallClock.micros());
+            topic = Handshake.with(topic, fork.cluster, fork.supervisor(), marker);
+        }
+        if (!topic.appendTimes()) {
+            fork.workshop
+                    .progress()
+                    .warn("The topic " + topic.name()
+                            + " does not have LogAppendTime, so there is no append-read and no text block.");
+        }
+        return topic;
+    }
+
     private static Outputs openOutputs(Fork fork, Lease lease, Map<String, String> job) {
-        Lease.Topic topic = lease.createTopic("-out");
+        Lease.Topic topic = lease.topic(ClusterSettings.OUTPUT_TOPIC, "-out");
         job.put(ChildJob.OUTPUT_TOPIC, topic.name());
         Outputs opened = new Outputs(
                 fork.cluster.clientProperties(), topic.name(), topic.partitions(), lease.run(), fork.supervisor());
@@ -194,7 +214,7 @@ final class Traffic {
         ledger.advance(WallClock.micros());
         if (failure.isPresent()) {
             throw fork.supervisor()
-                    .failure(Finding.Kind.SEND_FAILED, "A send failed", ": " + Causes.describe(failure.get()));
+                    .failure(Finding.Kind.SEND_FAILED, "A send failed", ": " + Advice.explain(failure.get()));
         }
         checkProgress();
         if (shownPhase != null && sinceStatus.passed(Duration.ofSeconds(1))) {

@@ -69,6 +69,7 @@ public class ProbeBenchmark {
             Threads.daemon("discard", () -> {
                 try (server;
                         Socket socket = server.accept()) {
+                    socket.getOutputStream().write(new byte[Uplink.FIRST_PINGS]);
                     socket.getInputStream().transferTo(OutputStream.nullOutputStream());
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);

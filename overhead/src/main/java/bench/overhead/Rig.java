@@ -61,7 +61,7 @@ final class Rig {
     /** Keeps one embedded broker up, for both sides of a comparison. */
     void withBroker(Work work) throws IOException, InterruptedException {
         Supervisor supervisor = new Supervisor();
-        try (Children children = new Children(supervisor, new Secrets(), false);
+        try (Children children = new Children(supervisor, new Secrets(), false, Optional.empty());
                 Cluster cluster = Cluster.start(
                         ScenarioRules.resolve(new Scenario(Settings.RUN, Map.of())),
                         new Workshop(

@@ -5,7 +5,10 @@ public final class BrokerProtocol {
     public static final String MAIN_CLASS = "bench.broker.BrokerMain";
     public static final String COUNT = "count";
     public static final String PROPERTY = "broker.";
-    public static final String BOOTSTRAP = "bootstrap";
+    public static final String SECURITY = "security";
+    /** Goes before each property that a client needs, in the {@code started} note. */
+    public static final String CLIENT = "client.";
+
     public static final String VERSION = "version";
     public static final String JAVA = "java";
     public static final String WATCH = "watch";

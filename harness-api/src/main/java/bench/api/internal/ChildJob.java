@@ -6,10 +6,13 @@ import bench.api.Feed;
 import bench.api.Job;
 import bench.api.OffsetCommit;
 import bench.api.ProbeHandle;
+import bench.api.RemoteCluster;
 import bench.api.Workload;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A job as the coordinator described it. */
@@ -33,6 +36,10 @@ public final class ChildJob implements Job {
     public static final String OUTPUT_TOPIC = "outputTopic";
     public static final String DELIVERY = "delivery";
     public static final String OFFSET_COMMIT = "offsetCommit";
+    public static final String STARTS_AT_END = "startsAtEnd";
+    public static final String START_TIMEOUT = "startTimeout";
+    public static final String CLUSTER = "cluster";
+    public static final String PLUGIN_JAR = "pluginJar.";
     public static final String PARSE = "parse";
     /** Set for throughput alone, as are the rest. */
     public static final String MESSAGES = "messages";
@@ -105,6 +112,28 @@ public final class ChildJob implements Job {
     @Override
     public Workload workload() {
         return Workload.valueOf(settings.text(WORKLOAD));
+    }
+
+    @Override
+    public Duration startTimeout() {
+        return Duration.parse(settings.text(START_TIMEOUT));
+    }
+
+    @Override
+    public boolean startsAtEnd() {
+        return settings.has(STARTS_AT_END);
+    }
+
+    @Override
+    public Optional<RemoteCluster> cluster() {
+        return settings.has(CLUSTER)
+                ? Optional.of(new RemoteCluster(
+                        settings.text(CLUSTER),
+                        settings.link().host(),
+                        settings.under(PLUGIN_JAR).values().stream()
+                                .map(Path::of)
+                                .toList()))
+                : Optional.empty();
     }
 
     @Override

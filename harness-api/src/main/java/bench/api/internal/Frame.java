@@ -22,6 +22,9 @@ public sealed interface Frame {
     /** One stop of the collector. The JVM reports its length in whole milliseconds. */
     record Pause(long startMicros, long millis, long heapAfterBytes) implements Frame {}
 
+    /** The answer to a ping, which is any one byte from the coordinator. */
+    record Pong(long atMicros) implements Frame {}
+
     /** An event in a child's life, or the answer to a command. */
     record Note(String kind, Map<String, String> values) implements Frame {
         public static final String STARTED = "started";

@@ -8,12 +8,16 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
+import javax.management.ListenerNotFoundException;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
+import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,8 @@ public final class JvmMeter {
     private final OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     private final Queue<Frame.Pause> pauses = new ConcurrentLinkedQueue<>();
+    private final NotificationListener listener = (notification, unused) -> collected(notification);
+    private final List<NotificationEmitter> collectors = new ArrayList<>();
     private final Set<String> heapPools = ManagementFactory.getMemoryPoolMXBeans().stream()
             .filter(pool -> pool.getType() == MemoryType.HEAP)
             .map(MemoryPoolMXBean::getName)
@@ -31,7 +37,18 @@ public final class JvmMeter {
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
             // The "Cycles" of ZGC and Shenandoah run beside the application and stop nothing.
             if (!collector.getName().contains("Cycles") && collector instanceof NotificationEmitter emitter) {
-                emitter.addNotificationListener((notification, unused) -> collected(notification), null, null);
+                emitter.addNotificationListener(listener, null, null);
+                collectors.add(emitter);
+            }
+        }
+    }
+
+    void close() {
+        for (NotificationEmitter collector : collectors) {
+            try {
+                collector.removeNotificationListener(listener);
+            } catch (ListenerNotFoundException closedBefore) {
+                // Nothing to do.
             }
         }
     }

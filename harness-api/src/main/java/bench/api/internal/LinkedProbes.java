@@ -33,6 +33,11 @@ public record LinkedProbes(
         return new LinkedProbe(this, Uplink.to(address));
     }
 
+    @Override
+    public void whenAbandoned(Runnable action) {
+        Uplink.to(address).whenClosed(action);
+    }
+
     private static final class LinkedProbe implements Probe {
         private final Uplink uplink;
         private final byte[] prefix;

@@ -2,31 +2,39 @@ package bench.api.internal;
 
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
-/** A JVM's one connection to the coordinator: a buffer of samples and the thread that ships them. */
+/** A JVM's one connection to the coordinator: a buffer of samples, a thread that ships them, and one that answers pings. */
 public final class Uplink {
+    /** The coordinator pings this often at once, so that this clock's offset is known before any sample is taken. */
+    public static final int FIRST_PINGS = 40;
+
     private static final int CAPACITY = 1 << 19;
     /** A burst wakes the shipper early, each time that it has filled an eighth of the buffer. */
     private static final int WAKE_MASK = CAPACITY / 8 - 1;
     /** Rare enough that shipping touches well under 1% of the samples. */
     private static final long SHIP_EVERY_NANOS = 100_000_000;
 
+    private static final int CONNECT_MILLIS = 10_000;
+
     private static final Map<LinkAddress, Uplink> OPEN = new ConcurrentHashMap<>();
 
     private final SampleRing ring = new SampleRing(CAPACITY);
     private final AtomicLong lostSamples = new AtomicLong();
-    private final JvmMeter meter = new JvmMeter();
     private final long[] rows = new long[Wire.MAX_ROWS * SampleRing.WIDTH];
     private final ByteBuffer scratch = ByteBuffer.allocate(rows.length * Long.BYTES);
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    private final Socket socket = new Socket();
+    private final JvmMeter meter;
     private final DataOutputStream out;
     private final Thread shipper;
 
@@ -35,18 +43,31 @@ public final class Uplink {
             try {
                 return new Uplink(address);
             } catch (IOException e) {
-                throw new UncheckedIOException("cannot reach the coordinator at " + address, e);
+                // No cause, since only the innermost one is shown.
+                throw new IllegalStateException("cannot reach the coordinator at " + address + " (" + e
+                        + "); check --advertise-host and the firewall");
             }
         });
     }
 
     private Uplink(LinkAddress address) throws IOException {
-        Socket socket = new Socket();
-        socket.connect(new InetSocketAddress(address.host(), address.port()), 10_000);
+        socket.connect(new InetSocketAddress(address.host(), address.port()), CONNECT_MILLIS);
         socket.setTcpNoDelay(true);
+        socket.setSoTimeout(CONNECT_MILLIS);
         out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), 1 << 16));
         Wire.writeGreeting(out, address.token());
-        shipper = Threads.daemon("bench-shipper", () -> shipUntilClosed(socket));
+        for (int ping = 0; ping < FIRST_PINGS; ping++) {
+            answerPing();
+        }
+        socket.setSoTimeout(0);
+        meter = new JvmMeter();
+        shipper = Threads.daemon(
+                "bench-shipper",
+                () -> untilClosed(() -> {
+                    ship();
+                    LockSupport.parkNanos(SHIP_EVERY_NANOS);
+                }));
+        Threads.daemon("bench-pings", () -> untilClosed(this::answerPing));
     }
 
     /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
@@ -69,14 +90,33 @@ public final class Uplink {
         }
     }
 
-    private void shipUntilClosed(Socket socket) {
+    void whenClosed(Runnable action) {
+        var unused = closed.thenRun(action);
+    }
+
+    private interface Turn {
+        void take() throws IOException;
+    }
+
+    /** Leaves nothing behind, since a task manager outlives many runs. */
+    private void untilClosed(Turn turn) {
         try (socket) {
             while (true) {
-                ship();
-                LockSupport.parkNanos(SHIP_EVERY_NANOS);
+                turn.take();
             }
-        } catch (IOException e) {
-            System.err.println("The link to the coordinator has closed: " + e);
+        } catch (IOException gone) {
+            if (closed.complete(true)) {
+                meter.close();
+            }
+        }
+    }
+
+    private void answerPing() throws IOException {
+        if (socket.getInputStream().read() < 0) {
+            throw new EOFException("the coordinator closed the link");
+        }
+        synchronized (this) {
+            Wire.write(out, new Frame.Pong(WallClock.micros()));
         }
     }
 

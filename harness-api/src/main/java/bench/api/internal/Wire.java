@@ -59,6 +59,11 @@ public final class Wire {
         writeLongs(out, 'P', pause.startMicros(), pause.millis(), pause.heapAfterBytes());
     }
 
+    public static void write(DataOutputStream out, Frame.Pong pong) throws IOException {
+        writeLongs(out, 'T', pong.atMicros());
+        out.flush();
+    }
+
     public static void write(DataOutputStream out, Frame.Note note) throws IOException {
         out.writeByte('N');
         writeText(out, note.kind());
@@ -76,6 +81,7 @@ public final class Wire {
             case 'S' -> readSamples(in);
             case 'V' -> new Frame.Vitals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
             case 'P' -> new Frame.Pause(in.readLong(), in.readLong(), in.readLong());
+            case 'T' -> new Frame.Pong(in.readLong());
             case 'N' -> readNote(in);
             default -> throw new IOException("unknown frame type " + type);
         };

@@ -11,6 +11,7 @@ import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
 import java.util.Arrays;
@@ -47,7 +48,10 @@ public record Group(String label, int side, String name, Map<String, String> set
                     Settings.START_TIMEOUT,
                     Settings.STALL_TIMEOUT,
                     Settings.DRAIN_TIMEOUT,
-                    Settings.ENGINE_DIR)
+                    Settings.ENGINE_DIR,
+                    ClusterSettings.NAME_PREFIX,
+                    ClusterSettings.COMMAND_CONFIG,
+                    ClusterSettings.ADVERTISE_HOST)
             .map(Setting::jsonField)
             .collect(Collectors.toSet());
 

@@ -1,5 +1,6 @@
 package bench.core.health;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
@@ -101,6 +102,20 @@ public final class Diagnosis {
                     Text.count(outputs.duplicate())
                             + " outputs came again; the first counts. Look for a retry in the engine's log.");
         }
+    }
+
+    /** An error of a quarter of the median rivals the latency. */
+    public static List<Finding> remoteClocks(List<Result.RemoteClockOffset> clocks, Map<String, SpanStats> spans) {
+        SpanStats finest = spans.getOrDefault(Span.COMMIT_READ.label(), spans.get(Span.SENT_READ.label()));
+        return clocks.stream()
+                .filter(clock -> finest != null && clock.uncertainty() > finest.p50() / 4)
+                .map(
+                        clock -> Finding.Kind.CLOCK.saying(
+                                "The clock of " + clock.jvm() + " is known to within "
+                                        + Text.millis(clock.uncertainty()) + " ms, against a median of "
+                                        + Text.millis(requireNonNull(finest).p50())
+                                        + " ms. Run bench nearer to the cluster, or use --workload pipeline, whose seen spans need no remote clock."))
+                .toList();
     }
 
     static List<Finding> negatives(Map<String, SpanStats> spans) {

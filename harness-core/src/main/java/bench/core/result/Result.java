@@ -29,6 +29,7 @@ public record Result(
         Map<String, SpanStats> spans,
         @Nullable Breakdown breakdown,
         @Nullable Clock clock,
+        @Nullable List<RemoteClockOffset> remoteClocks,
         @Nullable String blockSpan,
         List<Block> blocks,
         List<PartitionLatency> partitions,
@@ -89,6 +90,13 @@ public record Result(
      * @param uncertainty the most by which the correction can be wrong
      */
     public record Clock(double lowerBound, double upperBound, double correction, double uncertainty) {}
+
+    /**
+     * How far another JVM's clock is ahead of the coordinator's, as measured over the link and taken off its times.
+     *
+     * @param uncertainty the most by which that was wrong, at any time of the measurement
+     */
+    public record RemoteClockOffset(String jvm, double offset, double uncertainty) {}
 
     /** The headline span of one partition. */
     public record PartitionLatency(int partition, SpanStats latency) {}

@@ -15,6 +15,7 @@ public final class ScenarioRules {
 
     /** Returns the scenario with every effective setting spelt out, or throws {@link UsageError}. */
     public static Scenario resolve(Scenario given) {
+        ClusterSettings.check(given);
         Scenario scenario = given.offers(WorkloadSettings.SIDE)
                 ? load(cluster(WorkloadRules.throughput(given)))
                 : WorkloadRules.pipeline(length(load(cluster(given))));
@@ -29,8 +30,11 @@ public final class ScenarioRules {
     private static Scenario cluster(Scenario given) {
         if (given.has(Settings.BOOTSTRAP_SERVER)
                 || given.find(Settings.KAFKA).orElse("").equals("testcontainers")) {
-            for (Setting<?> own :
-                    List.of(Settings.BROKER_DATA_DIR, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG)) {
+            for (Setting<?> own : List.of(
+                    ClusterSettings.SECURITY,
+                    Settings.BROKER_DATA_DIR,
+                    Settings.BROKER_JAVA_HOME,
+                    Settings.BROKER_JVM_ARG)) {
                 if (given.has(own)) {
                     throw UsageError.must(own.flag(), "go with the embedded broker", "another");
                 }

@@ -204,6 +204,10 @@ public final class Settings {
             ENGINE_PROPERTY);
     static final List<Setting<?>> CLUSTER = List.of(
             BOOTSTRAP_SERVER,
+            ClusterSettings.COMMAND_CONFIG,
+            ClusterSettings.CLIENT_JAR,
+            ClusterSettings.NAME_PREFIX,
+            ClusterSettings.SECURITY,
             KAFKA,
             KAFKA_IMAGE,
             BROKER_COUNT,
@@ -233,6 +237,12 @@ public final class Settings {
                             PROCESSING_TIME),
                     DATA,
                     CLUSTER,
+                    List.<Setting<?>>of(
+                            ClusterSettings.TOPIC,
+                            ClusterSettings.OUTPUT_TOPIC,
+                            ClusterSettings.FLINK_CLUSTER,
+                            ClusterSettings.SPARK_MASTER,
+                            ClusterSettings.ADVERTISE_HOST),
                     PROCESSES,
                     List.<Setting<?>>of(DRAIN_TIMEOUT, BLOCK_SIZE, RAW, JFR, EXPECT),
                     OUTPUT)

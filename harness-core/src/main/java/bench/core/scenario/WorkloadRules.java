@@ -17,6 +17,10 @@ public final class WorkloadRules {
         return scenario.get(Settings.WORKLOAD).equals("pipeline") ? Workload.PIPELINE : Workload.READ;
     }
 
+    public static boolean producesOnly(Scenario scenario) {
+        return of(scenario) == Workload.PRODUCE;
+    }
+
     static Scenario pipeline(Scenario scenario) {
         if (of(scenario) != Workload.PIPELINE) {
             onlyWith(scenario, "--workload pipeline", Settings.DELIVERY);

@@ -43,7 +43,7 @@ public final class WorkloadSettings {
     public static final Setting<String> INPUT_TOPIC =
             new Setting<>("input-topic", "TOPIC", Types.KAFKA_NAME, null, "The topic that the job reads. Required.");
     public static final Setting<String> OUTPUT_TOPIC =
-            new Setting<>("output-topic", "TOPIC", Types.KAFKA_NAME, null, "The topic that the job writes. Required.");
+            ClusterSettings.OUTPUT_TOPIC.described(null, "The topic that the job writes. Required.");
     public static final Setting<String> INPUT_KEY = new Setting<>(
             "input-key",
             "WHAT",
@@ -91,6 +91,8 @@ public final class WorkloadSettings {
     public static final List<Setting<?>> OBSERVE = Stream.concat(
                     Stream.of(
                             Settings.BOOTSTRAP_SERVER.described(null, "The job's cluster. Required."),
+                            ClusterSettings.COMMAND_CONFIG,
+                            ClusterSettings.CLIENT_JAR,
                             INPUT_TOPIC,
                             OUTPUT_TOPIC,
                             INPUT_KEY,

@@ -36,6 +36,7 @@ public final class SampleResults {
                 step.spans(),
                 step.breakdown().orElse(null),
                 script.ledger.clockOf(step).orElse(null),
+                null,
                 "append-read",
                 step.blocks(),
                 step.partitions(),

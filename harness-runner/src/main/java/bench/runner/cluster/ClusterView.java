@@ -2,7 +2,6 @@ package bench.runner.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.api.internal.Causes;
 import bench.core.UsageError;
 import bench.core.result.Finding;
 import bench.runner.Workshop;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,6 +24,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a cluster questions, each under a deadline. It changes nothing. */
@@ -33,7 +34,6 @@ public final class ClusterView implements AutoCloseable {
     final Admin admin;
     private final Cluster cluster;
     private final Supervisor supervisor;
-    private boolean unanswered;
 
     public ClusterView(Cluster cluster, Workshop workshop) {
         this.cluster = cluster;
@@ -41,7 +41,7 @@ public final class ClusterView implements AutoCloseable {
         try {
             this.admin = Admin.create(new HashMap<String, Object>(cluster.clientProperties()));
         } catch (KafkaException e) {
-            throw new RunFailure(Finding.Kind.FAILED, "Cannot connect to " + address() + ": " + Causes.describe(e), e);
+            throw new RunFailure(Finding.Kind.FAILED, "Cannot connect to " + address() + ": " + Advice.explain(e), e);
         }
     }
 
@@ -50,32 +50,44 @@ public final class ClusterView implements AutoCloseable {
     }
 
     <T> T answer(Future<T> future) throws ExecutionException {
-        try {
-            return supervisor.get(future, ANSWER_DEADLINE, "The cluster at " + address());
-        } catch (RunFailure failure) {
-            unanswered = !failure.interrupted();
-            throw failure;
-        }
-    }
-
-    /** False once a question has gone unanswered, after which cleaning up would only wait in vain. */
-    boolean reached() {
-        return !unanswered;
+        return supervisor.get(future, ANSWER_DEADLINE, "The cluster at " + address());
     }
 
     RunFailure cannot(String what, ExecutionException e) {
-        return new RunFailure(
-                Finding.Kind.FAILED, "Cannot " + what + " on " + address() + ": " + Causes.describe(e), e);
+        return new RunFailure(Finding.Kind.FAILED, "Cannot " + what + " on " + address() + ": " + Advice.explain(e), e);
+    }
+
+    Optional<TopicDescription> find(String topic) {
+        try {
+            return Optional.ofNullable(
+                    answer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return Optional.empty();
+            }
+            throw cannot("describe the topic " + topic, e);
+        }
     }
 
     TopicDescription describe(String flag, String topic) {
+        return find(topic).orElseThrow(() -> UsageError.must(flag, "be a topic that exists", topic));
+    }
+
+    /** An engine that joined or committed for a group in use would take its partitions or move its offsets. */
+    public void refuseIfInUse(String group) {
         try {
-            return requireNonNull(
-                    answer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+            if (!requireNonNull(
+                            answer(admin.describeConsumerGroups(List.of(group)).all())
+                                    .get(group))
+                    .members()
+                    .isEmpty()) {
+                throw UsageError.must(
+                        "The group.id of --command-config", "be of a group that has no members now", group);
+            }
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof UnknownTopicOrPartitionException
-                    ? UsageError.must(flag, "be a topic that exists", topic)
-                    : cannot("describe " + topic, e);
+            if (!(e.getCause() instanceof GroupIdNotFoundException)) {
+                throw cannot("use the group " + group, e);
+            }
         }
     }
 

@@ -3,7 +3,6 @@ package bench.runner.cluster;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Causes;
-import bench.api.internal.Threads;
 import bench.core.UsageError;
 import bench.core.result.Finding;
 import bench.core.scenario.Scenario;
@@ -26,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Executors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
@@ -94,10 +93,11 @@ final class ContainerCluster implements Cluster {
     static Cluster start(Scenario scenario, Workshop workshop) {
         ContainerCluster cluster = new ContainerCluster(scenario, workshop);
         try {
-            FutureTask<Boolean> starting = new FutureTask<>(cluster::startContainer, true);
-            Threads.daemon("bench-container", starting);
             workshop.supervisor()
-                    .get(starting, scenario.get(Settings.START_TIMEOUT).plus(PULL_ALLOWANCE), "Docker");
+                    .call(
+                            Executors.callable(cluster::startContainer, true),
+                            scenario.get(Settings.START_TIMEOUT).plus(PULL_ALLOWANCE),
+                            "Docker");
             cluster.registration = workshop.supervisor().watch(cluster::check);
             cluster.refuseUnknown(scenario.get(Settings.BROKER_PROPERTY).keySet());
             return cluster;

@@ -3,6 +3,7 @@ package bench.runner.cluster;
 import bench.api.internal.BrokerProtocol;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.SampleRing;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.Workshop;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 
 /** Apache Kafka in a child JVM. */
 final class EmbeddedCluster implements Cluster {
@@ -38,6 +38,8 @@ final class EmbeddedCluster implements Cluster {
 
     static Cluster start(Scenario scenario, Workshop workshop) {
         Map<String, String> settings = new HashMap<>();
+        settings.put(
+                BrokerProtocol.SECURITY, scenario.find(ClusterSettings.SECURITY).orElse("plaintext"));
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
         long segmentBytes = Optional.ofNullable(
                         scenario.get(Settings.BROKER_PROPERTY).get("log.segment.bytes"))
@@ -60,8 +62,10 @@ final class EmbeddedCluster implements Cluster {
         for (int attempt = 1; ; attempt++) {
             ChildProcess process = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
             try {
-                return new EmbeddedCluster(
+                Cluster cluster = new EmbeddedCluster(
                         scenario, process, jvm, segmentBytes, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+                workshop.secrets().learn(cluster.clientProperties());
+                return cluster;
             } catch (RuntimeException e) {
                 process.close();
                 // Another process took a port between our finding it free and Kafka's binding it.
@@ -74,7 +78,7 @@ final class EmbeddedCluster implements Cluster {
 
     @Override
     public Map<String, String> clientProperties() {
-        return Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, started.text(BrokerProtocol.BOOTSTRAP));
+        return started.under(BrokerProtocol.CLIENT);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package bench.runner.cluster;
 
-import bench.api.internal.Causes;
 import bench.core.UsageError;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
+import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
 import bench.runner.Workshop;
 import java.security.SecureRandom;
@@ -14,45 +15,35 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.IntToLongFunction;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.CreateTopicsResult;
-import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RetriableException;
 
-/** One fork's topics and groups. They share a unique name, and closing removes those and nothing else. */
+/** One fork's topics and groups. Those that it makes share a unique name, and closing removes those and nothing else. */
 public final class Lease implements AutoCloseable {
-
-    private static final int CLEAN_UP_MILLIS = 8_000;
-
-    /** A topic as the cluster made it. */
+    /** A topic as the cluster has it. */
     public record Topic(String name, int partitions, int replicas, boolean appendTimes) {}
 
     private final Cluster cluster;
     private final Workshop workshop;
     private final Scenario scenario;
     private final ClusterView view;
-    private final Admin admin;
     private final String run = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
-    private final String name = "bench-" + UUID.randomUUID();
-    private final List<String> topics = new ArrayList<>();
+    private final String name;
+    private final List<String> created = new ArrayList<>();
 
     public Lease(Cluster cluster, Workshop workshop, Scenario scenario) {
         this.cluster = cluster;
         this.workshop = workshop;
         this.scenario = scenario;
+        this.name = scenario.get(ClusterSettings.NAME_PREFIX) + UUID.randomUUID();
         this.view = new ClusterView(cluster, workshop);
-        this.admin = view.admin;
     }
 
     public String name() {
@@ -65,46 +56,82 @@ public final class Lease implements AutoCloseable {
     }
 
     public String group() {
-        return name;
+        return scenario.find(ClusterSettings.GROUP_ID).orElse(name);
+    }
+
+    /** The user's topic if the setting names one, and else a new one. */
+    public Topic topic(Setting<String> users, String suffix) {
+        return scenario.find(users)
+                .map(topic -> describe(users.flag(), topic, false))
+                .orElseGet(() -> createTopic(suffix));
     }
 
     public Topic createTopic(String suffix) {
+        Map<String, String> asked = scenario.get(Settings.TOPIC_PROPERTY);
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
-        config.putAll(scenario.get(Settings.TOPIC_PROPERTY));
-        int partitions = scenario.get(Settings.PARTITIONS);
-        NewTopic topic = new NewTopic(
-                        name + suffix,
-                        Optional.of(partitions),
-                        scenario.find(Settings.REPLICAS).map(Integer::shortValue))
-                .configs(config);
+        config.putAll(asked);
         try {
-            view.answer(admin.describeCluster().nodes());
-            // Noted first: an interrupted request may still make the topic.
-            topics.add(topic.name());
-            CreateTopicsResult created = admin.createTopics(List.of(topic));
-            workshop.supervisor()
-                    .get(created.all(), scenario.get(Settings.START_TIMEOUT), "The cluster at " + view.address());
-            return new Topic(
-                    topic.name(),
-                    partitions,
-                    view.answer(created.replicationFactor(topic.name())),
-                    "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+            try {
+                return create(name + suffix, config);
+            } catch (ExecutionException e) {
+                // A managed cluster may allow no topic settings at all.
+                if (!(e.getCause() instanceof PolicyViolationException
+                                || e.getCause() instanceof InvalidConfigurationException)
+                        || e.getCause() instanceof AuthorizationException
+                        || config.equals(asked)) {
+                    throw e;
+                }
+                return create(name + suffix, asked);
+            }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
                 throw new UsageError("--replicas was refused by the cluster: " + refusal.getMessage());
             } else if (e.getCause() instanceof InvalidConfigurationException refusal
-                    && scenario.has(Settings.TOPIC_PROPERTY)) {
+                    && !(refusal instanceof AuthorizationException)
+                    && !asked.isEmpty()) {
                 throw new UsageError("--topic-property was refused by the cluster: " + refusal.getMessage());
             }
-            throw view.cannot("create a topic", e);
+            throw view.cannot("create the topic " + name + suffix, e);
         }
+    }
+
+    private Topic create(String topic, Map<String, String> config) throws ExecutionException {
+        // Noted first: an interrupted request may still make the topic.
+        created.add(topic);
+        try {
+            NewTopic request = new NewTopic(
+                            topic,
+                            Optional.of(scenario.get(Settings.PARTITIONS)),
+                            scenario.find(Settings.REPLICAS).map(Integer::shortValue))
+                    .configs(config);
+            workshop.supervisor()
+                    .get(
+                            view.admin.createTopics(List.of(request)).all(),
+                            scenario.get(Settings.START_TIMEOUT),
+                            "The cluster at " + view.address());
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof RetriableException)) {
+                created.remove(topic);
+            }
+            throw e;
+        }
+        // The controller has it; the broker that is asked next may not, yet.
+        workshop.supervisor()
+                .within(ClusterView.ANSWER_DEADLINE, () -> view.find(topic).isPresent());
+        return describe(
+                "The new topic", topic, "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+    }
+
+    private Topic describe(String subject, String topic, boolean appendTimes) {
+        List<TopicPartitionInfo> partitions = view.describe(subject, topic).partitions();
+        return new Topic(topic, partitions.size(), partitions.get(0).replicas().size(), appendTimes);
     }
 
     /** Nothing unless the broker is our own. */
     public Optional<Trimmer> trimmer(Topic topic, long recordBytes, IntToLongFunction readOffset) {
         return cluster.segmentBytes().stream()
-                .mapToObj(
-                        bytes -> new Trimmer(admin, topic.name(), topic.partitions(), bytes / recordBytes, readOffset))
+                .mapToObj(bytes ->
+                        new Trimmer(view.admin, topic.name(), topic.partitions(), bytes / recordBytes, readOffset))
                 .findFirst();
     }
 
@@ -112,7 +139,7 @@ public final class Lease implements AutoCloseable {
     public long committedOffsets(Topic topic) {
         try {
             return view
-                    .answer(admin.listConsumerGroupOffsets(group()).partitionsToOffsetAndMetadata())
+                    .answer(view.admin.listConsumerGroupOffsets(group()).partitionsToOffsetAndMetadata())
                     .entrySet()
                     .stream()
                     .filter(offset -> offset.getKey().topic().equals(topic.name()) && offset.getValue() != null)
@@ -126,57 +153,15 @@ public final class Lease implements AutoCloseable {
     /** Every client must be closed by now, or it could make a topic or a group again. */
     @Override
     public void close() {
-        if (view.reached() && cluster.healthy()) {
-            admin.deleteTopics(topics)
-                    .topicNameValues()
-                    .forEach((topic, deleted) -> remove("topic " + topic, () -> finish(deleted)));
-            if (cluster.shared()) {
-                remove("the groups " + name + "*", () -> {
-                    for (GroupListing group : finish(admin.listGroups().valid())) {
-                        if (group.groupId().startsWith(name)) {
-                            remove("group " + group.groupId(), () -> deleteGroup(group.groupId()));
-                        }
-                    }
-                });
+        try (view) {
+            if (cluster.healthy()) {
+                Sweeper sweeper =
+                        new Sweeper(view.admin, cluster.shared() ? workshop.progress()::warn : leftOver -> {});
+                sweeper.removeTopics(created);
+                if (cluster.shared()) {
+                    sweeper.removeGroups(name);
+                }
             }
         }
-        view.close();
-    }
-
-    private void deleteGroup(String group) throws ExecutionException, InterruptedException, TimeoutException {
-        try {
-            finish(admin.deleteConsumerGroups(List.of(group)).all());
-        } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof GroupNotEmptyException)) {
-                throw e;
-            }
-            // A killed engine stays a member until its session times out.
-            finish(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
-                    .all());
-            finish(admin.deleteConsumerGroups(List.of(group)).all());
-        }
-    }
-
-    private interface Removal {
-        void run() throws ExecutionException, InterruptedException, TimeoutException;
-    }
-
-    private void remove(String what, Removal removal) {
-        try {
-            removal.run();
-        } catch (ExecutionException | TimeoutException e) {
-            boolean gone = e.getCause() instanceof UnknownTopicOrPartitionException
-                    || e.getCause() instanceof GroupIdNotFoundException;
-            if (!gone && cluster.shared()) {
-                workshop.progress().warn("Could not remove " + what + ": " + Causes.describe(e));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    /** Not through the supervisor: cleaning up must go on after Ctrl-C. */
-    private static <T> T finish(Future<T> future) throws ExecutionException, InterruptedException, TimeoutException {
-        return future.get(CLEAN_UP_MILLIS, TimeUnit.MILLISECONDS);
     }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import bench.api.internal.Frame;
 import bench.api.internal.Wire;
 import bench.core.UsageError;
-import bench.core.health.JvmLog;
 import bench.core.result.Finding;
 import bench.core.scenario.Durations;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -34,7 +34,7 @@ public final class ChildProcess implements AutoCloseable {
     private final Duration stallTimeout;
     private final Runnable cleanUp;
     private final Supervisor.Registration registration;
-    private final JvmLog jvm = new JvmLog();
+
     private final Map<String, Map<String, String>> notes = new HashMap<>();
     private final ExecutorService writer = Executors.newSingleThreadExecutor();
     private Consumer<long[]> samples = rows -> {};
@@ -103,8 +103,13 @@ public final class ChildProcess implements AutoCloseable {
         return !failed && process.isAlive() && !inbox.silentFor(FROZEN_AFTER);
     }
 
-    public JvmLog jvm() {
-        return jvm;
+    public Peer self() {
+        return inbox.child;
+    }
+
+    /** The remote JVMs that run this child's job. */
+    public List<Peer> executors() {
+        return List.copyOf(inbox.executors);
     }
 
     public long pid() {
@@ -128,13 +133,13 @@ public final class ChildProcess implements AutoCloseable {
         }
     }
 
-    private void take(Frame frame) {
+    private void take(Peer from, Frame frame) {
         if (frame instanceof Frame.Samples batch) {
-            samples.accept(batch.rows());
+            samples.accept(from.corrected(batch));
         } else if (frame instanceof Frame.Vitals vitals) {
-            jvm.add(vitals);
+            from.add(vitals);
         } else if (frame instanceof Frame.Pause pause) {
-            jvm.add(pause);
+            from.add(pause);
         } else if (frame instanceof Frame.Note note) {
             notes.putIfAbsent(note.kind(), note.values());
         }

@@ -5,9 +5,11 @@ import bench.api.internal.Folders;
 import bench.api.internal.Frame;
 import bench.api.internal.LinkAddress;
 import bench.core.Secrets;
+import bench.core.UsageError;
 import bench.core.result.Finding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Starts child JVMs, each with a private scratch folder, and owns the link that they share. */
 public final class Children implements AutoCloseable {
@@ -41,21 +44,28 @@ public final class Children implements AutoCloseable {
     private final boolean verbose;
     private final LinkServer link;
 
-    public Children(Supervisor supervisor, Secrets secrets, boolean verbose) {
+    /** The link leaves loopback only for an advertised host. */
+    public Children(Supervisor supervisor, Secrets secrets, boolean verbose, Optional<String> advertisedHost) {
         this.supervisor = supervisor;
         this.secrets = secrets;
         this.verbose = verbose;
         try {
-            this.link = new LinkServer();
-
+            this.link = new LinkServer(
+                    advertisedHost.isEmpty()
+                            ? InetAddress.getLoopbackAddress()
+                            : InetAddress.getAllByName(advertisedHost.get())[0]);
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot open the link", e);
+            throw advertisedHost.isEmpty()
+                    ? new UncheckedIOException("cannot open the link", e)
+                    : UsageError.must("--advertise-host", "be an address of this machine", advertisedHost.get());
         }
     }
 
     public ChildProcess start(Launch launch, Duration stallTimeout) {
         Inbox inbox = new Inbox();
         LinkAddress address = link.admit(inbox);
+        // Standard error is the coordinator's log.
+        System.err.println("The link listens on " + address + " for: " + launch.title());
         try {
             Path workDir =
                     Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath();

@@ -2,30 +2,51 @@ package bench.runner.process;
 
 import bench.api.internal.Frame;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 
-/** The frames that have come in under one token. */
+/** The frames that have come in under one token. The first JVM to connect is the child, and any others are its job's executors. */
 final class Inbox {
-    private final Queue<Frame> frames = new ConcurrentLinkedQueue<>();
-    private volatile long lastHeardNanos;
-    private volatile boolean connected;
+    private record Letter(Peer from, Frame frame) {}
 
-    void add(Frame frame) {
-        lastHeardNanos = System.nanoTime();
-        connected = true;
-        frames.add(frame);
+    final Peer child = new Peer();
+    final List<Peer> executors = new CopyOnWriteArrayList<>();
+
+    private final Queue<Letter> letters = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean childCame = new AtomicBoolean();
+    private volatile long lastHeardNanos;
+    private volatile boolean heard;
+
+    Peer connect() {
+        if (!childCame.getAndSet(true)) {
+            return child;
+        }
+        Peer executor = new Peer();
+        executors.add(executor);
+        return executor;
+    }
+
+    void add(Peer from, Frame frame) {
+        if (from.equals(child)) {
+            lastHeardNanos = System.nanoTime();
+            heard = true;
+        }
+        letters.add(new Letter(from, frame));
     }
 
     /** Takes what is there now, and no more, so that a flood cannot hold the caller. */
-    void drain(Consumer<Frame> consumer) {
-        for (int left = frames.size(); left > 0; left--) {
-            consumer.accept(frames.remove());
+    void drain(BiConsumer<Peer, Frame> consumer) {
+        for (int left = letters.size(); left > 0; left--) {
+            Letter letter = letters.remove();
+            consumer.accept(letter.from(), letter.frame());
         }
     }
 
     boolean silentFor(Duration limit) {
-        return connected && System.nanoTime() - lastHeardNanos > limit.toNanos();
+        return heard && System.nanoTime() - lastHeardNanos > limit.toNanos();
     }
 }

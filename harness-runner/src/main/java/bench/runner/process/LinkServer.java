@@ -1,7 +1,10 @@
 package bench.runner.process;
 
+import bench.api.internal.Frame;
 import bench.api.internal.LinkAddress;
 import bench.api.internal.Threads;
+import bench.api.internal.Uplink;
+import bench.api.internal.WallClock;
 import bench.api.internal.Wire;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -9,20 +12,25 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Deque;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.LockSupport;
 
 /** The coordinator's end of the link. A connection without a current token is dropped unheard. */
 final class LinkServer implements AutoCloseable {
     private static final int GREETING_MILLIS = 10_000;
+    /** Beyond this the oldest is dropped, so that strangers can neither use up threads nor lock an executor out. */
+    private static final int MAX_UNGREETED = 64;
 
     private final ServerSocket server;
     private final Map<String, Inbox> inboxes = new ConcurrentHashMap<>();
+    private final Deque<Socket> ungreeted = new ConcurrentLinkedDeque<>();
 
-    LinkServer() throws IOException {
-        server = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
+    LinkServer(InetAddress address) throws IOException {
+        server = new ServerSocket(0, 128, address);
         Threads.daemon("bench-link", this::accept);
     }
 
@@ -40,7 +48,12 @@ final class LinkServer implements AutoCloseable {
         while (!server.isClosed()) {
             try {
                 Socket socket = server.accept();
+                ungreeted.add(socket);
                 Threads.daemon("bench-link-" + socket.getPort(), () -> serve(socket));
+                Socket oldest = ungreeted.size() > MAX_UNGREETED ? ungreeted.poll() : null;
+                if (oldest != null) {
+                    oldest.close();
+                }
             } catch (IOException closedOrOutOfSockets) {
                 LockSupport.parkNanos(10_000_000);
             }
@@ -50,15 +63,48 @@ final class LinkServer implements AutoCloseable {
     private void serve(Socket socket) {
         try (socket) {
             socket.setSoTimeout(GREETING_MILLIS);
-            DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1 << 16));
-            String token = Wire.readGreeting(in);
-            socket.setSoTimeout(0);
-            for (Inbox inbox = inboxes.get(token); inbox != null; inbox = inboxes.get(token)) {
-                inbox.add(Wire.read(in));
+            String token = Wire.readGreeting(new DataInputStream(socket.getInputStream()));
+            Inbox inbox = inboxes.get(token);
+            if (ungreeted.remove(socket) && inbox != null) {
+                socket.setSoTimeout(0);
+                socket.setTcpNoDelay(true);
+                converse(socket, token, inbox);
             }
         } catch (IOException closed) {
             // A stranger, or a child that has gone; its owner notices the exit or the silence.
+        } finally {
+            ungreeted.remove(socket);
         }
+    }
+
+    /** A child with our own clock is pinged only at first. Any other JVM is pinged again after each of its reports. */
+    private void converse(Socket socket, String token, Inbox inbox) throws IOException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1 << 16));
+        Peer peer = inbox.connect();
+        long askedMicros = ping(socket);
+        boolean asking = true;
+        for (int pongs = 0; inboxes.containsKey(token); ) {
+            Frame frame = Wire.read(in);
+            if (frame instanceof Frame.Pong pong) {
+                peer.clock.observe(askedMicros, pong.atMicros(), WallClock.micros());
+                asking = ++pongs < Uplink.FIRST_PINGS;
+                askedMicros = asking ? ping(socket) : askedMicros;
+            } else {
+                inbox.add(peer, frame);
+                if (!asking
+                        && frame instanceof Frame.Vitals
+                        && (!peer.equals(inbox.child) || peer.clock.offset().micros() != 0)) {
+                    askedMicros = ping(socket);
+                    asking = true;
+                }
+            }
+        }
+    }
+
+    private static long ping(Socket socket) throws IOException {
+        long nowMicros = WallClock.micros();
+        socket.getOutputStream().write(0);
+        return nowMicros;
     }
 
     @Override

@@ -1,12 +1,15 @@
 package bench.runner.process;
 
+import bench.api.internal.Threads;
 import bench.core.result.Finding;
 import bench.core.scenario.Durations;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -75,6 +78,17 @@ public final class Supervisor {
             return met.get() || waited.passed(limit);
         });
         return met.get();
+    }
+
+    /** Does blocking work on another thread, and waits for it. */
+    public <T> T call(Callable<T> work, Duration limit, String who) throws ExecutionException {
+        FutureTask<T> task = new FutureTask<>(work);
+        Threads.daemon("bench-call", task);
+        try {
+            return get(task, limit, who);
+        } finally {
+            task.cancel(true);
+        }
     }
 
     public <T> T get(Future<T> future, Duration limit, String who) throws ExecutionException {

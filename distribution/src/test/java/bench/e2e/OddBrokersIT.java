@@ -1,0 +1,78 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import bench.core.result.Result;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.server.policy.CreateTopicPolicy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OddBrokersIT {
+    @TempDir
+    Path folder;
+
+    /** As on a managed cluster. */
+    public static final class NoTopicSettings implements CreateTopicPolicy {
+        @Override
+        public void validate(RequestMetadata request) {
+            if (request.topic().startsWith("strict-") && !request.configs().isEmpty()) {
+                throw new PolicyViolationException("no topic settings here");
+            }
+        }
+
+        @Override
+        public void configure(Map<String, ?> configs) {}
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void clockThatIsOffIsCorrectedAndRefusedTimestampsAreDoneWithout() throws Exception {
+        int port = Server.freePort();
+        Path policy = Jars.pack(folder.resolve("policy.jar"), NoTopicSettings.class, Map.of());
+        try (Server kafka = Server.kafka(
+                folder,
+                "+5s",
+                port,
+                policy.toString(),
+                "create.topic.policy.class.name=" + NoTopicSettings.class.getName())) {
+            String run = "--rate 300 --bootstrap-server 127.0.0.1:" + port;
+            Bench bench = Bench.run(
+                    folder,
+                    run
+                            + " --warmup 3s --duration 2s --consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=40");
+            Result result = bench.result("client-1");
+            assertThat(result.clock().uncertainty()).isLessThan(3);
+            assertThat(result.clock().correction())
+                    .isCloseTo(5000, within(result.clock().uncertainty() + 0.001));
+            assertThat(result.spans().get("append-read").mean())
+                    .isBetween(
+                            14.0,
+                            result.spans().get("sent-read").mean()
+                                    + result.clock().uncertainty());
+            assertThat(bench.stdout()).contains("append is corrected");
+
+            Bench strict = Bench.run(folder, run + " --warmup 0s --messages 90 --name-prefix strict-");
+            assertThat(strict.stderr()).contains("no append-read");
+            assertThat(strict.result("client-2"))
+                    .extracting("headlineSpan", "counts.read")
+                    .containsExactly("sent-read", 90L);
+        }
+    }
+
+    @Test
+    void unreachableAdvertisedListenerIsNamed() throws Exception {
+        int port = Server.freePort();
+        String advertised = "127.0.0.1:" + Server.freePort();
+        try (Server kafka = Server.kafka(folder, "", port, "", "advertised.listeners=PLAINTEXT://" + advertised)) {
+            assertThat(Bench.finish(folder, 1, "run --bootstrap-server 127.0.0.1:" + port)
+                            .stderr())
+                    .contains("advertises a broker at " + advertised, "advertised.listeners");
+        }
+    }
+}
