@@ -131,4 +131,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The archive is for releases and tests; ./bench needs only the folder. -->
+    <profile>
+      <id>archive</id>
+      <activation><property><name>!launcher</name></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <property name="home" value="${project.build.directory}/bench"/>
+                    <mkdir dir="${home}/completion"/>
+                    <exec executable="${home}/bin/bench" output="${home}/completion/bench.bash" logError="true" failonerror="true">
+                      <arg value="completion"/>
+                    </exec>
+                    <copy file="${home}/completion/bench.bash" tofile="${home}/completion/bench.zsh"/>
+                    <tar destfile="${home}-${project.version}.tar.gz" compression="gzip" longfile="posix">
+                      <tarfileset dir="${home}" prefix="bench-${project.version}" includes="bin/*" filemode="755"/>
+                      <tarfileset dir="${home}" prefix="bench-${project.version}" excludes="bin/*"/>
+                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
