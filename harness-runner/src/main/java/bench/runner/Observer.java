@@ -1,4 +1,5 @@
 package bench.runner;
+import java.util.concurrent.Semaphore;
 
 import bench.api.internal.WallClock;
 import bench.core.Text;
@@ -45,13 +46,17 @@ public final class Observer {
             (int) Math.min(20_000_000, Runtime.getRuntime().maxMemory() / 2 / 400);
     private static final Duration CHECK_CLUSTER_EVERY = Duration.ofSeconds(5);
 
-    private record Polled(ConsumerRecords<byte[], byte[]> records, long atMicros) {}
+    /** Polls that wait for the matcher hold at most this much. */
+    private static final int MAX_QUEUED_BYTES = 128 << 20;
+
+    private record Polled(ConsumerRecords<byte[], byte[]> records, long atMicros, int bytes) {}
 
     private final Scenario scenario;
     private final String inputTopic;
     private final KeySpec inputKey;
     private final KeySpec outputKey;
-    private final BlockingQueue<Polled> polls = new LinkedBlockingQueue<>(20_000);
+    private final BlockingQueue<Polled> polls = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MAX_QUEUED_BYTES);
     private final Map<String, Object> environment = Machine.facts();
     private long endMicros = Long.MAX_VALUE;
 
@@ -80,7 +85,7 @@ public final class Observer {
             try (TopicTap tap = new TopicTap(
                     properties,
                     Stream.concat(inputs.stream(), outputs.stream()).toList(),
-                    (records, at) -> polls.put(new Polled(records, at)))) {
+                    this::queue)) {
                 tap.awaitPosition(workshop.supervisor());
                 try (ForkFiles files = workshop.folder().newFork(name, false)) {
                     workshop.enter(name, "observing");
@@ -165,6 +170,16 @@ public final class Observer {
         return result.build();
     }
 
+    private void queue(ConsumerRecords<byte[], byte[]> records, long atMicros) throws InterruptedException {
+        long bytes = 200;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            bytes += 200L + record.serializedKeySize() + record.serializedValueSize();
+        }
+        Polled polled = new Polled(records, atMicros, (int) Math.min(MAX_QUEUED_BYTES, bytes));
+        room.acquire(polled.bytes());
+        polls.add(polled);
+    }
+
     /** Returns the time of the last poll taken, or 0 if there was none. */
     private long feed(Matchmaker matchmaker) {
         List<Polled> taken = new ArrayList<>();
@@ -177,6 +192,7 @@ public final class Observer {
                     .forEach(record -> take(matchmaker, record, polled.atMicros()));
             matchmaker.expire(polled.atMicros());
             heardUntil = polled.atMicros();
+            room.release(polled.bytes());
         }
         return heardUntil;
     }

@@ -69,12 +69,17 @@ final class ResultBuilder {
         this.secrets = secrets;
     }
 
+    /** The slowest messages are those with no sample. An observed job's last inputs are merely cut off by Ctrl-C. */
+    private long leftOut() {
+        return matching != null ? matching.unmatchedInputs() : counts.unread() + (outputs == null ? 0 : outputs.pending());
+    }
+
     Result build() {
         Verdict verdict = Verdict.of(findings.stream()
                 .map(finding -> new Finding(finding.code(), secrets.hide(finding.message())))
                 .toList());
         List<Result.Judged> objectives = Objective.of(scenario).stream()
-                .map(objective -> objective.judge(spans, rate.achieved(), counts, verdict))
+                .map(objective -> objective.judge(spans, rate.achieved(), leftOut(), verdict))
                 .toList();
         return new Result(
                 Result.FORMAT_VERSION,

@@ -54,7 +54,7 @@ final class TopicTap implements AutoCloseable {
             }
         } catch (InterruptException | InterruptedException closed) {
             // Asked to stop.
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failure = e;
         }
     }

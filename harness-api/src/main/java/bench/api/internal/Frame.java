@@ -16,8 +16,11 @@ public sealed interface Frame {
      *
      * @param lostSamples samples that found the buffer full
      */
-    record Vitals(long atMicros, long cpuNanos, long compileMillis, long heapBytes, long lostSamples)
-            implements Frame {}
+    record Vitals(long atMicros, long cpuNanos, long compileMillis, long heapBytes, long lostSamples) implements Frame {
+        public Vitals withHeapOfAtLeast(long bytes) {
+            return new Vitals(atMicros, cpuNanos, compileMillis, Math.max(heapBytes, bytes), lostSamples);
+        }
+    }
 
     /** One stop of the collector. The JVM reports its length in whole milliseconds. */
     record Pause(long startMicros, long millis, long heapAfterBytes) implements Frame {}

@@ -1,4 +1,5 @@
 package bench.core.compare;
+import bench.core.scenario.WorkloadSettings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,9 +36,9 @@ public record Comparison(
         int forksNeeded,
         int sides) {
 
-    /** From the finest to the coarsest, of those that end at a reader. */
+    /** A pipeline's spans, then those that end at the read; each from the finest to the coarsest. */
     private static final List<String> FINEST_FIRST = List.of(
-            "commit-seen", "commit-read", "sent-read", "due-read", "append-output", "append-seen", "append-read");
+            "commit-seen", "due-seen", "append-seen", "append-output", "commit-read", "sent-read", "due-read", "append-read");
 
     public enum Outcome {
         BETTER,
@@ -122,6 +123,12 @@ public record Comparison(
             return wanted;
         } else if (forks.stream().allMatch(fork -> fork.spans().isEmpty())) {
             return null;
+        }
+        // For an observed job, append-seen compares two machines' clocks, and append-output does not.
+        String observed = Span.APPEND_OUTPUT.label();
+        if (forks.stream().allMatch(fork -> fork.spans().containsKey(observed))
+                && forks.stream().anyMatch(fork -> fork.scenario().containsKey(WorkloadSettings.INPUT_TOPIC.jsonField()))) {
+            return observed;
         }
         return FINEST_FIRST.stream()
                 .filter(span -> forks.stream().allMatch(fork -> fork.spans().containsKey(span)))

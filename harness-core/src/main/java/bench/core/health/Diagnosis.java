@@ -96,6 +96,9 @@ public final class Diagnosis {
                     Text.count(outputs.missing())
                             + " messages were read, but their outputs never came. Look at the engine's log.");
         }
+        if (outputs.pending() > 0) {
+            add(Finding.Kind.SATURATED, Text.count(outputs.pending()) + " outputs had not come at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
+        }
         if (outputs.duplicate() > 0) {
             add(
                     Finding.Kind.DUPLICATES,
@@ -150,6 +153,10 @@ public final class Diagnosis {
                                 Finding.Kind.SATURATED,
                                 "The backlog grew all along, adding " + Text.count(growth / 1000.0)
                                         + " ms even to the quickest messages: these figures measure a queue. Lower --rate, or add partitions."));
+        if (seen.warmup().state() == Settling.State.OVERLOADED
+                && findings.stream().noneMatch(finding -> finding.code().equals(Finding.Kind.SATURATED.code()))) {
+            add(Finding.Kind.SATURATED, "In the warm-up " + seen.warmup().reason() + ", so this load cannot be held for long. Lower --rate.");
+        }
         if (seen.cutShort()) {
             add(
                     Finding.Kind.SATURATED,

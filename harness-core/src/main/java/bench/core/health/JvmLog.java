@@ -10,18 +10,30 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What one JVM has reported about itself. Older vitals are thinned out, so that a long run needs no more memory. */
+/** What one JVM has reported about itself. Older vitals are thinned out evenly, keeping the heap's peaks, so that a long run needs no more memory. */
 public final class JvmLog {
-    private static final int MAX_VITALS = 1200;
+    /** Ten a second for this long, then one a second. */
+    private static final long FINE_MICROS = 30_000_000;
+
+    private static final int MAX_VITALS = 4000;
 
     private final List<Frame.Vitals> vitals = new ArrayList<>();
     private final List<Frame.Pause> pauses = new ArrayList<>();
+    private int thinned;
+    private long spacingMicros = 1_000_000;
 
     public void add(Frame.Vitals latest) {
         vitals.add(latest);
         if (vitals.size() > MAX_VITALS) {
-            for (int index = 1; index < MAX_VITALS / 4; index++) {
-                vitals.remove(index);
+            spacingMicros *= 2;
+            thinned = 0;
+        }
+        while (vitals.get(Math.min(thinned + 2, vitals.size() - 1)).atMicros() < latest.atMicros() - FINE_MICROS) {
+            if (vitals.get(thinned + 1).atMicros() - vitals.get(thinned).atMicros() >= spacingMicros) {
+                thinned++;
+            } else {
+                long heapBytes = vitals.remove(thinned + 1).heapBytes();
+                vitals.set(thinned + 1, vitals.get(thinned + 1).withHeapOfAtLeast(heapBytes));
             }
         }
     }

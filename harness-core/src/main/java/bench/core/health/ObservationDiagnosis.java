@@ -42,11 +42,14 @@ public final class ObservationDiagnosis {
                             evidence
                                     + " The figures are of the matched ones only. Unless the job filters or splits, raise --match-timeout."));
         }
-        if (matching.crowded() > MAX_SHARE * matching.matched()
-                && (joinedMidStream || matching.unmatchedInputs() + matching.unmatchedOutputs() > 0)) {
+        // After a start in mid-stream, pairs that are a turn off look quick, and so need not look crowded.
+        long doubtful = joinedMidStream
+                ? matching.repeated()
+                : matching.unmatchedInputs() + matching.unmatchedOutputs() > 0 ? matching.crowded() : 0;
+        if (doubtful > MAX_SHARE * matching.matched()) {
             findings.add(
                     Finding.Kind.AMBIGUOUS_KEYS.saying(
-                            Text.count(matching.crowded())
+                            Text.count(doubtful)
                                     + " inputs came soon after another of their key, and not every record was seen with its partner,"
                                     + " so pairs may be a turn off. Match by something unique, or start observing while the job is idle."));
         }

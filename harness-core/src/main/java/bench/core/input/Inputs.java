@@ -93,7 +93,10 @@ public record Inputs(List<Side> sides, List<String> notes) {
         for (Path file : filesIn(path)) {
             String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
             if (name.endsWith(".json") || name.endsWith(".txt")) {
-                forks.add(ResultFile.read(file));
+                SavedFork fork = ResultFile.read(file);
+                Path below = path.relativize(file).getParent();
+                // Foreign files of one name in different subfolders need not be repeats of each other.
+                forks.add(fork.verdict() == null && below != null ? fork.named(below + "/" + fork.name()) : fork);
             } else if (!name.matches(".*\\.(hlog|csv|jfr|html|svg|xml|md|ya?ml)")) {
                 notes.add(file + " was not read: in a folder, only .json and .txt files are.");
             }

@@ -199,7 +199,7 @@ public final class Ledger {
         } else if (life.has(READ) ? partition.highestSeenSeq < life.seq() : !partition.hasPassedOver(life)) {
             return false;
         }
-        if (partition.passedOverAtMicros < life.get(SENT)) {
+        if (partition.passedOverAtMicros < life.get(life.has(READ) ? READ : SENT)) {
             partition.passedOverAtMicros = nowMicros;
         }
         return nowMicros - partition.passedOverAtMicros > GIVE_UP_MICROS;

@@ -43,7 +43,9 @@ public final class Matchmaker {
     private long unkeyedOutputs;
     private long earlyOutputs;
     private long crowded;
+    private long repeated;
     private long longestWaitMicros;
+    private long lastHeardMicros;
 
     public Matchmaker(Observation observation, Duration timeout, long startMicros) {
         this.observation = observation;
@@ -89,6 +91,7 @@ public final class Matchmaker {
                             < CROWDED_FACTOR * Math.max(1, waitMicros / 1000)
                     ? 1
                     : 0;
+            repeated += (input.timestampMillis() - lane.lastMatchedInputMillis) < timeoutMicros / 1000 ? 1 : 0;
             observation.pair(input, output);
         }
         lane.lastMatchedInputMillis = input.timestampMillis();
@@ -101,6 +104,7 @@ public final class Matchmaker {
     }
 
     public void expire(long nowMicros) {
+        lastHeardMicros = Math.max(lastHeardMicros, nowMicros);
         long oldest = nowMicros - timeoutMicros;
         while (!expiries.isEmpty() && expiries.element().arrivalMicros() < oldest) {
             Expiry expiry = expiries.remove();
@@ -130,6 +134,12 @@ public final class Matchmaker {
     /** Ends the matching. Outputs that came before the slowest pair could have, belong to inputs from before the start. */
     public Result.Matching finish() {
         lanes.values().forEach(lane -> lane.outputs.forEach(this::giveUp));
+        // An input that has waited far longer than any pair took was not merely cut off by the end.
+        long overdueMicros = lastHeardMicros - Math.max(1_000_000, 2 * longestWaitMicros);
+        unmatchedInputs += lanes.values().stream()
+                .flatMap(lane -> lane.inputs.stream())
+                .filter(input -> input.measured() && input.arrivalMicros() < overdueMicros)
+                .count();
         lanes.clear();
         observation.finish();
         long beforeStart = observation.matched() == 0
@@ -143,7 +153,6 @@ public final class Matchmaker {
                 unkeyedInputs,
                 unkeyedOutputs,
                 earlyOutputs,
-                crowded,
-                waiting());
+                crowded, repeated, waiting());
     }
 }

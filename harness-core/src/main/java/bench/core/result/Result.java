@@ -53,7 +53,8 @@ public record Result(
      * @param outputsFromBeforeStart the unmatched outputs that came so early that their inputs must have preceded the start
      * @param earlyOutputs the unmatched outputs that were stamped before a waiting input of their key
      * @param crowded matched inputs that came within ten times their latency of the last of their key
-     * @param waiting inputs that were still within the timeout at Ctrl-C
+     * @param repeated matched inputs that came within the timeout of the last of their key
+     * @param waiting inputs whose outputs could still be expected at Ctrl-C
      */
     public record Matching(
             long matched,
@@ -63,7 +64,7 @@ public record Result(
             long unkeyedInputs,
             long unkeyedOutputs,
             long earlyOutputs,
-            long crowded,
+            long crowded, long repeated,
             long waiting) {}
 
     /**

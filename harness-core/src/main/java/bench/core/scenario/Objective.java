@@ -63,21 +63,21 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
         return UsageError.must("--expect", limit, text);
     }
 
-    /** Figures that leave messages out would flatter, so an invalid fork or one with unread messages meets nothing. */
-    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, Counts counts, Verdict verdict) {
+    /** Figures that leave messages out would flatter, so an invalid fork meets nothing, nor does one with messages that have no sample. */
+    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, long leftOut, Verdict verdict) {
         Double value = span == null
                 ? (Double) achievedRate
                 : Optional.ofNullable(spans.get(span.label()))
                         .map(stats -> Statistic.of(stats).get(statistic))
                         .orElse(null);
-        if (value == null || verdict.invalid() || counts.unread() > 0) {
+        if (value == null || verdict.invalid() || leftOut > 0) {
             return new Result.Judged(
                     text,
                     false,
                     value,
                     verdict.invalid()
                             ? "the run is invalid"
-                            : value == null ? "it was not measured" : "messages were left unread");
+                            : value == null ? "it was not measured" : Text.count(leftOut) + " messages had not come through, and are not in the figures");
         }
         boolean met = value == limit ? inclusive : (value > limit) == (span == null);
         return new Result.Judged(

@@ -78,6 +78,14 @@ class MatchmakerTest {
     }
 
     @Test
+    void inputsThatAJobLeftLongBeforeTheEndAreUnmatched() {
+        Matchmaker patient = new Matchmaker(observation, Duration.ofSeconds(30), 0);
+        patient.input(Optional.of("left"), new Sighting(0, 0, true, 0, true));
+        patient.input(Optional.of("cut off"), new Sighting(0, 9900, true, 9_900_000, true));
+        assertThat(patient.finish()).extracting("unmatchedInputs", "waiting").containsExactly(1L, 1L);
+    }
+
+    @Test
     void copiedTimestampsGiveWayToArrivalTime() {
         input("a", 10);
         output("a", 10, 90);

@@ -29,7 +29,7 @@ class ObjectiveTest {
     })
     void objectiveIsMetOrMissed(String text, boolean met) {
         assertThat(Objective.parse(text)
-                        .judge(STEP.spans(), 999, STEP.counts(), Verdict.of(List.of()))
+                        .judge(STEP.spans(), 999, 0, Verdict.of(List.of()))
                         .met())
                 .isEqualTo(met);
     }
@@ -40,7 +40,7 @@ class ObjectiveTest {
                         .judge(
                                 STEP.spans(),
                                 999,
-                                new Counts(101, 101, 0, 100, 1, 0, 0, 0, List.of()),
+                                1,
                                 Verdict.of(List.of()))
                         .met())
                 .isFalse();
