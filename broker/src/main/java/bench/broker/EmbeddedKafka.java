@@ -28,6 +28,9 @@ import org.apache.kafka.common.utils.Time;
 
 /** KRaft brokers on free loopback ports, all in this JVM. The first is also the controller. */
 final class EmbeddedKafka {
+    /** Keys that a listener or the standard authorizer reads, and that the broker's own list lacks. */
+    private static final String READ_ELSEWHERE = "listener\\.name\\..+|super\\.users|allow\\.everyone\\.if\\.no\\.acl\\.found";
+
     private static final String HOST = "127.0.0.1";
 
     private final List<KafkaRaftServer> servers = new ArrayList<>();
@@ -110,7 +113,7 @@ final class EmbeddedKafka {
         if (wiring.containsKey(key)) {
             throw new RefusedSetting("--broker-property cannot change how bench wires the broker, got " + key);
         }
-        if (!KafkaConfig.configDef().names().contains(key) && !key.startsWith("listener.name.")) {
+        if (!KafkaConfig.configDef().names().contains(key) && !key.matches(READ_ELSEWHERE)) {
             throw new RefusedSetting("--broker-property must be a broker setting, got " + key);
         }
     }

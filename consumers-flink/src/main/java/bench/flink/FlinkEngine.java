@@ -30,7 +30,10 @@ public final class FlinkEngine implements Engine {
                 .setDeserializer(new RawRecord.Schema())
                 .build();
 
-        StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(FlinkSettings.of(job));
+        // Outside Flink's own launcher, getExecutionEnvironment is always local, whatever execution.target says.
+        StreamExecutionEnvironment env = job.cluster().isPresent()
+                ? new StreamExecutionEnvironment(FlinkSettings.of(job))
+                : StreamExecutionEnvironment.getExecutionEnvironment(FlinkSettings.of(job));
         boolean pipeline = job.workload() == Workload.PIPELINE;
         env.fromSource(source, WatermarkStrategy.noWatermarks(), "kafka")
                 .flatMap(new Receive(job.probes(), pipeline))

@@ -78,7 +78,10 @@ record UsersCluster(Map<String, String> clientProperties) implements Cluster {
                             ? "the port speaks TLS, and the client plaintext. Set security.protocol=SSL or SASL_SSL in --command-config."
                             : "something listens there, but it does not answer as Kafka does. Check the port.");
         }
-        Admin admin = Admin.create(new HashMap<String, Object>(clientProperties));
+        Map<String, Object> config = new HashMap<>(clientProperties);
+        // By default a client that cannot reach the advertised brokers forgets them.
+        config.put(AdminClientConfig.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
+        Admin admin = Admin.create(config);
         try {
             return unreachable(admin.describeCluster(new DescribeClusterOptions().timeoutMs(LOGIN_MILLIS))
                     .nodes()
