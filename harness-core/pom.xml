@@ -41,5 +41,10 @@
       <artifactId>commons-statistics-inference</artifactId>
       <version>1.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
   </dependencies>
 </project>

@@ -26,7 +26,7 @@ final class Bench implements AutoCloseable {
 
     private static final String QUICK_START = "_JAVA_OPTIONS";
 
-final Path folder;
+    final Path folder;
     private final Process process;
     private final Path out;
     private final Path err;

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -143,24 +142,6 @@ class CompareIT {
                   document.title = `charts=${charts.length} overflow=${root.scrollWidth - root.clientWidth} images=${page.images.length}`
                     + ` requests=${this.contentWindow.performance.getEntriesByType('resource').length} label=${charts[0].textContent.includes('onerror')}`"></iframe>
                 """.formatted(page.toUri()));
-        List<String> command = new ArrayList<>(List.of(
-                Tools.find("google-chrome", "chromium"),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--allow-file-access-from-files",
-                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
-                "--dump-dom",
-                frame.toUri().toString()));
-        if (System.getProperty("user.name").equals("root")) {
-            command.add(1, "--no-sandbox");
-        }
-        try (Bench browser = new Bench(folder, command)) {
-            return browser.ends(0).stdout();
-        }
+        return Browser.dom(folder, frame);
     }
 }

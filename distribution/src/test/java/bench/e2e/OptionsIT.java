@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.result.Interval;
 import bench.core.result.Result;
+import bench.core.scenario.CapacitySettings;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadSettings;
 import java.io.IOException;
@@ -103,7 +104,11 @@ class OptionsIT {
     void manualNamesEveryOption() throws IOException {
         try (Stream<Path> pages = Files.list(Bench.CHECKOUT.resolve("docs"))) {
             assertThat(pages.map(Bench::read).collect(joining()))
-                    .contains(Stream.of(Settings.RUN, WorkloadSettings.THROUGHPUT, WorkloadSettings.OBSERVE)
+                    .contains(Stream.of(
+                                    Settings.RUN,
+                                    WorkloadSettings.THROUGHPUT,
+                                    WorkloadSettings.OBSERVE,
+                                    CapacitySettings.CAPACITY)
                             .flatMap(List::stream)
                             .map(setting -> "`" + setting.flag())
                             .toList());

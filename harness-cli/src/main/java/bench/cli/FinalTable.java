@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import bench.core.Table;
 import bench.core.Text;
 import bench.core.compare.Median;
+import bench.core.result.Capacity;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.core.scenario.Settings;
@@ -24,7 +25,29 @@ final class FinalTable {
     private FinalTable() {}
 
     static List<String> of(List<Result> results) {
-        return results.get(0).kind().equals(Result.THROUGHPUT) ? throughput(results) : latency(results);
+        return switch (results.get(0).kind()) {
+            case Result.THROUGHPUT -> throughput(results);
+            case Result.CAPACITY -> capacity(results);
+            default -> latency(results);
+        };
+    }
+
+    private static List<String> capacity(List<Result> results) {
+        return table(
+                List.of("<capacity", "messages/s", "missed at", "<limit"),
+                results,
+                result -> requireNonNull(result.capacity()).rate() == 0
+                        ? Double.NaN
+                        : (double) -requireNonNull(result.capacity()).rate(),
+                result -> {
+                    Capacity found = requireNonNull(result.capacity());
+                    return List.of(
+                            found.rate() > 0
+                                    ? Text.count(found.rate())
+                                    : result.verdict().invalid() ? "-" : "none",
+                            found.lowestMissed() == null ? "-" : Text.count(found.lowestMissed()),
+                            found.limit());
+                });
     }
 
     private static List<String> latency(List<Result> results) {

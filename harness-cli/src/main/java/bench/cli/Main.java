@@ -3,6 +3,7 @@ package bench.cli;
 import bench.api.internal.Causes;
 import bench.core.Text;
 import bench.core.UsageError;
+import bench.core.sweep.Options;
 import bench.runner.Installation;
 import bench.runner.process.RunFailure;
 import java.io.UncheckedIOException;
@@ -28,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Examples:",
             "  bench run --framework flink --partitions 6 --rate async",
             "  bench run --framework all",
+            "  bench sweep --vary partitions=3,6 --vary producer-property.linger.ms=0,5",
             "  bench compare before/ after/",
             "",
             "Exit codes: 0 done, 1 failed or invalid, 2 wrong usage or unreadable input,",
@@ -52,9 +54,14 @@ public final class Main {
     static CommandLine commands(Terminal terminal) {
         CommandLine bench = new CommandLine(new Main());
         bench.getCommandSpec().versionProvider(Main::version);
-        Stream.of(new RunCommand(terminal), new ThroughputCommand(terminal), new ObserveCommand(terminal))
+        Stream.of(
+                        new RunCommand(terminal),
+                        new ThroughputCommand(terminal),
+                        new ObserveCommand(terminal),
+                        new CapacityCommand(terminal))
                 .forEach(command -> bench.addSubcommand(command.commandLine()));
-        bench.addSubcommand(new CompareCommand(terminal))
+        bench.addSubcommand(ScenarioOptions.command(new SweepCommand(terminal), Options.ALL))
+                .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new ReportCommand(terminal))
                 .addSubcommand(new CompletionCommand());
         return bench.setOut(terminal.out())

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import bench.core.result.Result;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
-import bench.runner.Installation;
-import bench.runner.Plan;
-import bench.runner.Study;
 import bench.runner.Workshop;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +18,8 @@ import picocli.CommandLine.Spec;
 
 /** A command whose options are declared settings, and which measures in a session. */
 abstract class MeasuringCommand implements Callable<Integer> {
-    private final Terminal terminal;
-    private final List<Setting<?>> settings;
+    final Terminal terminal;
+    final List<Setting<?>> settings;
 
     @Spec
     @Nullable
@@ -35,13 +33,8 @@ abstract class MeasuringCommand implements Callable<Integer> {
     /** Checks the scenario, and returns the work. Nothing has been started or written yet. */
     abstract Consumer<Workshop> prepare(Scenario scenario);
 
-    static Consumer<Workshop> study(Scenario scenario) {
-        Plan plan = Plan.of(scenario, Installation.current());
-        return workshop -> {
-            try (Study study = new Study(workshop)) {
-                study.run(plan);
-            }
-        };
+    Scenario scenario(String command, Map<String, List<String>> typed) {
+        return new Scenario(settings, typed);
     }
 
     CommandLine commandLine() {
@@ -50,9 +43,10 @@ abstract class MeasuringCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Scenario scenario = new Scenario(settings, ScenarioOptions.typed(requireNonNull(spec), settings));
+        CommandSpec own = requireNonNull(spec);
+        Scenario scenario = scenario(own.name(), ScenarioOptions.typed(own, settings));
         Session session = new Session(terminal, scenario);
-        List<Result> results = session.conduct(prepare(session.scenario()));
+        List<Result> results = session.conduct(List.of(), prepare(session.adopt(scenario)));
         if (results.size() > 1) {
             terminal.result(List.of(""));
             terminal.result(FinalTable.of(results));

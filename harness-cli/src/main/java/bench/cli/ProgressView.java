@@ -55,6 +55,11 @@ final class ProgressView implements Progress {
     }
 
     @Override
+    public void note(String line) {
+        terminal.note(line);
+    }
+
+    @Override
     public void warn(String message) {
         terminal.note("warning: " + message);
     }
@@ -64,7 +69,7 @@ final class ProgressView implements Progress {
         afterFork.accept(result, files);
         terminal.result(Summary.of(result, files));
         if (result.verdict().invalid()) {
-            terminal.error(result.framework() + "-" + result.fork() + " is invalid: "
+            terminal.error(result.title() + " is invalid: "
                     + result.verdict().findings().get(0).message());
         }
     }

@@ -1,9 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
-import bench.runner.Workshop;
-import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 
 /** {@code bench run}. */
@@ -18,15 +15,11 @@ import picocli.CommandLine.Command;
             "  bench run --framework client,kstreams --rate sync --forks 6",
             "  bench run --framework kstreams,flink --workload pipeline --delivery exactly-once",
             "  bench run --replicas 3 --producer-property acks=1 --expect 'due-read.p99<50ms'",
+            "  bench run --from results/today/flink-1.json --partitions 12",
             "  bench run --bootstrap-server localhost:9092 --payload-file orders.jsonl"
         })
-final class RunCommand extends MeasuringCommand {
+final class RunCommand extends RepeatableCommand {
     RunCommand(Terminal terminal) {
         super(terminal, Settings.RUN);
-    }
-
-    @Override
-    Consumer<Workshop> prepare(Scenario scenario) {
-        return study(scenario);
     }
 }

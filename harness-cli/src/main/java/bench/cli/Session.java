@@ -18,15 +18,17 @@ import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** What every measuring command does around its study: secrets, the result folder, logs, Ctrl-C and the exit code. */
 final class Session {
     private final Terminal terminal;
     private final Scenario scenario;
-    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private final Supervisor supervisor = new Supervisor();
 
     /** Comes before the checks, whose errors may quote a secret and whose libraries set up their logging. */
@@ -34,24 +36,24 @@ final class Session {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", typed.get(Settings.VERBOSE) ? "info" : "warn");
         System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
         System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "HH:mm:ss.SSS");
+        this.terminal = terminal;
+        this.scenario = typed;
+    }
+
+    /** Returns what was typed with the settings of {@code --command-config}, and hides its secrets from now on. */
+    Scenario adopt(Scenario typed) {
         Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(typed.get(setting)));
         CommandConfig.loadPlugins(typed);
-        this.terminal = terminal;
-        this.scenario = CommandConfig.merge(typed, terminal.secrets(), warnings::add);
+        return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }
 
-    /** What was typed, with the settings of {@code --command-config}. */
-    Scenario scenario() {
-        return scenario;
-    }
-
-    /** Returns the results of the forks that ended. */
-    List<Result> conduct(Consumer<Workshop> work) throws IOException {
+    /** Returns the results that it carries on from, and those of the forks that ended. */
+    List<Result> conduct(List<Result> earlier, Consumer<Workshop> work) throws IOException {
         Optional<OutputFile> junit = scenario.find(Settings.JUNIT).map(path -> new OutputFile("--junit", path));
         ResultFolder folder = ResultFolder.open(scenario.find(Settings.OUT));
         terminal.logTo(folder.newLog("coordinator"));
         CtrlC.interrupts(supervisor);
-        List<Result> results = new ArrayList<>();
+        List<Result> results = new ArrayList<>(earlier);
         ProgressView view = new ProgressView(terminal, (result, files) -> {
             results.add(result);
             junit.ifPresent(file -> file.write(JUnitXml.write(results, scenario.get(Settings.STRICT))));

@@ -1,16 +1,23 @@
 package bench.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import bench.core.Table;
 import bench.core.Text;
 import bench.core.format.ForkFiles;
 import bench.core.format.ResultText;
 import bench.core.result.Breakdown;
+import bench.core.result.Capacity;
 import bench.core.result.JvmUsage;
 import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import bench.core.scenario.Objective;
+import bench.core.sweep.Point;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,7 +30,47 @@ final class Summary {
         List<String> lines = new ArrayList<>(List.of(
                 "",
                 (result.framework() + " " + result.environment().getOrDefault("frameworkVersion", "")).strip()
-                        + ", fork " + result.fork()));
+                        + ", fork " + result.fork()
+                        + (result.point() == null ? "" : ", at " + new Point(result.point()).label())));
+        Capacity capacity = result.capacity();
+        lines.addAll(capacity == null ? measurement(result) : search(result, capacity));
+        result.judged().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
+        lines.add("Verdict:   " + result.verdict().status());
+        result.verdict().findings().forEach(finding -> lines.add("  " + finding.code() + ": " + finding.message()));
+        lines.add("Files:     "
+                + files.file(Stream.of("txt", "json", "hlog", "csv", "jfr")
+                        .filter(extension -> Files.exists(files.file(extension)))
+                        .collect(joining(",", "{", "}"))));
+        return lines;
+    }
+
+    /** Latency against load, on the first objective's span. */
+    private static List<String> search(Result result, Capacity capacity) {
+        String span = requireNonNull(Objective.firstOnLatency(result.scenario())
+                        .orElseThrow()
+                        .span())
+                .label();
+        Table table = new Table(List.of("rate/s", "seconds", span + " p50", "p99", "max", "<outcome"));
+        capacity.steps().stream()
+                .sorted(Comparator.comparingLong(Capacity.Trial::rate))
+                .forEach(trial -> {
+                    Optional<SpanStats> stats =
+                            Optional.ofNullable(trial.spans().get(span));
+                    table.add(List.of(
+                            Text.count(trial.rate()),
+                            Text.count(trial.seconds()),
+                            stats.map(SpanStats::p50).map(Text::millis).orElse("-"),
+                            stats.map(SpanStats::p99).map(Text::millis).orElse("-"),
+                            stats.map(SpanStats::max).map(Text::millis).orElse("-"),
+                            trial.outcome()));
+                });
+        List<String> lines = new ArrayList<>(capacity.steps().isEmpty() ? List.of() : table.lines());
+        lines.addAll(List.of("", "Capacity:  " + capacity.describe()));
+        return lines;
+    }
+
+    private static List<String> measurement(Result result) {
+        List<String> lines = new ArrayList<>();
         if (result.counts().sent() > 0) {
             Long target = result.rate().target();
             if (result.matching() == null) {
@@ -35,7 +82,7 @@ final class Summary {
                             ? ""
                             : ", after " + result.warmup().seconds() + " s of warm-up"));
         }
-        ResultText.details(result).forEach((title, text) -> lines.add(Text.format("%-11s%s", title + ":", text)));
+        ResultText.details(result).forEach((title, text) -> lines.add(Text.format("%-10s %s", title + ":", text)));
         if ("CreateTime".equals(result.environment().get("inputTimestamps"))) {
             lines.add("Note:      the input topic has CreateTime, so append is the producer's own timestamp");
         }
@@ -50,13 +97,6 @@ final class Summary {
                         + " ms, p99 " + Text.millis(span.p99()) + " ms"));
         lines.addAll(breakdown(result));
         lines.addAll(cost(result));
-        result.judged().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
-        lines.add("Verdict:   " + result.verdict().status());
-        result.verdict().findings().forEach(finding -> lines.add("  " + finding.code() + ": " + finding.message()));
-        lines.add("Files:     "
-                + files.file(Stream.of("txt", "json", "hlog", "csv", "jfr")
-                        .filter(extension -> Files.exists(files.file(extension)))
-                        .collect(joining(",", "{", "}"))));
         return lines;
     }
 

@@ -1,9 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.Scenario;
 import bench.core.scenario.WorkloadSettings;
-import bench.runner.Workshop;
-import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 
 /** {@code bench throughput}. */
@@ -18,13 +15,8 @@ import picocli.CommandLine.Command;
             "  bench throughput --side produce --framework client,pekko --in-flight 100",
             "  bench throughput --side produce --broker-data-dir /dev/shm --price-per-hour 0.208"
         })
-final class ThroughputCommand extends MeasuringCommand {
+final class ThroughputCommand extends RepeatableCommand {
     ThroughputCommand(Terminal terminal) {
         super(terminal, WorkloadSettings.THROUGHPUT);
-    }
-
-    @Override
-    Consumer<Workshop> prepare(Scenario scenario) {
-        return study(scenario);
     }
 }

@@ -35,12 +35,23 @@ public final class Text {
 
     /** A hint such as {@code " (did you mean flink?)"}, or nothing if no name is close. */
     public static String didYouMean(String wrong, Collection<String> names) {
+        String nearest = nearest(wrong, names);
+        return !nearest.isEmpty() && distance(wrong, nearest) <= Math.max(2, wrong.length() / 3)
+                ? " (did you mean " + nearest + "?)"
+                : "";
+    }
+
+    /** Empty if there are no names. */
+    public static String nearest(String wrong, Collection<String> names) {
         return names.stream()
                 .sorted()
                 .min(Comparator.comparingInt(name -> distance(wrong, name)))
-                .filter(name -> distance(wrong, name) <= Math.max(2, wrong.length() / 3))
-                .map(name -> " (did you mean " + name + "?)")
                 .orElse("");
+    }
+
+    /** As one word of a shell command. */
+    public static String quoted(String word) {
+        return word.matches("[\\w./][\\w./=,:+-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static int distance(String a, String b) {

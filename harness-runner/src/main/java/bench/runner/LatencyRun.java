@@ -1,12 +1,8 @@
 package bench.runner;
 
 import bench.api.internal.EngineMain;
-import bench.core.health.Diagnosis;
 import bench.core.health.Settling;
-import bench.core.ledger.Ledger;
 import bench.core.ledger.Phase;
-import bench.core.ledger.Recorder;
-import bench.core.ledger.Step;
 import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.scenario.Durations;
@@ -15,9 +11,7 @@ import bench.core.scenario.Scenario;
 import bench.core.scenario.ScenarioRules;
 import bench.core.scenario.Settings;
 import bench.producers.Load;
-import bench.producers.QueueTime;
 import bench.runner.process.RunFailure;
-import bench.runner.process.Stopwatch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code bench run} does with a fork: a warm-up step and a measured one. */
 final class LatencyRun {
-    /** The load stays on after the last measured message, or an engine that waits for the next would be late with it. */
-    private static final Duration COOL_DOWN = Duration.ofSeconds(1);
 
     private final Fork fork;
     private final Rate rate;
     private @Nullable Traffic traffic;
     private Settling warmup = new Settling(Settling.State.UNSETTLED, "it did not end");
-    private double cpuLoad = Double.NaN;
-    private boolean cutShort;
+    private @Nullable Measurement measured;
     private boolean drained;
 
     private LatencyRun(Fork fork) {
@@ -77,27 +68,7 @@ final class LatencyRun {
     }
 
     private void measure(Traffic opened) {
-        Ledger ledger = opened.ledger;
-        Load load = measuredLoad();
-        Stopwatch elapsed = new Stopwatch();
-        opened.enter(
-                "measuring",
-                Phase.MEASURE,
-                () -> load.messages() == Load.UNLIMITED
-                        ? elapsed.seconds() * 1e6 / load.durationMicros()
-                        : ledger.last(Phase.MEASURE).map(Step::sent).orElse(0L) / (double) load.messages());
-        fork.jvms.beginMeasurement();
-        var unused = Machine.cpuLoadSinceLastCall();
-        opened.sender.apply(load, Load.endless(Phase.COOLDOWN, rate, load.poisson()));
-        fork.supervisor()
-                .until(() -> ledger.last(Phase.COOLDOWN).isPresent()
-                        || (opened.piledUp() && ledger.last(Phase.MEASURE).isPresent()));
-        cpuLoad = Machine.cpuLoadSinceLastCall();
-
-        Step step = ledger.last(Phase.MEASURE).orElseThrow();
-        cutShort = ledger.last(Phase.COOLDOWN).isEmpty()
-                || (load.messages() != Load.UNLIMITED && step.sent() < load.messages());
-        fork.supervisor().within(COOL_DOWN, () -> step.closed() || opened.piledUp());
+        measured = Measurement.take(fork, opened, "measuring", Duration.ZERO, measuredLoad());
         opened.enter("draining", Phase.MEASURE, () -> Double.NaN);
         drained = opened.drain();
     }
@@ -113,19 +84,7 @@ final class LatencyRun {
     }
 
     private Result result(List<Finding> failures) {
-        Ledger ledger = traffic == null
-                ? new Ledger(
-                        new Ledger.Setup(fork.scenario().get(Settings.PARTITIONS), 1, false, false, false),
-                        Recorder.NONE)
-                : traffic.ledger;
-        QueueTime queueTime = QueueTime.NONE;
-        if (traffic != null) {
-            traffic.sender.drainTo(ledger);
-            queueTime = traffic.sender.measuredQueueTime();
-        }
-        ledger.finish(drained);
-        var seen = new Diagnosis.Circumstances(
-                rate, warmup, cutShort, cpuLoad, fork.jvms.largestClockStepMicros(), fork.jvms.lostSamples());
-        return LatencyResults.of(fork, ledger, seen, queueTime, failures).build();
+        return LatencyResults.of(fork, Result.LATENCY, traffic, drained, rate, warmup, measured, failures)
+                .build();
     }
 }

@@ -1,8 +1,8 @@
 package bench.runner;
-import java.util.concurrent.Semaphore;
 
 import bench.api.internal.WallClock;
 import bench.core.Text;
+import bench.core.UsageError;
 import bench.core.format.ForkFiles;
 import bench.core.health.ObservationDiagnosis;
 import bench.core.ledger.Observation;
@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -83,9 +84,7 @@ public final class Observer {
             boolean midStream =
                     view.writtenSince(inputs, Instant.now().minus(scenario.get(WorkloadSettings.MATCH_TIMEOUT)));
             try (TopicTap tap = new TopicTap(
-                    properties,
-                    Stream.concat(inputs.stream(), outputs.stream()).toList(),
-                    this::queue)) {
+                    properties, Stream.concat(inputs.stream(), outputs.stream()).toList(), this::queue)) {
                 tap.awaitPosition(workshop.supervisor());
                 try (ForkFiles files = workshop.folder().newFork(name, false)) {
                     workshop.enter(name, "observing");

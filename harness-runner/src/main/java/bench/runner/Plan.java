@@ -16,18 +16,24 @@ import bench.producers.Sender;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Disk;
 import bench.runner.process.Jvm;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
- * A scenario of {@code run} or {@code throughput} that has passed every check that needs no process.
+ * A scenario of {@code run}, {@code throughput} or {@code capacity} that has passed every check that needs no process.
  *
  * @param given the scenario before its defaults were filled in
  * @param documents the lines of the payload file, if there is one
  */
 public record Plan(Scenario given, Scenario scenario, List<EngineDescriptor> engines, List<byte[]> documents) {
     public static Plan of(Scenario given, Installation installation) {
+        return of(given, installation, PayloadFile::read);
+    }
+
+    static Plan of(Scenario given, Installation installation, Function<Path, List<byte[]>> payloadFiles) {
         // An existing topic's partitions are not known yet, so any parallelism passes for now.
         Scenario scenario = ScenarioRules.resolve(
                 given.has(ClusterSettings.TOPIC)
@@ -53,7 +59,7 @@ public record Plan(Scenario given, Scenario scenario, List<EngineDescriptor> eng
                 given,
                 scenario,
                 engines,
-                scenario.find(Settings.PAYLOAD_FILE).map(PayloadFile::read).orElse(List.of()));
+                scenario.find(Settings.PAYLOAD_FILE).map(payloadFiles).orElse(List.of()));
         if (ScenarioRules.embedded(scenario)) {
             Disk.check(scenario, plan.preloads() ? plan.counting().messages() : 0, plan.messageBytes());
         }
@@ -68,7 +74,7 @@ public record Plan(Scenario given, Scenario scenario, List<EngineDescriptor> eng
             throw UsageError.must(
                     "--partitions", "be those of --topic (" + partitions + ")", given.get(Settings.PARTITIONS));
         }
-        return of(given.with(Settings.PARTITIONS, partitions), installation);
+        return of(given.with(Settings.PARTITIONS, partitions), installation, file -> documents);
     }
 
     boolean throughput() {

@@ -2,14 +2,36 @@ package bench.runner;
 
 import bench.core.Text;
 import bench.core.result.Finding;
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadSettings;
 import bench.producers.Preload;
 import bench.runner.cluster.Advice;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.Lease;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A full topic that every fork of a plan drains, each with a group of its own. */
 record PreloadedTopic(Lease lease, Lease.Topic topic) implements AutoCloseable {
+    /** Plans with the same key can drain the same topic. */
+    static List<?> key(Plan plan) {
+        return Stream.of(
+                        Settings.MESSAGES,
+                        WorkloadSettings.WARMUP_MESSAGES,
+                        Settings.PARTITIONS,
+                        Settings.REPLICAS,
+                        Settings.MESSAGE_SIZE,
+                        Settings.PAYLOAD_FILE,
+                        Settings.KEY_SIZE,
+                        Settings.SEED,
+                        Settings.PRODUCER_PROPERTY,
+                        Settings.TOPIC_PROPERTY,
+                        ClusterSettings.NAME_PREFIX)
+                .map(plan.scenario()::find)
+                .toList();
+    }
+
     static PreloadedTopic fill(Workshop workshop, Cluster cluster, Plan plan) {
         long messages = plan.counting().messages();
         workshop.enter("kafka", "preloading " + Text.count(messages) + " messages");

@@ -24,6 +24,8 @@ public interface Progress {
 
     default void status(Status status) {}
 
+    default void note(String line) {}
+
     default void warn(String message) {}
 
     /** A fork has ended, well or badly, and its files are saved. */

@@ -4,6 +4,7 @@ import bench.core.Secrets;
 import bench.core.format.ForkFiles;
 import bench.core.result.Block;
 import bench.core.result.Breakdown;
+import bench.core.result.Capacity;
 import bench.core.result.Counts;
 import bench.core.result.Finding;
 import bench.core.result.Interval;
@@ -14,6 +15,7 @@ import bench.core.result.SpanStats;
 import bench.core.result.Verdict;
 import bench.core.scenario.Objective;
 import bench.core.scenario.Scenario;
+import bench.core.sweep.Point;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -46,6 +48,10 @@ final class ResultBuilder {
     Result.@Nullable OutputCounts outputs;
     Result.@Nullable Matching matching;
     Result.@Nullable Yield throughput;
+    Result.@Nullable Background background;
+
+    @Nullable
+    Capacity capacity;
 
     private final String kind;
     private final ForkFiles files;
@@ -71,7 +77,9 @@ final class ResultBuilder {
 
     /** The slowest messages are those with no sample. An observed job's last inputs are merely cut off by Ctrl-C. */
     private long leftOut() {
-        return matching != null ? matching.unmatchedInputs() : counts.unread() + (outputs == null ? 0 : outputs.pending());
+        return matching != null
+                ? matching.unmatchedInputs()
+                : counts.unread() + (outputs == null ? 0 : outputs.pending());
     }
 
     Result build() {
@@ -79,8 +87,12 @@ final class ResultBuilder {
                 .map(finding -> new Finding(finding.code(), secrets.hide(finding.message())))
                 .toList());
         List<Result.Judged> objectives = Objective.of(scenario).stream()
-                .map(objective -> objective.judge(spans, rate.achieved(), leftOut(), verdict))
+                // That no rate keeps the latency is the answer of a search, and not a miss.
+                .filter(objective -> capacity == null || capacity.rate() > 0 || objective.span() == null)
+                .map(objective -> objective.judge(
+                        spans, capacity == null ? rate.achieved() : (double) capacity.rate(), leftOut(), verdict))
                 .toList();
+        Map<String, String> point = Point.of(scenario).values();
         return new Result(
                 Result.FORMAT_VERSION,
                 kind,
@@ -88,6 +100,7 @@ final class ResultBuilder {
                 files.framework(),
                 files.fork(),
                 startedAt.truncatedTo(ChronoUnit.MILLIS).toString(),
+                point.isEmpty() ? null : point,
                 scenario.toJson(),
                 environment,
                 verdict,
@@ -97,6 +110,8 @@ final class ResultBuilder {
                 matching,
                 rate,
                 throughput,
+                capacity,
+                background,
                 warmup,
                 headlines.stream()
                         .map(Span::label)

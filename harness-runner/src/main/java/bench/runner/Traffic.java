@@ -44,6 +44,7 @@ final class Traffic {
     final Ledger ledger;
     final Sender sender;
     final ChildProcess engine;
+    final Optional<BackgroundTopic> background;
 
     private final Fork fork;
     private final @Nullable Outputs outputs;
@@ -87,6 +88,7 @@ final class Traffic {
 
         Map<String, String> job = new HashMap<>(Map.of(ChildJob.RUN, lease.run(), ChildJob.TOPIC, topic.name()));
         outputs = pipeline ? openOutputs(fork, lease, job) : null;
+        background = BackgroundTopic.open(fork, lease);
         engine = fork.startEngine(lease, job, rows -> {});
         try {
             sender = new Sender(

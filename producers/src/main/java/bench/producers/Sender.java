@@ -249,7 +249,11 @@ public final class Sender implements AutoCloseable {
         closed = true;
         log.close();
         thread.interrupt();
-        // A producer that waits for a frozen broker does not close at once, and must not hold up the rest.
+        closeAll(producers);
+    }
+
+    /** A producer that waits for a frozen broker does not close at once, and must not hold up the rest. */
+    static void closeAll(List<KafkaProducer<byte[], byte[]>> producers) {
         List<Thread> closing = producers.stream()
                 .map(producer -> Threads.daemon("bench-close", () -> producer.close(Duration.ZERO)))
                 .toList();

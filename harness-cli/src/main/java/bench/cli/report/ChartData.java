@@ -2,6 +2,7 @@ package bench.cli.report;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.core.compare.Comparison;
 import bench.core.compare.Group;
 import bench.core.format.ResultJson;
 import bench.core.input.Figures;
@@ -24,7 +25,6 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The numbers behind the page's charts. */
 final class ChartData {
@@ -35,8 +35,10 @@ final class ChartData {
 
     private ChartData() {}
 
-    static String json(Ranking ranking, @Nullable String span) {
+    static String json(Comparison comparison, Ranking ranking) {
+        String span = comparison.span();
         ObjectNode root = ResultJson.MAPPER.createObjectNode().put("span", span);
+        root.set("curves", CurveData.json(comparison, ranking));
         ArrayNode groups = root.putArray("groups");
         for (Ranking.Entry entry : ranking.entries()
                 .subList(0, Math.min(MAX_GROUPS, ranking.entries().size()))) {

@@ -78,7 +78,7 @@ public final class Report {
         model.put("notes", notes);
         model.put("differences", words.differences());
         model.put("common", commonFacts());
-        model.put("data", ChartData.json(ranking, comparison.span()));
+        model.put("data", ChartData.json(comparison, ranking));
         model.put("style", resource(RESOURCES + "report.css"));
         model.put("script", resource(RESOURCES + "report.js"));
         model.put("echarts", resource(ECHARTS));

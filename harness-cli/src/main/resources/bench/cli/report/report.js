@@ -1,6 +1,6 @@
 // Draws the charts. Labels come from users' files, so they only ever go into text nodes.
 'use strict';
-const { span, groups } = JSON.parse(document.getElementById('data').textContent);
+const { span, groups, curves } = JSON.parse(document.getElementById('data').textContent);
 const FAINT = '#5b6675';
 const GRID_LINES = { lineStyle: { color: '#e6eaee' } };
 const PART_COLOURS = { publish: '#d5dbe3', commit: '#a3afbf', 'catch-up': '#66768c', fetch: '#2c3747' };
@@ -170,6 +170,34 @@ function partitions() {
   });
 }
 
+function curve({ title, x, unit, categories, limit, lines = [] }, index) {
+  element('h3', document.getElementById('curves'), { textContent: title });
+  element('figcaption', element('figure', document.getElementById('curves'), { id: `curve-${index}` }));
+  const places = lines.flatMap(({ dots }) => dots.map(([place]) => place));
+  const wide = Math.min(...places) > 0 && Math.max(...places) / Math.min(...places) > 12;
+  const latency = unit === ' ms';
+  const objective = { silent: true, symbol: 'none', lineStyle: { color: FAINT }, label: { position: 'insideStartTop', formatter: 'objective' }, data: [{ yAxis: limit }] };
+  draw(`curve-${index}`, 300, lines, {
+    xAxis: categories
+      ? axis('category', { name: x, data: categories, axisLabel: { interval: 0, width: 600 / categories.length, overflow: 'truncate', hideOverlap: true } })
+      : axis(wide ? 'log' : 'value', { name: x, scale: true, axisLabel: { formatter: short, hideOverlap: true } }),
+    yAxis: latency ? latencyAxis() : axis('value', { axisLabel: { formatter: (value) => short(value) + unit } }),
+    describe: ({ seriesName, data }) => `${seriesName} at ${categories ? categories[data.value[0]] : data.value[0]}: ${short(data.exact)}${unit}, ${data.note}`,
+    series: [
+      ...lines.map((one) => line(one,
+        [...one.dots].sort((a, b) => a[0] - b[0]).map(([place, exact, flaw, note]) => (
+          { value: [place, latency ? onLog(exact) : exact], exact, note, symbol: flaw ? 'emptyCircle' : 'circle' })),
+        { symbolSize: 8, showAllSymbol: true })),
+      // The unseen dot stretches the axis to the objective.
+      ...(limit === undefined ? [] : [{ type: 'line', silent: true, symbol: 'none', data: [[places[0], limit]], markLine: objective }]),
+    ],
+  });
+}
+
+curves.forEach(curve);
+if (curves.length === 0) {
+  document.getElementById('curves').remove();
+}
 if (span) {
   ranking();
   percentiles();

@@ -24,7 +24,10 @@ final class Baselines {
                 .filter(group -> group.side() > 0)
                 .map(Group::name)
                 .collect(Collectors.toSet());
-        firstSide.forEach(group -> firstSideByScenario.put(List.of(group.name(), group.settings()), group));
+        for (Group group : firstSide) {
+            firstSideByScenario.putIfAbsent(List.of(group.name(), group.settings()), group);
+            firstSideByScenario.put(List.of(group.name(), group.settings(), group.point()), group);
+        }
     }
 
     Optional<Group> of(Group group) {
@@ -38,6 +41,8 @@ final class Baselines {
         List<Group> namesakes = firstSideByName.getOrDefault(group.name(), List.of());
         return namesakes.size() == 1
                 ? Optional.of(namesakes.get(0))
-                : Optional.ofNullable(firstSideByScenario.get(List.of(group.name(), group.settings())));
+                : Optional.ofNullable(firstSideByScenario.getOrDefault(
+                        List.of(group.name(), group.settings(), group.point()),
+                        firstSideByScenario.get(List.of(group.name(), group.settings()))));
     }
 }

@@ -1,5 +1,4 @@
 package bench.core.compare;
-import bench.core.scenario.WorkloadSettings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,10 +35,6 @@ public record Comparison(
         int forksNeeded,
         int sides) {
 
-    /** A pipeline's spans, then those that end at the read; each from the finest to the coarsest. */
-    private static final List<String> FINEST_FIRST = List.of(
-            "commit-seen", "due-seen", "append-seen", "append-output", "commit-read", "sent-read", "due-read", "append-read");
-
     public enum Outcome {
         BETTER,
         WORSE,
@@ -74,7 +69,7 @@ public record Comparison(
         List<SavedFork> forks =
                 groups.stream().flatMap(group -> group.forks().stream()).toList();
         List<String> notes = new ArrayList<>(inputs.notes());
-        String span = chooseSpan(forks, wantedSpan);
+        String span = SpanChoice.of(forks, wantedSpan);
         List<Statistic> metrics = chooseMetrics(forks, span, wantedMetrics);
         if (span != null && Span.named(span).map(Span::wholeMillis).orElse(false)) {
             notes.add(span
@@ -85,6 +80,10 @@ public record Comparison(
                 .forEach(group -> notes.add(
                         "The forks of " + group.label() + " differ among themselves in versions or hardware."));
 
+        groups.forEach(group -> group.middleCapacity()
+                .ifPresent(
+                        result -> notes.add(group.label() + (group.forks().size() > 1 ? ", in its middle fork: " : ": ")
+                                + requireNonNull(result.capacity()).describe() + ".")));
         Baselines baselines = new Baselines(groups, inputs.sides().size());
         List<Row> rows = groups.stream()
                 .map(group -> new Row(
@@ -110,47 +109,6 @@ public record Comparison(
                 notes,
                 RankTest.forksNeeded(Math.max(1, tests)),
                 inputs.sides().size());
-    }
-
-    private static @Nullable String chooseSpan(List<SavedFork> forks, @Nullable String wanted) {
-        if (wanted != null) {
-            forks.stream()
-                    .filter(fork -> !fork.spans().containsKey(wanted))
-                    .findFirst()
-                    .ifPresent(fork -> {
-                        throw UsageError.must("--span", "be one that every input has", wanted + "; " + describe(fork));
-                    });
-            return wanted;
-        } else if (forks.stream().allMatch(fork -> fork.spans().isEmpty())) {
-            return null;
-        }
-        // For an observed job, append-seen compares two machines' clocks, and append-output does not.
-        String observed = Span.APPEND_OUTPUT.label();
-        if (forks.stream().allMatch(fork -> fork.spans().containsKey(observed))
-                && forks.stream().anyMatch(fork -> fork.scenario().containsKey(WorkloadSettings.INPUT_TOPIC.jsonField()))) {
-            return observed;
-        }
-        return FINEST_FIRST.stream()
-                .filter(span -> forks.stream().allMatch(fork -> fork.spans().containsKey(span)))
-                .findFirst()
-                .orElseThrow(() ->
-                        new UsageError("These results have no span in common, and different spans are not comparable: "
-                                + String.join(
-                                        "; ",
-                                        forks.stream()
-                                                .collect(Collectors.toMap(
-                                                        fork -> fork.spans().keySet(),
-                                                        Comparison::describe,
-                                                        (first, next) -> first,
-                                                        LinkedHashMap::new))
-                                                .values())));
-    }
-
-    private static String describe(SavedFork fork) {
-        return fork.file() + " has "
-                + (fork.spans().isEmpty()
-                        ? "only a rate"
-                        : String.join(", ", fork.spans().keySet()));
     }
 
     private static List<Statistic> chooseMetrics(List<SavedFork> forks, @Nullable String span, List<Statistic> wanted) {

@@ -14,7 +14,10 @@ import bench.core.result.Verdict;
 import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
+import bench.core.sweep.Point;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -57,7 +60,21 @@ public record Group(String label, int side, String name, Map<String, String> set
 
     /** What makes two forks repeats of each other, with properties spread out and ports left off. */
     static Map<String, String> settingsOf(SavedFork fork) {
-        Map<String, String> settings = flatten(fork.scenario());
+        Map<String, String> settings = settingsOf(fork.scenario());
+        if (fork.kind().equals(Result.CAPACITY)) {
+            settings.put(
+                    Settings.EXPECT.jsonField(), String.valueOf(fork.scenario().get(Settings.EXPECT.jsonField())));
+        }
+        return settings;
+    }
+
+    /** The fields in which two scenarios are not repeats of each other. */
+    public static List<String> differingSettings(Map<String, Object> one, Map<String, Object> other) {
+        return Grouping.differingKeys(List.of(settingsOf(one), settingsOf(other)));
+    }
+
+    private static Map<String, String> settingsOf(Map<String, Object> scenario) {
+        Map<String, String> settings = flatten(scenario);
         settings.keySet()
                 .removeIf(key ->
                         INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));
@@ -71,6 +88,10 @@ public record Group(String label, int side, String name, Map<String, String> set
         json.forEach((key, value) -> {
             if (value instanceof Map<?, ?> inner) {
                 flatten(inner).forEach((innerKey, innerValue) -> flat.put(key + "." + innerKey, innerValue));
+            } else if (value instanceof Number number) {
+                flat.put(
+                        String.valueOf(key),
+                        new BigDecimal(number.toString()).stripTrailingZeros().toPlainString());
             } else if (!(value instanceof List<?> list && list.isEmpty())) {
                 flat.put(String.valueOf(key), String.valueOf(value));
             }
@@ -87,6 +108,21 @@ public record Group(String label, int side, String name, Map<String, String> set
         Map<String, String> facts = new LinkedHashMap<>(settings);
         values.forEach((key, distinct) -> facts.put(key, String.join(" or ", distinct)));
         return facts;
+    }
+
+    public Point point() {
+        return forks.get(0).point();
+    }
+
+    /** Of capacity searches, the one whose rate is in the middle. */
+    public Optional<Result> middleCapacity() {
+        List<Result> searches = forks.stream()
+                .map(SavedFork::result)
+                .filter(result -> result != null && result.capacity() != null)
+                .sorted(Comparator.comparingLong(
+                        result -> requireNonNull(result.capacity()).rate()))
+                .toList();
+        return searches.stream().skip(Math.max(0, searches.size() - 1) / 2).findFirst();
     }
 
     boolean mixesEnvironments() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import bench.core.input.Inputs;
 import bench.core.input.SavedFork;
+import bench.core.sweep.Point;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Sorts the forks of each side into groups, and gives each the shortest label that tells it from the others. */
 final class Grouping {
-    private record Key(String name, Map<String, String> settings) {}
+    private record Key(String name, Point point, Map<String, String> settings) {}
 
     private Grouping() {}
 
@@ -25,17 +26,21 @@ final class Grouping {
             Map<Key, List<SavedFork>> byKey = sides.get(side).forks().stream()
                     .filter(fork -> !fork.invalid())
                     .collect(Collectors.groupingBy(
-                            fork -> new Key(fork.name(), Group.settingsOf(fork)),
+                            fork -> new Key(fork.name(), fork.point(), Group.settingsOf(fork)),
                             LinkedHashMap::new,
                             Collectors.toList()));
-            Map<String, List<String>> telling = new HashMap<>();
+            Map<List<Object>, List<String>> telling = new HashMap<>();
             byKey.keySet().stream()
-                    .collect(Collectors.groupingBy(Key::name, Collectors.mapping(Key::settings, Collectors.toList())))
-                    .forEach((name, settings) -> telling.put(name, differingKeys(settings)));
+                    .collect(Collectors.groupingBy(
+                            key -> List.<Object>of(key.name(), key.point()),
+                            Collectors.mapping(Key::settings, Collectors.toList())))
+                    .forEach((namesakes, settings) -> telling.put(namesakes, differingKeys(settings)));
+            boolean severalPoints =
+                    byKey.keySet().stream().map(Key::point).distinct().count() > 1;
             for (Map.Entry<Key, List<SavedFork>> group : byKey.entrySet()) {
                 Key key = group.getKey();
-                String label = key.name()
-                        + requireNonNull(telling.get(key.name())).stream()
+                String label = (key.name() + " " + (severalPoints ? key.point().label() : "")).strip()
+                        + requireNonNull(telling.get(List.of(key.name(), key.point()))).stream()
                                 .map(setting ->
                                         " " + setting + "=" + key.settings().getOrDefault(setting, "-"))
                                 .collect(joining());

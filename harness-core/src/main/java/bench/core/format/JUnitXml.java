@@ -21,7 +21,7 @@ public final class JUnitXml {
     public static String write(List<Result> results, boolean strict) {
         List<Case> cases = new ArrayList<>();
         for (Result result : results) {
-            String fork = "bench." + result.framework() + "-" + result.fork();
+            String fork = "bench." + Text.oneLine(result.title());
             Verdict verdict = result.verdict();
             cases.add(new Case(
                     fork,

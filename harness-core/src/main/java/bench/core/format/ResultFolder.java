@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 public final class ResultFolder {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH-mm-ss", Locale.ROOT);
 
+    public static final Path DEFAULT_PARENT = Path.of("results", "local");
+
     private final Path path;
 
     private ResultFolder(Path path) {
@@ -30,11 +32,11 @@ public final class ResultFolder {
 
     /** Makes the folder and proves that it can be written, before anything is measured. */
     public static ResultFolder open(Optional<Path> given) {
-        Path parent = Path.of("results", "local");
+
         try {
             Path path = given.isPresent()
                     ? Files.createDirectories(given.get())
-                    : newFolderIn(Files.createDirectories(parent));
+                    : newFolderIn(Files.createDirectories(DEFAULT_PARENT));
             Files.delete(Files.createTempFile(path, ".writable", ""));
             Files.delete(Files.createTempFile(Files.createDirectories(path.resolve("logs")), ".writable", ""));
             return new ResultFolder(path);
@@ -42,7 +44,7 @@ public final class ResultFolder {
             throw UsageError.must(
                     "--out",
                     "be a folder that can be written",
-                    given.orElse(parent) + " (" + UsageError.reason(e) + ")");
+                    given.orElse(DEFAULT_PARENT) + " (" + UsageError.reason(e) + ")");
         }
     }
 
@@ -55,6 +57,11 @@ public final class ResultFolder {
                 // Another run began in the same second.
             }
         }
+    }
+
+    /** The subfolder of a sweep's point. */
+    public ResultFolder below(String name) {
+        return open(Optional.of(path.resolve(name)));
     }
 
     public Path path() {

@@ -85,6 +85,13 @@ public final class ResultText {
                                 + (figures.committedOffsets() == null
                                         ? ""
                                         : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
+        Optional.ofNullable(result.background())
+                .ifPresent(load -> lines.put(
+                        "Background",
+                        Text.format(
+                                "%,d partitions, %,.0f/s of %,d/s",
+                                load.partitions(), load.achieved(), load.target())));
+        Optional.ofNullable(result.capacity()).ifPresent(capacity -> lines.put("Capacity", capacity.describe()));
         return lines;
     }
 

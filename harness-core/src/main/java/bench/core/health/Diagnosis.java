@@ -97,7 +97,10 @@ public final class Diagnosis {
                             + " messages were read, but their outputs never came. Look at the engine's log.");
         }
         if (outputs.pending() > 0) {
-            add(Finding.Kind.SATURATED, Text.count(outputs.pending()) + " outputs had not come at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
+            add(
+                    Finding.Kind.SATURATED,
+                    Text.count(outputs.pending())
+                            + " outputs had not come at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
         }
         if (outputs.duplicate() > 0) {
             add(
@@ -105,6 +108,15 @@ public final class Diagnosis {
                     Text.count(outputs.duplicate())
                             + " outputs came again; the first counts. Look for a retry in the engine's log.");
         }
+    }
+
+    /** A second's worth behind is more than batching explains. */
+    public static Optional<Finding> background(Result.Background load) {
+        return load.behind() <= load.target() + 1
+                ? Optional.empty()
+                : Optional.of(Finding.Kind.SATURATED.saying("The background topic took " + Text.count(load.achieved())
+                        + " of " + Text.count(load.target()) + " messages/s, and was " + Text.count(load.behind())
+                        + " behind. Lower --background-rate."));
     }
 
     /** An error of a quarter of the median rivals the latency. */
@@ -155,7 +167,10 @@ public final class Diagnosis {
                                         + " ms even to the quickest messages: these figures measure a queue. Lower --rate, or add partitions."));
         if (seen.warmup().state() == Settling.State.OVERLOADED
                 && findings.stream().noneMatch(finding -> finding.code().equals(Finding.Kind.SATURATED.code()))) {
-            add(Finding.Kind.SATURATED, "In the warm-up " + seen.warmup().reason() + ", so this load cannot be held for long. Lower --rate.");
+            add(
+                    Finding.Kind.SATURATED,
+                    "In the warm-up " + seen.warmup().reason()
+                            + ", so this load cannot be held for long. Lower --rate.");
         }
         if (seen.cutShort()) {
             add(

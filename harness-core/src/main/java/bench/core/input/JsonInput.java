@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Our JSON, and the OpenMessaging Benchmark's. */
 final class JsonInput {
@@ -104,6 +105,11 @@ final class JsonInput {
                 throw new UsageError(
                         file + " is damaged: it has no " + pointer.substring(1).replace('/', '.'));
             }
+        }
+        if (root.path("kind").asText().equals(Result.CAPACITY)
+                && Stream.of("limit", "evidence", "steps")
+                        .anyMatch(key -> !root.path("capacity").hasNonNull(key))) {
+            throw new UsageError(file + " is damaged: its capacity is not whole");
         }
         try {
             return SavedFork.of(STRICT.treeToValue(root, Result.class), file);

@@ -1,9 +1,11 @@
 package bench.core.input;
 
 import bench.core.UsageError;
+import bench.core.result.Capacity;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.sweep.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +37,11 @@ public record SavedFork(
 
     public static SavedFork of(Result result, Path file) {
         Map<String, Figures> spans = new LinkedHashMap<>();
-        result.spans().forEach((label, span) -> spans.put(label, Figures.of(span)));
+        // The latencies of two searches are at different rates, so they are compared by capacity alone.
+        Capacity capacity = result.capacity();
+        if (capacity == null) {
+            result.spans().forEach((label, span) -> spans.put(label, Figures.of(span)));
+        }
         return new SavedFork(
                 result.id(),
                 file,
@@ -45,7 +51,7 @@ public record SavedFork(
                 result.scenario(),
                 result.environment(),
                 result.verdict(),
-                result.rate().achieved(),
+                capacity == null ? result.rate().achieved() : (double) capacity.rate(),
                 spans,
                 result);
     }
@@ -77,6 +83,11 @@ public record SavedFork(
 
     SavedFork named(String newName) {
         return new SavedFork(id, file, newName, kind, startedAt, scenario, environment, verdict, rate, spans, result);
+    }
+
+    /** None unless it is the JSON of a sweep's fork. */
+    public Point point() {
+        return result == null || result.point() == null ? Point.NONE : new Point(result.point());
     }
 
     public boolean invalid() {

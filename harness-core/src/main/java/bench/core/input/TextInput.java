@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 final class TextInput {
     private static final Pattern BANNER = Pattern.compile("# bench result, format (\\d{1,9})");
     private static final Pattern HEADER = Pattern.compile(
-            "#\\h*(id|framework|fork|kind|started|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|blocks):\\h*(.*)");
+            "#\\h*(id|framework|fork|kind|started|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|background|capacity|blocks):\\h*(.*)");
     private static final Pattern TABLE_ROW = Pattern.compile("#\\h*([a-z]+-[a-z]+)\\h+(\\d.*)");
     private static final Pattern VERDICT = Pattern.compile("(valid|suspect|invalid)(?: \\(([a-z, -]+)\\))?");
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]*[A-Za-z]");
@@ -128,6 +128,7 @@ final class TextInput {
         if (!rate.value().matches("\\d+([.,]\\d+)?")) {
             throw ResultFile.at(file, rate.line(), "the rate must be a number, got " + rate.value());
         }
+        boolean capacity = header("kind").value().equals(Result.CAPACITY);
         return new SavedFork(
                 header("id").value(),
                 file,
@@ -137,9 +138,19 @@ final class TextInput {
                 json("scenario"),
                 json("environment"),
                 verdict,
-                Double.valueOf(rate.value().replace(',', '.')),
-                spans,
+                capacity ? capacityRate() : Double.parseDouble(rate.value().replace(',', '.')),
+                capacity ? Map.of() : spans,
                 null);
+    }
+
+    private double capacityRate() {
+        Header header = header("capacity");
+        Matcher match =
+                Pattern.compile("([\\d,]{1,12})/s,.*|no rate.*|unknown.*").matcher(header.value());
+        if (!match.matches()) {
+            throw ResultFile.at(file, header.line(), "the capacity must begin with a rate, got " + header.value());
+        }
+        return match.group(1) == null ? 0 : Double.parseDouble(match.group(1).replace(",", ""));
     }
 
     /** The blocks have the exact mean, where the table has it to three decimals. */

@@ -31,13 +31,22 @@ final class LatencyFloor {
 
     /** How far the floor rose from the first third to the last, if it rose all along and by more than noise. */
     OptionalLong growthMicros() {
+        return riseOver(Math.max(200_000, used * stretchMicros * 2 / 3 / 50));
+    }
+
+    /** The same for a search, which must notice a load that is a percent too high: a floor that doubled counts too. */
+    OptionalLong creepMicros() {
+        return growthMicros().isPresent() ? growthMicros() : riseOver(Math.max(10_000, lowest(0, used / 3)));
+    }
+
+    private OptionalLong riseOver(long noise) {
         long first = lowest(0, used / 3);
         long middle = lowest(used / 3, used * 2 / 3);
         long last = lowest(used * 2 / 3, used);
         if (first == Long.MAX_VALUE || middle == Long.MAX_VALUE) {
             return OptionalLong.empty();
         }
-        long noise = Math.max(200_000, used * stretchMicros * 2 / 3 / 50);
+
         boolean grew = last - first > noise && middle - first > noise / 4 && last - middle > noise / 4;
         return grew ? OptionalLong.of(last - first) : OptionalLong.empty();
     }

@@ -257,6 +257,10 @@ public final class Ledger {
         return clock.describe(step.correctionMicros());
     }
 
+    public Optional<Step> first(Phase phase) {
+        return steps.stream().filter(step -> step.phase() == phase).findFirst();
+    }
+
     /** The latest step of a phase. */
     public Optional<Step> last(Phase phase) {
         return steps.stream().filter(step -> step.phase() == phase).reduce((earlier, later) -> later);

@@ -164,6 +164,11 @@ public final class Step {
         return floor.growthMicros();
     }
 
+    /** Like {@link #backlogGrowthMicros}, but quicker to say so. */
+    public OptionalLong creepMicros() {
+        return floor.creepMicros();
+    }
+
     public Counts counts() {
         return new Counts(
                 sent,

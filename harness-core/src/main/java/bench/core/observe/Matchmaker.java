@@ -153,6 +153,8 @@ public final class Matchmaker {
                 unkeyedInputs,
                 unkeyedOutputs,
                 earlyOutputs,
-                crowded, repeated, waiting());
+                crowded,
+                repeated,
+                waiting());
     }
 }

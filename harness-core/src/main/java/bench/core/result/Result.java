@@ -2,6 +2,7 @@ package bench.core.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import bench.core.sweep.Point;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ public record Result(
         String framework,
         int fork,
         String startedAt,
+        @Nullable Map<String, String> point,
         Map<String, Object> scenario,
         Map<String, Object> environment,
         Verdict verdict,
@@ -24,6 +26,8 @@ public record Result(
         @Nullable Matching matching,
         Throughput rate,
         @Nullable Yield throughput,
+        @Nullable Capacity capacity,
+        @Nullable Background background,
         Warmup warmup,
         @Nullable String headlineSpan,
         Map<String, SpanStats> spans,
@@ -39,6 +43,14 @@ public record Result(
     public static final int FORMAT_VERSION = 1;
     public static final String LATENCY = "latency";
     public static final String THROUGHPUT = "throughput";
+    public static final String CAPACITY = "capacity";
+
+    /**
+     * The second topic over the measurement, in messages a second.
+     *
+     * @param behind the messages that were due and not acknowledged at its end
+     */
+    public record Background(int partitions, long target, double achieved, long behind) {}
 
     /**
      * What became of a pipeline's outputs.
@@ -64,7 +76,8 @@ public record Result(
             long unkeyedInputs,
             long unkeyedOutputs,
             long earlyOutputs,
-            long crowded, long repeated,
+            long crowded,
+            long repeated,
             long waiting) {}
 
     /**
@@ -105,6 +118,11 @@ public record Result(
     /** An objective of {@code --expect}, and how the fork did. */
     public record Judged(
             String objective, boolean met, @Nullable Double value, String detail) {}
+
+    /** Such as {@code flink-2 partitions=6}. */
+    public String title() {
+        return (framework + "-" + fork + " " + new Point(requireNonNullElse(point, Map.of())).label()).strip();
+    }
 
     public List<Judged> judged() {
         return requireNonNullElse(objectives, List.of());

@@ -45,6 +45,10 @@ public record SpanStats(
         return wholeMillis ? (double) Math.floorDiv(value, 1000) : value / 1000.0;
     }
 
+    public SpanStats withoutHistogram() {
+        return new SpanStats(count, negative, min, mean, p50, p90, p99, p999, max, null);
+    }
+
     public SpanStats withHistogram(Histogram micros) {
         ByteBuffer buffer = ByteBuffer.allocate(micros.getNeededByteBufferCapacity());
         int length = micros.encodeIntoCompressedByteBuffer(buffer);

@@ -3,6 +3,7 @@ package bench.core.result;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Whether a result can be trusted. */
 public record Verdict(String status, List<Finding> findings) {
@@ -18,6 +19,10 @@ public record Verdict(String status, List<Finding> findings) {
 
     public boolean has(Finding.Kind kind) {
         return findings.stream().anyMatch(finding -> finding.code().equals(kind.code()));
+    }
+
+    public Optional<Finding> firstInvalidating() {
+        return findings.stream().filter(Finding::invalidates).findFirst();
     }
 
     public boolean invalid() {

@@ -3,7 +3,6 @@ package bench.core.scenario;
 import bench.api.Workload;
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.result.Counts;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
@@ -59,6 +58,16 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
         return scenario.get(Settings.EXPECT).stream().map(Objective::parse).toList();
     }
 
+    /** Of a saved result's scenario. */
+    public static Optional<Objective> firstOnLatency(Map<String, Object> scenario) {
+        return scenario.get(Settings.EXPECT.jsonField()) instanceof List<?> texts
+                ? texts.stream()
+                        .map(text -> parse(String.valueOf(text)))
+                        .filter(objective -> objective.span() != null)
+                        .findFirst()
+                : Optional.empty();
+    }
+
     private static UsageError wrong(String limit, String text) {
         return UsageError.must("--expect", limit, text);
     }
@@ -77,7 +86,10 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
                     value,
                     verdict.invalid()
                             ? "the run is invalid"
-                            : value == null ? "it was not measured" : Text.count(leftOut) + " messages had not come through, and are not in the figures");
+                            : value == null
+                                    ? "it was not measured"
+                                    : Text.count(leftOut)
+                                            + " messages had not come through, and are not in the figures");
         }
         boolean met = value == limit ? inclusive : (value > limit) == (span == null);
         return new Result.Judged(

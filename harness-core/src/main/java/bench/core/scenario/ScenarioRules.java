@@ -18,7 +18,8 @@ public final class ScenarioRules {
         ClusterSettings.check(given);
         Scenario scenario = given.offers(WorkloadSettings.SIDE)
                 ? load(cluster(WorkloadRules.throughput(given)))
-                : WorkloadRules.pipeline(length(load(cluster(given))));
+                : WorkloadRules.pipeline(length(background(
+                        load(cluster(given.offers(CapacitySettings.HOLD) ? CapacitySettings.resolve(given) : given)))));
         Objective.of(scenario).forEach(objective -> objective.check(scenario));
         return scenario;
     }
@@ -90,6 +91,13 @@ public final class ScenarioRules {
                 Stream.concat(Stream.of("linger.ms=0"), scenario.texts(Settings.PRODUCER_PROPERTY).stream())
                         .toList());
         return scenario.has(Settings.PAYLOAD_FILE) ? scenario : scenario.withDefault(Settings.MESSAGE_SIZE, 200);
+    }
+
+    private static Scenario background(Scenario given) {
+        return given.has(Settings.BACKGROUND_PARTITIONS) || given.has(Settings.BACKGROUND_RATE)
+                ? given.withDefault(Settings.BACKGROUND_PARTITIONS, given.get(Settings.PARTITIONS))
+                        .withDefault(Settings.BACKGROUND_RATE, 1000)
+                : given;
     }
 
     private static Scenario length(Scenario given) {

@@ -111,6 +111,18 @@ public final class Settings {
             Types.durations("0s", "10s"),
             "0s",
             "CPU spent on each message after it is read, at most 10s.");
+    public static final Setting<Integer> BACKGROUND_PARTITIONS = new Setting<>(
+            "background-partitions",
+            "N",
+            Types.ints(0, 10_000),
+            null,
+            "Partitions of a second, busy topic on the same brokers, at most 10,000. Default: none; with --background-rate, the partitions.");
+    public static final Setting<Long> BACKGROUND_RATE = new Setting<>(
+            "background-rate",
+            "N",
+            Types.longs(0, 10_000_000),
+            null,
+            "Messages a second to that topic, at most 10M. Default: 1000.");
     public static final Setting<Integer> BLOCK_SIZE = new Setting<>(
             "block-size", "N", Types.ints(1, 1_000_000_000), "10000", "Messages in a block of the text result.");
     public static final Setting<Map<String, String>> PRODUCER_PROPERTY =
@@ -191,6 +203,9 @@ public final class Settings {
             toggle("jfr", "Also save a flight recording of the engine over the measurement.");
     public static final Setting<Boolean> VERBOSE = toggle("verbose", "Fuller logs, and stack traces.");
 
+    /** No option: carries a sweep's point, as {@code key=value}, to the fork's result. */
+    public static final Setting<List<String>> POINT = new Setting<>("point", "", Types.TEXTS, null, "");
+
     static final List<Setting<?>> DATA = List.of(
             PARTITIONS,
             REPLICAS,
@@ -202,7 +217,8 @@ public final class Settings {
             CONSUMER_PROPERTY,
             TOPIC_PROPERTY,
             ENGINE_PROPERTY);
-    static final List<Setting<?>> CLUSTER = List.of(
+    /** Those that say which cluster, or how bench starts it. */
+    public static final List<Setting<?>> CLUSTER = List.of(
             BOOTSTRAP_SERVER,
             ClusterSettings.COMMAND_CONFIG,
             ClusterSettings.CLIENT_JAR,
@@ -215,6 +231,7 @@ public final class Settings {
             BROKER_DATA_DIR,
             BROKER_JAVA_HOME,
             BROKER_JVM_ARG);
+
     static final List<Setting<?>> PROCESSES =
             List.of(ENGINE_DIR, ENGINE_JAVA_HOME, ENGINE_JVM_ARG, START_TIMEOUT, STALL_TIMEOUT);
     static final List<Setting<?>> OUTPUT = List.of(JUNIT, STRICT, OUT, VERBOSE);
@@ -234,7 +251,9 @@ public final class Settings {
                             FORKS,
                             PRODUCERS,
                             PARALLELISM,
-                            PROCESSING_TIME),
+                            PROCESSING_TIME,
+                            BACKGROUND_PARTITIONS,
+                            BACKGROUND_RATE),
                     DATA,
                     CLUSTER,
                     List.<Setting<?>>of(

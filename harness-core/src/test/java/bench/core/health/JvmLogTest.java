@@ -1,7 +1,9 @@
 package bench.core.health;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import bench.core.result.JvmUsage;
+
 import bench.api.internal.Frame;
+import bench.core.result.JvmUsage;
 import org.junit.jupiter.api.Test;
 
 class JvmLogTest {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import bench.core.UsageError;
 import bench.core.ledger.Script;
 import bench.core.ledger.Step;
-import bench.core.result.Counts;
 import bench.core.result.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +36,7 @@ class ObjectiveTest {
     @Test
     void unreadMessagesMeetNothing() {
         assertThat(Objective.parse("sent-read.p99<1s")
-                        .judge(
-                                STEP.spans(),
-                                999,
-                                1,
-                                Verdict.of(List.of()))
+                        .judge(STEP.spans(), 999, 1, Verdict.of(List.of()))
                         .met())
                 .isFalse();
     }

@@ -6,7 +6,6 @@ import bench.runner.Workshop;
 import bench.runner.process.ChildProcess;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** A Kafka that is up. It stays up, and warm, across forks. */
 public interface Cluster extends AutoCloseable {
@@ -39,11 +38,6 @@ public interface Cluster extends AutoCloseable {
 
     /** Reports this topic's commits from now on, in place of the last topic's. */
     default void watchCommits(Lease.Topic topic, CommitListener listener) {}
-
-    /** The size of a log segment, if the disk is ours to keep small. */
-    default OptionalLong segmentBytes() {
-        return OptionalLong.empty();
-    }
 
     /** Whether another fork can use it. */
     default boolean healthy() {

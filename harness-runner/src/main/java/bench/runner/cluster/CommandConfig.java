@@ -139,10 +139,8 @@ public final class CommandConfig {
                 throw UsageError.must("--client-jar", "be a jar that can be read", name);
             }
         }
-        if (!jars.isEmpty()) {
-            Thread.currentThread()
-                    .setContextClassLoader(
-                            new URLClassLoader(jars.toArray(URL[]::new), CommandConfig.class.getClassLoader()));
-        }
+        ClassLoader own = CommandConfig.class.getClassLoader();
+        Thread.currentThread()
+                .setContextClassLoader(jars.isEmpty() ? own : new URLClassLoader(jars.toArray(URL[]::new), own));
     }
 }

@@ -42,10 +42,19 @@ public final class Disk {
 
     /**
      * Only whole segments can be deleted, and each new one costs a flush. So they stay at Kafka's 1 GB unless the
-     * open ones, of an input and an output topic, would take over a quarter of the free space.
+     * open ones, of the input, output and background topics, would take over a quarter of the free space.
      */
     static long segmentBytes(Scenario scenario) {
-        long logs = 2L * scenario.get(Settings.PARTITIONS) * scenario.get(Settings.REPLICAS);
+        String asked = scenario.get(Settings.TOPIC_PROPERTY)
+                .getOrDefault(
+                        "segment.bytes", scenario.get(Settings.BROKER_PROPERTY).getOrDefault("log.segment.bytes", ""))
+                .strip();
+        if (asked.matches("\\d{1,10}")) {
+            return Long.parseLong(asked);
+        }
+        long logs = (2L * scenario.get(Settings.PARTITIONS)
+                        + scenario.find(Settings.BACKGROUND_PARTITIONS).orElse(0))
+                * scenario.get(Settings.REPLICAS);
         return Math.max(
                 MIN_SEGMENT_BYTES,
                 Math.min(MAX_SEGMENT_BYTES, dataParent(scenario).toFile().getUsableSpace() / 4 / logs));

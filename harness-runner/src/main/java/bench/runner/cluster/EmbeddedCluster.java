@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Apache Kafka in a child JVM. */
 final class EmbeddedCluster implements Cluster {
@@ -23,16 +22,15 @@ final class EmbeddedCluster implements Cluster {
     private final Scenario scenario;
     private final ChildProcess process;
     private final Jvm jvm;
-    private final long segmentBytes;
+
     private final ChildSettings started;
     private int watchId;
 
-    private EmbeddedCluster(
-            Scenario scenario, ChildProcess process, Jvm jvm, long segmentBytes, Map<String, String> started) {
+    private EmbeddedCluster(Scenario scenario, ChildProcess process, Jvm jvm, Map<String, String> started) {
         this.scenario = scenario;
         this.process = process;
         this.jvm = jvm;
-        this.segmentBytes = segmentBytes;
+
         this.started = new ChildSettings(started);
     }
 
@@ -41,12 +39,7 @@ final class EmbeddedCluster implements Cluster {
         settings.put(
                 BrokerProtocol.SECURITY, scenario.find(ClusterSettings.SECURITY).orElse("plaintext"));
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
-        long segmentBytes = Optional.ofNullable(
-                        scenario.get(Settings.BROKER_PROPERTY).get("log.segment.bytes"))
-                .filter(bytes -> bytes.matches("\\d{1,10}"))
-                .map(Long::valueOf)
-                .orElseGet(() -> Disk.segmentBytes(scenario));
-        settings.put(BrokerProtocol.PROPERTY + "log.segment.bytes", Long.toString(segmentBytes));
+
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
         Jvm jvm = Jvm.of(scenario.find(Settings.BROKER_JAVA_HOME), List.of(), scenario.get(Settings.BROKER_JVM_ARG));
@@ -63,7 +56,7 @@ final class EmbeddedCluster implements Cluster {
             ChildProcess process = workshop.children().start(launch, scenario.get(Settings.STALL_TIMEOUT));
             try {
                 Cluster cluster = new EmbeddedCluster(
-                        scenario, process, jvm, segmentBytes, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+                        scenario, process, jvm, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
                 workshop.secrets().learn(cluster.clientProperties());
                 return cluster;
             } catch (RuntimeException e) {
@@ -90,11 +83,6 @@ final class EmbeddedCluster implements Cluster {
                 started.text(BrokerProtocol.JAVA),
                 "brokerJvmFlags",
                 jvm.tuning());
-    }
-
-    @Override
-    public OptionalLong segmentBytes() {
-        return OptionalLong.of(segmentBytes);
     }
 
     @Override

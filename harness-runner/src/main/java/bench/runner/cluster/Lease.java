@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntToLongFunction;
@@ -36,6 +37,9 @@ public final class Lease implements AutoCloseable {
     private final ClusterView view;
     private final String run = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
     private final String name;
+    /** Where the disk is ours to keep small. It is set for each topic, since a broker serves many scenarios. */
+    private final OptionalLong segmentBytes;
+
     private final List<String> created = new ArrayList<>();
 
     public Lease(Cluster cluster, Workshop workshop, Scenario scenario) {
@@ -43,6 +47,8 @@ public final class Lease implements AutoCloseable {
         this.workshop = workshop;
         this.scenario = scenario;
         this.name = scenario.get(ClusterSettings.NAME_PREFIX) + UUID.randomUUID();
+        this.segmentBytes =
+                cluster.process().isPresent() ? OptionalLong.of(Disk.segmentBytes(scenario)) : OptionalLong.empty();
         this.view = new ClusterView(cluster, workshop);
     }
 
@@ -67,12 +73,17 @@ public final class Lease implements AutoCloseable {
     }
 
     public Topic createTopic(String suffix) {
+        return createTopic(suffix, scenario.get(Settings.PARTITIONS));
+    }
+
+    public Topic createTopic(String suffix, int partitions) {
         Map<String, String> asked = scenario.get(Settings.TOPIC_PROPERTY);
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
+        segmentBytes.ifPresent(bytes -> config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(bytes)));
         config.putAll(asked);
         try {
             try {
-                return create(name + suffix, config);
+                return create(name + suffix, partitions, config);
             } catch (ExecutionException e) {
                 // A managed cluster may allow no topic settings at all.
                 if (!(e.getCause() instanceof PolicyViolationException
@@ -81,7 +92,7 @@ public final class Lease implements AutoCloseable {
                         || config.equals(asked)) {
                     throw e;
                 }
-                return create(name + suffix, asked);
+                return create(name + suffix, partitions, asked);
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
@@ -95,13 +106,13 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    private Topic create(String topic, Map<String, String> config) throws ExecutionException {
+    private Topic create(String topic, int partitions, Map<String, String> config) throws ExecutionException {
         // Noted first: an interrupted request may still make the topic.
         created.add(topic);
         try {
             NewTopic request = new NewTopic(
                             topic,
-                            Optional.of(scenario.get(Settings.PARTITIONS)),
+                            Optional.of(partitions),
                             scenario.find(Settings.REPLICAS).map(Integer::shortValue))
                     .configs(config);
             workshop.supervisor()
@@ -129,7 +140,7 @@ public final class Lease implements AutoCloseable {
 
     /** Nothing unless the broker is our own. */
     public Optional<Trimmer> trimmer(Topic topic, long recordBytes, IntToLongFunction readOffset) {
-        return cluster.segmentBytes().stream()
+        return segmentBytes.stream()
                 .mapToObj(bytes ->
                         new Trimmer(view.admin, topic.name(), topic.partitions(), bytes / recordBytes, readOffset))
                 .findFirst();

@@ -1,6 +1,7 @@
 package bench.runner.process;
 
 import bench.core.result.Finding;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What ended a fork early. It becomes a finding of the fork's result. */
@@ -16,6 +17,15 @@ public final class RunFailure extends RuntimeException {
     public RunFailure(Finding.Kind kind, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.kind = kind;
+    }
+
+    public RunFailure(Finding finding) {
+        this(
+                Arrays.stream(Finding.Kind.values())
+                        .filter(known -> known.code().equals(finding.code()))
+                        .findFirst()
+                        .orElseThrow(),
+                finding.message());
     }
 
     public Finding finding() {

@@ -1,0 +1,140 @@
+package bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.format.ResultFolder;
+import bench.core.result.Result;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Settings;
+import bench.core.sweep.Axis;
+import bench.core.sweep.Matrix;
+import bench.core.sweep.Options;
+import bench.core.sweep.SavedSweep;
+import bench.core.sweep.ScenarioFile;
+import bench.runner.Installation;
+import bench.runner.Sweep;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code bench sweep}. */
+@Command(
+        name = "sweep",
+        description =
+                "Run a matrix of points, from --vary or a scenario file. Takes every option of run and throughput.",
+        footer = {
+            "",
+            "Examples:",
+            "  bench sweep --vary partitions=3,6 --vary producer-property.linger.ms=0,5",
+            "  bench sweep --framework client,flink --vary rate=1k,10k,50k --forks 6 --dry-run",
+            "  bench sweep scenarios/2-topic-to-topic.yaml --out results/local/two",
+            "  bench sweep --resume results/local/two"
+        })
+final class SweepCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..1",
+            description = "A YAML scenario file, which options override; with --resume, also a result folder.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--vary",
+            paramLabel = "NAME=A,B",
+            description = "An option, or a property such as producer-property.linger.ms, and its values. Repeatable.")
+    List<String> vary = new ArrayList<>();
+
+    @Option(
+            names = "--command",
+            paramLabel = "NAME",
+            description = "run or throughput. Default: run, unless an option is throughput's alone.")
+    @Nullable
+    String command;
+
+    @Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
+    boolean dryRun;
+
+    @Option(names = "--resume", description = "Run only the forks that the result folder lacks, or has as invalid.")
+    boolean resume;
+
+    SweepCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Matrix matrix = matrix();
+        List<Scenario> scenarios = matrix.scenarios();
+        Session session = new Session(terminal, scenarios.get(0));
+        List<Sweep.Cell> cells = Sweep.cellsOf(scenarios, session::adopt, Installation.current());
+        SweepFolder before =
+                resume ? SweepFolder.toResume(scenarios.get(0).get(Settings.OUT), cells) : SweepFolder.NONE;
+        Sweep sweep = new Sweep(cells, cell -> before.sound(cell).size());
+        List<String> plan = SweepTables.plan(sweep, before);
+        if (dryRun) {
+            terminal.result(plan);
+            return ExitCode.DONE;
+        }
+        plan.forEach(terminal::note);
+        List<Result> results = session.conduct(before.soundResults(cells), workshop -> {
+            Path folder = workshop.folder().path();
+            SavedSweep.save(matrix, folder);
+            sweep.run(workshop);
+            terminal.result(SweepTables.results(cells, SweepFolder.read(folder)));
+            sweep.failures().forEach(terminal::error);
+            if (workshop.supervisor().interrupted()) {
+                terminal.note("To go on: bench sweep --resume " + Text.quoted(folder.toString()));
+            }
+        });
+        int exitCode = session.exitCode(results);
+        return sweep.failures().isEmpty() || exitCode == ExitCode.INTERRUPTED ? exitCode : ExitCode.FAILED;
+    }
+
+    private Matrix matrix() {
+        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
+        Optional<Path> out = new Scenario(Options.ALL, typed).find(Settings.OUT);
+        List<Axis> axes = vary.stream().map(Axis::parse).toList();
+        Matrix base = Matrix.EMPTY;
+        if (file != null && !Files.isDirectory(file)) {
+            base = ScenarioFile.read(file);
+        } else if (file != null || (resume && axes.isEmpty() && out.isPresent())) {
+            Path folder = file != null ? file : out.orElseThrow();
+            if (!resume || out.filter(other -> !other.equals(folder)).isPresent()) {
+                throw UsageError.must("A folder", "go with --resume and no other --out", folder);
+            }
+            base = ScenarioFile.read(SavedSweep.latestIn(folder)
+                    .orElseThrow(() -> UsageError.must("--resume", "have a folder that a sweep wrote", folder)));
+            typed.put(Settings.OUT.name(), List.of(folder.toString()));
+        } else if (axes.isEmpty()) {
+            throw new UsageError(
+                    "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
+        }
+        Matrix matrix = base.under(command, Options.of(typed), axes);
+        if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
+            return matrix;
+        }
+        Path folder = SavedSweep.folderOf(matrix, ResultFolder.DEFAULT_PARENT)
+                .orElseThrow(() -> new UsageError("--resume found no such sweep in " + ResultFolder.DEFAULT_PARENT
+                        + "; name its folder with --out"));
+        return matrix.under(null, Options.of(Map.of(Settings.OUT.name(), List.of(folder.toString()))), List.of());
+    }
+}

@@ -1,0 +1,95 @@
+package bench.core.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Text;
+import bench.core.ledger.Step;
+import bench.core.result.Capacity;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import bench.core.scenario.Objective;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Whether one step of a search met its objectives with no growing backlog, and if not, what held it back. */
+public final class TrialJudge {
+    private static final double MACHINE_FULL = 0.9;
+    private static final long MIN_SEND_LAG_MICROS = 50_000;
+
+    private final Step step;
+    private final Map<String, SpanStats> spans;
+    private final double cpuLoad;
+
+    /** Takes a closed step, and the busy share of the machine's cores or NaN. */
+    public TrialJudge(Step step, double cpuLoad) {
+        this.step = step;
+        this.spans = step.spans();
+        this.cpuLoad = cpuLoad;
+    }
+
+    public Capacity.Trial judge(long rate, boolean hold, boolean cutShort, List<Objective> objectives) {
+        long lengthMicros = step.endMicros() - step.startMicros();
+        boolean late = cutShort || step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, lengthMicros / 100);
+        OptionalLong growth = step.creepMicros();
+        Optional<Objective> missed = objectives.stream()
+                .filter(objective -> !judged(objective).met())
+                .findFirst();
+        String why = null;
+        boolean producer = late;
+        if (late) {
+            why = "the producer fell behind, at " + Text.count(step.achievedRate()) + "/s";
+        } else if (growth.isPresent()) {
+            why = "the backlog grew by " + Text.count(growth.getAsLong() / 1000.0) + " ms";
+            producer = mostlyBeforeKafka(
+                    spans.containsKey(Span.DUE_SEEN.label()) ? Span.DUE_SEEN : Span.DUE_READ, Statistic.P50);
+        } else if (missed.isPresent()) {
+            why = missed.get().text() + " missed: " + judged(missed.get()).detail();
+            producer = mostlyBeforeKafka(
+                    requireNonNull(missed.get().span()), missed.get().statistic());
+        }
+        Map<String, SpanStats> figures = new LinkedHashMap<>();
+        spans.forEach((label, stats) -> figures.put(label, stats.withoutHistogram()));
+        return new Capacity.Trial(
+                rate,
+                step.achievedRate(),
+                Math.round(lengthMicros / 1e5) / 10.0,
+                hold,
+                why == null,
+                late || growth.isPresent(),
+                why,
+                why == null
+                        ? null
+                        : cpuLoad > MACHINE_FULL ? Capacity.MACHINE : producer ? Capacity.PRODUCER : Capacity.FRAMEWORK,
+                Double.isNaN(cpuLoad) ? null : Math.round(cpuLoad * 1000) / 1000.0,
+                figures);
+    }
+
+    private Result.Judged judged(Objective objective) {
+        return objective.judge(spans, step.achievedRate(), step.counts().unread(), Verdict.of(List.of()));
+    }
+
+    /** Whether over half of a span passed before the message could be read. */
+    private boolean mostlyBeforeKafka(Span span, Statistic statistic) {
+        if (!span.endsAtReader()) {
+            return true;
+        }
+        double sending =
+                figure(spans.containsKey(Span.SENT_COMMIT.label()) ? Span.SENT_COMMIT : Span.SENT_ACK, statistic);
+        double before = span.label().startsWith("due")
+                ? sending + figure(Span.DUE_SENT, statistic)
+                : span == Span.SENT_READ ? sending : 0;
+        return before > figure(span, statistic) / 2;
+    }
+
+    private double figure(Span span, Statistic statistic) {
+        return Optional.ofNullable(spans.get(span.label()))
+                .map(stats -> Statistic.of(stats).get(statistic))
+                .orElse(0.0);
+    }
+}

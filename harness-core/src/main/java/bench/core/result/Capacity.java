@@ -1,0 +1,73 @@
+package bench.core.result;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Text;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a search for the highest rate that meets an objective.
+ *
+ * @param rate 0 if no rate meets it
+ * @param lowestMissed the next rate up that was tried
+ * @param limit what held that one back
+ * @param steps every rate tried, in order
+ */
+public record Capacity(long rate, @Nullable Long lowestMissed, String limit, String evidence, List<Trial> steps) {
+    public static final String FRAMEWORK = "framework";
+    public static final String PRODUCER = "producer";
+    public static final String MACHINE = "machine";
+    public static final String MAX_RATE = "max-rate";
+
+    /** The search failed or was interrupted. */
+    public static final String UNKNOWN = "unknown";
+
+    /**
+     * One rate, tried once.
+     *
+     * @param overloaded whether a backlog grew, at the producer or after it
+     * @param why it was not met
+     */
+    public record Trial(
+            long rate,
+            double achieved,
+            double seconds,
+            boolean hold,
+            boolean met,
+            boolean overloaded,
+            @Nullable String why,
+            @Nullable String limit,
+            @Nullable Double cpuLoad,
+            Map<String, SpanStats> spans) {
+        public String outcome() {
+            return (met ? "met" : why) + (cpuLoad == null ? "" : Text.format("; cores %.0f%% busy", cpuLoad * 100));
+        }
+    }
+
+    /** Takes 0 for a rate that there is none of. */
+    public static Capacity of(long rate, long lowestMissed, List<Trial> steps) {
+        return steps.stream()
+                .filter(trial -> trial.rate() == lowestMissed && !trial.met())
+                .reduce((earlier, later) -> later)
+                .map(miss -> new Capacity(
+                        rate,
+                        lowestMissed,
+                        requireNonNull(miss.limit()),
+                        "at " + Text.count(lowestMissed) + "/s " + miss.outcome(),
+                        steps))
+                .orElseGet(() -> new Capacity(rate, null, MAX_RATE, "no higher rate was tried", steps));
+    }
+
+    public static Capacity unfinished(List<Trial> steps) {
+        return new Capacity(0, null, UNKNOWN, "the search did not end", steps);
+    }
+
+    public String describe() {
+        return limit.equals(UNKNOWN)
+                ? "unknown: " + evidence
+                : (rate == 0 ? "no rate meets it" : Text.count(rate) + "/s") + ", limited by "
+                        + (limit.equals(MAX_RATE) ? "--" : "the ") + limit + ": " + evidence;
+    }
+}

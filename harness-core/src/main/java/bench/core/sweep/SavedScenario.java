@@ -1,0 +1,80 @@
+package bench.core.sweep;
+
+import bench.core.UsageError;
+import bench.core.input.ResultFile;
+import bench.core.input.SavedFork;
+import bench.core.result.Result;
+import bench.core.scenario.ClusterSettings;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Setting;
+import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadSettings;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a saved result's scenario back into options, for {@code --from}. */
+public final class SavedScenario {
+    private SavedScenario() {}
+
+    public static Options read(Path file, String command, List<Setting<?>> settings) {
+        SavedFork fork = ResultFile.read(file);
+        String ranBy = fork.kind().equals(Result.LATENCY) ? "run" : fork.kind();
+        if (fork.verdict() == null || fork.scenario().containsKey(WorkloadSettings.INPUT_TOPIC.jsonField())) {
+            throw UsageError.must("--from", "be a result of bench " + command, file);
+        } else if (!ranBy.equals(command)) {
+            throw UsageError.must(
+                    "--from", "be a result of bench " + command, file + "; use bench " + ranBy + " --from");
+        }
+        Map<String, List<String>> typed = new HashMap<>();
+        fork.scenario()
+                .forEach((field, value) -> typed.put(
+                        settings.stream()
+                                .filter(setting -> setting.jsonField().equals(field))
+                                .findFirst()
+                                .orElseThrow(() -> new UsageError(file
+                                        + " cannot be repeated: this version of bench has no option for its " + field))
+                                .name(),
+                        texts(value)));
+        typed.values().removeIf(List::isEmpty);
+        try {
+            dropDerived(typed, new Scenario(settings, typed));
+        } catch (UsageError e) {
+            throw new UsageError(file + " cannot be repeated: " + e.getMessage());
+        }
+        return Options.of(typed);
+    }
+
+    /** What only followed from another option must follow it again, should the user change that one. */
+    private static void dropDerived(Map<String, List<String>> typed, Scenario saved) {
+        if (saved.find(Settings.PARALLELISM).equals(saved.find(Settings.PARTITIONS))) {
+            typed.remove(Settings.PARALLELISM.name());
+        }
+        if (saved.find(Settings.BROKER_COUNT).equals(saved.find(Settings.REPLICAS))) {
+            typed.remove(Settings.BROKER_COUNT.name());
+        }
+        if (saved.has(ClusterSettings.TOPIC)) {
+            typed.remove(Settings.REPLICAS.name());
+        }
+        typed.remove(Settings.KAFKA.name(), List.of("embedded"));
+        typed.remove(Settings.OUT.name());
+        typed.remove(Settings.JUNIT.name());
+    }
+
+    private static List<String> texts(@Nullable Object value) {
+        if (value instanceof Map<?, ?> properties) {
+            return properties.entrySet().stream()
+                    .map(entry -> entry.getKey() + "=" + entry.getValue())
+                    .toList();
+        } else if (value instanceof Double number) {
+            return List.of(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString());
+        }
+        return (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
+                .map(String::valueOf)
+                .toList();
+    }
+}

@@ -1,0 +1,39 @@
+package bench.core.capacity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.ledger.Script;
+import bench.core.result.Capacity;
+import bench.core.scenario.Objective;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TrialJudgeTest {
+    private static Capacity.Trial judge(Script script, double cpuLoad, String objective) {
+        return new TrialJudge(script.finish(), cpuLoad).judge(1000, false, false, List.of(Objective.parse(objective)));
+    }
+
+    @Test
+    void loadOnePercentTooHighMissesEvenALaxObjective() {
+        assertThat(judge(Script.measuring(1).steady(0, 5000, i -> 20_000 + i * 10), 0.5, "due-read.p99<10s"))
+                .extracting("met", "overloaded", "limit")
+                .containsExactly(false, true, "framework");
+    }
+
+    @Test
+    void batchesAreNoBacklog() {
+        assertThat(judge(Script.measuring(1).steady(0, 5000, i -> 400_000 - i % 300 * 1000), 0.5, "due-read.p99<1s")
+                        .met())
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.5, 9000, framework", "0.5, 260, producer", "0.97, 9000, machine"})
+    void missIsLaidAtTheRightDoor(double cpuLoad, long latencyMicros, String limit) {
+        assertThat(judge(Script.measuring(1).steady(0, 500, i -> latencyMicros), cpuLoad, "due-read.p99<100us")
+                        .limit())
+                .isEqualTo(limit);
+    }
+}

@@ -1,0 +1,168 @@
+package bench.runner;
+
+import bench.core.UsageError;
+import bench.core.compare.Group;
+import bench.core.input.SavedFork;
+import bench.core.scenario.ClusterSettings;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Settings;
+import bench.core.sweep.Estimate;
+import bench.core.sweep.Point;
+import bench.producers.PayloadFile;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The plans of a sweep's points, and the order in which their forks run. */
+public final class Sweep {
+    /** A framework at a point. */
+    public record Cell(Plan plan, EngineDescriptor engine) {
+        public Point point() {
+            return Point.of(plan.scenario());
+        }
+
+        public int forks() {
+            return plan.scenario().get(Settings.FORKS);
+        }
+
+        /** What a saved fork has set otherwise than this cell will. */
+        public List<String> differencesFrom(SavedFork fork) {
+            Scenario scenario = plan.scenarioOf(engine);
+            List<String> keys = new ArrayList<>(Group.differingSettings(scenario.toJson(), fork.scenario()));
+            if (!scenario.has(Settings.REPLICAS)) {
+                keys.remove(Settings.REPLICAS.jsonField());
+            }
+            if (scenario.has(ClusterSettings.TOPIC)) {
+                keys.removeAll(List.of(Settings.PARTITIONS.jsonField(), Settings.PARALLELISM.jsonField()));
+            }
+            return keys;
+        }
+    }
+
+    private final List<Cell> cells;
+    private final List<Cell> order = new ArrayList<>();
+    private final List<String> failures = new ArrayList<>();
+
+    /** Takes how many forks of each cell are done already. */
+    public Sweep(List<Cell> cells, java.util.function.ToIntFunction<Cell> done) {
+        this.cells = cells;
+        List<Cell> byCluster = cells.stream()
+                .collect(Collectors.groupingBy(
+                        cell -> Study.clusterKey(cell.plan().scenario()), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+        // Every cell has its first fork before any has its second, so that a machine that drifts does so for all alike.
+        for (int round = 0; round < cells.stream().mapToInt(Cell::forks).max().orElse(0); round++) {
+            for (Cell cell : byCluster) {
+                if (round >= done.applyAsInt(cell) && round < cell.forks()) {
+                    order.add(cell);
+                }
+            }
+        }
+    }
+
+    /** Checks every point before anything starts. */
+    public static List<Cell> cellsOf(
+            List<Scenario> scenarios, UnaryOperator<Scenario> withCommandConfig, Installation installation) {
+        List<Cell> cells = new ArrayList<>();
+        Map<Path, List<byte[]>> payloads = new HashMap<>();
+        for (Scenario scenario : scenarios) {
+            try {
+                Plan plan = Plan.of(
+                        withCommandConfig.apply(scenario),
+                        installation,
+                        file -> payloads.computeIfAbsent(file, PayloadFile::read));
+                plan.engines().forEach(engine -> cells.add(new Cell(plan, engine)));
+            } catch (UsageError e) {
+                throw new UsageError(at(Point.of(scenario)) + e.getMessage());
+            }
+        }
+        return cells;
+    }
+
+    private static String at(Point point) {
+        return point.values().isEmpty() ? "" : "At " + point.label() + ": ";
+    }
+
+    public List<Cell> cells() {
+        return cells;
+    }
+
+    /** A cell for each fork that is left to run. */
+    public List<Cell> order() {
+        return order;
+    }
+
+    /** The points that ended with no result to say why. */
+    public List<String> failures() {
+        return failures;
+    }
+
+    public long brokerStarts(int from) {
+        return IntStream.range(from, order.size())
+                .filter(index -> !order.get(index).plan().scenario().has(Settings.BOOTSTRAP_SERVER))
+                .filter(index -> index == 0
+                        || !Study.clusterKey(order.get(index).plan().scenario())
+                                .equals(Study.clusterKey(
+                                        order.get(index - 1).plan().scenario())))
+                .count();
+    }
+
+    public double estimatedSeconds(int from) {
+        return brokerStarts(from) * Estimate.BROKER_START_SECONDS
+                + order.stream()
+                        .skip(from)
+                        .mapToDouble(cell -> Estimate.forkSeconds(cell.plan().scenario()))
+                        .sum();
+    }
+
+    public void run(Workshop workshop) {
+        Set<List<String>> givenUp = new HashSet<>();
+        double planned = estimatedSeconds(0);
+        Stopwatch elapsed = new Stopwatch();
+        try (Study study = new Study(workshop)) {
+            for (int index = 0; index < order.size() && !workshop.supervisor().interrupted(); index++) {
+                Cell cell = order.get(index);
+                List<String> wholePoint = List.of(cell.point().label());
+                List<String> thisCell =
+                        List.of(cell.point().label(), cell.engine().name());
+                if (givenUp.contains(wholePoint) || givenUp.contains(thisCell)) {
+                    continue;
+                }
+                double left = estimatedSeconds(index);
+                workshop.progress()
+                        .note("Run " + (index + 1) + " of " + order.size() + ", "
+                                + Estimate.words(index == 0 ? left : left * elapsed.seconds() / (planned - left))
+                                + " left: "
+                                + (cell.engine().name() + " " + cell.point().label()).strip());
+                List<String> atStake = wholePoint;
+                try {
+                    Plan fitted = study.prepare(cell.plan());
+                    atStake = thisCell;
+                    study.fork(
+                            fitted,
+                            cell.engine(),
+                            workshop.folder().below(cell.point().folder()));
+                } catch (UsageError | RunFailure e) {
+                    if (!workshop.supervisor().interrupted()) {
+                        givenUp.add(atStake);
+                        failures.add(at(cell.point()) + e.getMessage());
+                        workshop.progress().warn(at(cell.point()) + e.getMessage() + " The sweep goes on without it.");
+                    }
+                }
+            }
+        }
+    }
+}
