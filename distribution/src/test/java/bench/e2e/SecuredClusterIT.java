@@ -20,8 +20,10 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -142,6 +144,12 @@ class SecuredClusterIT {
     @Test
     void everyEngineReadsAndWritesAnnsOwnTopicsThroughHerPlugIn() throws Exception {
         Jars.pack(folder.resolve("plug-in.jar"), PlugIn.class, Map.of());
+        var annsOffsets = Map.of(
+                new TopicPartition("team.orders", 0),
+                new OffsetAndMetadata(0),
+                new TopicPartition("team.orders", 1),
+                new OffsetAndMetadata(0));
+        kafka.admin.alterConsumerGroupOffsets("team.readers", annsOffsets).all().get();
         AtomicBoolean running = new AtomicBoolean(true);
         try (var neighbour = new KafkaProducer<>(kafka.config(), new StringSerializer(), new StringSerializer());
                 Bench bench = Bench.start(
@@ -177,8 +185,13 @@ class SecuredClusterIT {
                 assertThat(result.outputs()).as(framework).isEqualTo(new Result.OutputCounts(300, 0, 0, 0, 0));
                 assertThat(result.spans()).doesNotContainKeys("append-read", "append-output");
             }
-            assertThat(bench.stderr()).contains("no append-read").doesNotContain("Could not remove");
+            assertThat(bench.stderr()).contains("no append-read").doesNotContain("Could not");
         }
+        assertThat(kafka.admin
+                        .listConsumerGroupOffsets("team.readers")
+                        .partitionsToOffsetAndMetadata()
+                        .get())
+                .isEqualTo(annsOffsets);
         assertThat(kafka.topics()).contains("team.orders", "team.ages");
         assertThat(kafka.groups()).containsExactly("team.readers");
     }

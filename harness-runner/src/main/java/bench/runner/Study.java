@@ -89,7 +89,8 @@ public final class Study implements AutoCloseable {
 
     private @Nullable PreloadedTopic preloadFor(Plan plan, Cluster running) {
         List<?> key = plan.preloads() ? PreloadedTopic.key(plan) : List.of();
-        if (!key.equals(preloadKey)) {
+        // In the user's one group, a fork would start where the last one had committed.
+        if (!key.equals(preloadKey) || plan.scenario().has(ClusterSettings.GROUP_ID)) {
             dropPreload();
             preloaded = plan.preloads() ? PreloadedTopic.fill(workshop, running, plan) : null;
             preloadKey = key;

@@ -8,6 +8,9 @@ public final class RemoteClock {
     /** Older pings are forgotten, so that a clock that drifts is followed. */
     private static final long WINDOW_MICROS = 10_000_000;
 
+    /** Two clocks are taken to drift apart by at most one part in this many. */
+    private static final long DRIFT_ONE_IN = 10_000;
+
     /**
      * What to take off the other JVM's times.
      *
@@ -26,12 +29,13 @@ public final class RemoteClock {
         long lower = Long.MIN_VALUE;
         long upper = Long.MAX_VALUE;
         for (Ping ping : pings) {
-            // A ping that contradicts the newer ones is from before a step or a drift.
-            if (ping.lowerMicros() > upper || ping.upperMicros() < lower) {
+            long drift = (answeredMicros - ping.atMicros()) / DRIFT_ONE_IN;
+            // A ping that contradicts the newer ones is from before a step.
+            if (ping.lowerMicros() - drift > upper || ping.upperMicros() + drift < lower) {
                 break;
             }
-            lower = Math.max(lower, ping.lowerMicros());
-            upper = Math.min(upper, ping.upperMicros());
+            lower = Math.max(lower, ping.lowerMicros() - drift);
+            upper = Math.min(upper, ping.upperMicros() + drift);
         }
         // A JVM on this machine has this very clock, and any correction would only add error.
         long correction = lower <= 0 && 0 <= upper ? 0 : (lower + upper) / 2;

@@ -22,6 +22,17 @@ class RemoteClockTest {
         assertThat(clock.offset()).isEqualTo(new RemoteClock.Offset(0, 70));
     }
 
+    @Test
+    void boundHoldsForAClockThatDrifts() {
+        RemoteClock clock = new RemoteClock();
+        for (long at = 0; at < 20_000_000; at += 100_000) {
+            long ahead = 5000 + at / 20_000;
+            clock.observe(at, at + 200 + ahead, at + 400);
+            assertThat(Math.abs(clock.offset().micros() - ahead))
+                    .isLessThanOrEqualTo(clock.offset().errorMicros());
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"0.05, 0", "0.2, 1"})
     void errorThatRivalsTheLatencyIsAFinding(double errorMillis, int findings) {

@@ -17,7 +17,10 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -41,6 +44,7 @@ public final class Lease implements AutoCloseable {
     private final OptionalLong segmentBytes;
 
     private final List<String> created = new ArrayList<>();
+    private final Map<TopicPartition, OffsetAndMetadata> usersOffsets = new HashMap<>();
 
     public Lease(Cluster cluster, Workshop workshop, Scenario scenario) {
         this.cluster = cluster;
@@ -67,6 +71,9 @@ public final class Lease implements AutoCloseable {
 
     /** The user's topic if the setting names one, and else a new one. */
     public Topic topic(Setting<String> users, String suffix) {
+        if (scenario.has(users) && scenario.has(ClusterSettings.GROUP_ID)) {
+            usersOffsets.putAll(offsets(scenario.get(users)));
+        }
         return scenario.find(users)
                 .map(topic -> describe(users.flag(), topic, false))
                 .orElseGet(() -> createTopic(suffix));
@@ -121,10 +128,13 @@ public final class Lease implements AutoCloseable {
                             scenario.get(Settings.START_TIMEOUT),
                             "The cluster at " + view.address());
         } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof RetriableException)) {
-                created.remove(topic);
+            // Nobody else has this name, so a topic that exists was made by a first try whose answer was lost.
+            if (!(e.getCause() instanceof org.apache.kafka.common.errors.TopicExistsException)) {
+                if (!(e.getCause() instanceof RetriableException)) {
+                    created.remove(topic);
+                }
+                throw e;
             }
-            throw e;
         }
         // The controller has it; the broker that is asked next may not, yet.
         workshop.supervisor()
@@ -148,14 +158,19 @@ public final class Lease implements AutoCloseable {
 
     /** The sum over the topic's partitions, for this lease's group. */
     public long committedOffsets(Topic topic) {
+        return offsets(topic.name()).values().stream()
+                .mapToLong(OffsetAndMetadata::offset)
+                .sum();
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> offsets(String topic) {
         try {
             return view
                     .answer(view.admin.listConsumerGroupOffsets(group()).partitionsToOffsetAndMetadata())
                     .entrySet()
                     .stream()
-                    .filter(offset -> offset.getKey().topic().equals(topic.name()) && offset.getValue() != null)
-                    .mapToLong(offset -> offset.getValue().offset())
-                    .sum();
+                    .filter(offset -> offset.getKey().topic().equals(topic) && offset.getValue() != null)
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         } catch (ExecutionException e) {
             throw view.cannot("read the committed offsets", e);
         }
@@ -168,6 +183,7 @@ public final class Lease implements AutoCloseable {
             if (cluster.healthy()) {
                 Sweeper sweeper =
                         new Sweeper(view.admin, cluster.shared() ? workshop.progress()::warn : leftOver -> {});
+                sweeper.restoreOffsets(group(), usersOffsets);
                 sweeper.removeTopics(created);
                 if (cluster.shared()) {
                     sweeper.removeGroups(name);

@@ -1,7 +1,10 @@
 package bench.runner.cluster;
 
+import static java.util.stream.Collectors.joining;
+
 import bench.api.internal.Causes;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -10,6 +13,8 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -34,6 +39,25 @@ final class Sweeper {
         admin.deleteTopics(topics)
                 .topicNameValues()
                 .forEach((topic, deleted) -> remove("the topic " + topic, () -> finish(deleted)));
+    }
+
+    /** Or an application that owns the group would skip what the engine has read. */
+    void restoreOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+        try {
+            if (!offsets.isEmpty()) {
+                finish(admin.alterConsumerGroupOffsets(group, offsets).all());
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            warn.accept("Could not put the offsets of the group " + group + " back to "
+                    + offsets.entrySet().stream()
+                            .map(entry ->
+                                    entry.getKey() + "=" + entry.getValue().offset())
+                            .sorted()
+                            .collect(joining(", "))
+                    + ": " + Causes.describe(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Spark adds to the name that it is given. */
