@@ -15,9 +15,8 @@ points:
       flink:pipeline.object-reuse: true
       # A shorter batch falls behind on two cores.
       spark-dstream:trigger.interval.ms: 30
-      # Less work for each batch: no checksum beside each checkpoint file, and no upkeep of the UI's history.
+      # Less work for each batch: no checksum beside each checkpoint file.
       spark-microbatch:spark.sql.streaming.checkpoint.fileChecksum.enabled: false
-      spark-microbatch:spark.sql.streaming.ui.enabled: false
       # Demand from downstream waits for the poll that is under way.
       pekko:pekko.kafka.consumer.poll-interval: 5ms
       pekko:pekko.kafka.consumer.poll-timeout: 5ms

@@ -80,7 +80,8 @@ class SweepIT {
         Files.writeString(
                 folder.resolve("s.yaml"),
                 "side: produce\r\nmessages: 1000\r\nvary:\r\n  broker-jvm-arg: [-XX:+NoSuchFlag, -Xmx500m]\r\n");
-        Bench bench = Bench.finish(folder, 1, "sweep s.yaml --out out");
+        Bench bench = Bench.finish(folder, 1, "sweep s.yaml --out out --junit tests.xml");
+        assertThat(folder.resolve("tests.xml")).content().contains("failures=\"1\"", "NoSuchFlag");
         assertThat(bench.stderr()).contains("bench: At broker-jvm-arg=-XX:+NoSuchFlag: The broker");
         assertThat(bench.stdout()).containsPattern("client +no result +\\d");
         assertThat(bench.result("broker-jvm-arg=-Xmx500m/client-1")

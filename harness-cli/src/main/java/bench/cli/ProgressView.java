@@ -7,6 +7,7 @@ import bench.core.result.SpanStats;
 import bench.runner.Progress;
 import bench.runner.process.Stopwatch;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Shows a study as it goes: a bar on a terminal, plain lines in a pipe, and each fork's summary when it ends. */
 final class ProgressView implements Progress {
@@ -15,10 +16,12 @@ final class ProgressView implements Progress {
 
     private final Terminal terminal;
     private final BiConsumer<Result, ForkFiles> afterFork;
+    private final Consumer<String> afterFailure;
     private final Stopwatch inPhase = new Stopwatch();
     private int updates;
 
-    ProgressView(Terminal terminal, BiConsumer<Result, ForkFiles> afterFork) {
+    ProgressView(Terminal terminal, BiConsumer<Result, ForkFiles> afterFork, Consumer<String> afterFailure) {
+        this.afterFailure = afterFailure;
         this.terminal = terminal;
         this.afterFork = afterFork;
     }
@@ -62,6 +65,12 @@ final class ProgressView implements Progress {
     @Override
     public void warn(String message) {
         terminal.note("warning: " + message);
+    }
+
+    @Override
+    public void failed(String message) {
+        afterFailure.accept(terminal.secrets().hide(message));
+        warn("The sweep goes on past a failure. " + message);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package bench.cli;
 
+import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
+import bench.core.scenario.Settings;
 import bench.core.sweep.Options;
 import bench.core.sweep.SavedScenario;
 import bench.runner.Installation;
@@ -39,7 +41,10 @@ abstract class RepeatableCommand extends MeasuringCommand {
         if (from == null) {
             return alone;
         }
-        Options saved = SavedScenario.read(from, command, settings);
+        // Another file's login must not go to the saved address.
+        Options saved = SavedScenario.read(from, command, settings)
+                .without(key ->
+                        key.equals(Settings.BOOTSTRAP_SERVER.name()) && alone.has(ClusterSettings.COMMAND_CONFIG));
         Scenario scenario = Options.of(typed).over(saved).scenario(command, settings);
         settings.stream()
                 .filter(setting -> scenario.has(setting)

@@ -54,10 +54,22 @@ final class Session {
         terminal.logTo(folder.newLog("coordinator"));
         CtrlC.interrupts(supervisor);
         List<Result> results = new ArrayList<>(earlier);
-        ProgressView view = new ProgressView(terminal, (result, files) -> {
-            results.add(result);
-            junit.ifPresent(file -> file.write(JUnitXml.write(results, scenario.get(Settings.STRICT))));
-        });
+        List<String> failures = new ArrayList<>();
+        Runnable writeJunit = () ->
+                junit.ifPresent(file -> file.write(JUnitXml.write(results, failures, scenario.get(Settings.STRICT))));
+        if (!earlier.isEmpty()) {
+            writeJunit.run();
+        }
+        ProgressView view = new ProgressView(
+                terminal,
+                (result, files) -> {
+                    results.add(result);
+                    writeJunit.run();
+                },
+                message -> {
+                    failures.add(message);
+                    writeJunit.run();
+                });
         warnings.forEach(view::warn);
         try (Children children = new Children(
                 supervisor,

@@ -13,6 +13,8 @@ import bench.core.sweep.Matrix;
 import bench.core.sweep.Options;
 import bench.core.sweep.SavedSweep;
 import bench.core.sweep.ScenarioFile;
+import bench.runner.EngineCatalog;
+import bench.runner.EngineDescriptor;
 import bench.runner.Installation;
 import bench.runner.Sweep;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -109,6 +112,20 @@ final class SweepCommand implements Callable<Integer> {
         return sweep.failures().isEmpty() || exitCode == ExitCode.INTERRUPTED ? exitCode : ExitCode.FAILED;
     }
 
+    /** With --framework, what the file sets for other frameworks goes with them. */
+    private static Matrix forFrameworks(Matrix file, Scenario typed) {
+        EngineCatalog catalog = Installation.current().engines(List.of());
+        List<EngineDescriptor> selected = catalog.engines().stream()
+                .filter(engine -> Pattern.compile(",")
+                        .splitAsStream(typed.get(Settings.FRAMEWORK))
+                        .map(String::strip)
+                        .anyMatch(engine::answersTo))
+                .toList();
+        return typed.has(Settings.FRAMEWORK)
+                ? file.without(key -> catalog.isForOthers(key.substring(key.indexOf('.') + 1), selected))
+                : file;
+    }
+
     private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
         Optional<Path> out = new Scenario(Options.ALL, typed).find(Settings.OUT);
@@ -128,7 +145,7 @@ final class SweepCommand implements Callable<Integer> {
             throw new UsageError(
                     "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
         }
-        Matrix matrix = base.under(command, Options.of(typed), axes);
+        Matrix matrix = forFrameworks(base, new Scenario(Options.ALL, typed)).under(command, Options.of(typed), axes);
         if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
             return matrix;
         }

@@ -1,5 +1,7 @@
 package bench.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.api.internal.WallClock;
 import bench.core.Text;
 import bench.core.capacity.CapacitySearch;
@@ -14,6 +16,7 @@ import bench.core.result.Result;
 import bench.core.result.Verdict;
 import bench.core.scenario.CapacitySettings;
 import bench.core.scenario.Durations;
+import bench.core.scenario.Objective;
 import bench.core.scenario.Rate;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
@@ -110,6 +113,13 @@ final class CapacityRun {
         }
         if (fatal.isPresent()) {
             throw new RunFailure(fatal.get());
+        }
+        for (Objective objective : CapacitySettings.latencyObjectives(scenario)) {
+            if (!trial.spans().containsKey(requireNonNull(objective.span()).label())) {
+                throw new RunFailure(
+                        Finding.Kind.FAILED,
+                        "This cluster does not give the span of " + objective.text() + ". Use due-read.");
+            }
         }
         return trial.met()
                 ? CapacitySearch.Outcome.MET

@@ -34,6 +34,12 @@ public record EngineCatalog(List<EngineDescriptor> engines) {
         return List.copyOf(selected);
     }
 
+    /** Whether a property's key begins with the name of frameworks, none of which is among these. */
+    public boolean isForOthers(String key, List<EngineDescriptor> selected) {
+        String scope = key.substring(0, Math.max(0, key.indexOf(':')));
+        return words().contains(scope) && selected.stream().noneMatch(engine -> engine.answersTo(scope));
+    }
+
     public List<String> names() {
         return engines.stream().map(EngineDescriptor::name).toList();
     }

@@ -74,7 +74,7 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
         return list("offers").contains(feature);
     }
 
-    boolean answersTo(String word) {
+    public boolean answersTo(String word) {
         return word.equals(name) || word.equals("all") || (!word.isEmpty() && word.equals(value("group")));
     }
 

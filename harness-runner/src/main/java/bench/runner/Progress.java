@@ -28,6 +28,9 @@ public interface Progress {
 
     default void warn(String message) {}
 
+    /** A point of a sweep has ended with no result to say why, and the sweep goes on. */
+    default void failed(String message) {}
+
     /** A fork has ended, well or badly, and its files are saved. */
     default void finished(Result result, ForkFiles files) {}
 }

@@ -5,6 +5,7 @@ import bench.core.compare.Group;
 import bench.core.input.SavedFork;
 import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
+import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
 import bench.core.sweep.Estimate;
 import bench.core.sweep.Point;
@@ -18,10 +19,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The plans of a sweep's points, and the order in which their forks run. */
 public final class Sweep {
@@ -38,7 +41,20 @@ public final class Sweep {
         /** What a saved fork has set otherwise than this cell will. */
         public List<String> differencesFrom(SavedFork fork) {
             Scenario scenario = plan.scenarioOf(engine);
-            List<String> keys = new ArrayList<>(Group.differingSettings(scenario.toJson(), fork.scenario()));
+            Map<String, Object> json = scenario.toJson();
+            // A comparison lets these differ, but within one study they make another study.
+            Stream<String> exact = Stream.of(
+                            Settings.EXPECT,
+                            Settings.BOOTSTRAP_SERVER,
+                            ClusterSettings.COMMAND_CONFIG,
+                            ClusterSettings.TOPIC)
+                    .map(Setting::jsonField)
+                    .filter(field ->
+                            !Objects.equals(json.get(field), fork.scenario().get(field)));
+            List<String> keys =
+                    new ArrayList<>(Stream.concat(Group.differingSettings(json, fork.scenario()).stream(), exact)
+                            .distinct()
+                            .toList());
             if (!scenario.has(Settings.REPLICAS)) {
                 keys.remove(Settings.REPLICAS.jsonField());
             }
@@ -159,7 +175,7 @@ public final class Sweep {
                     if (!workshop.supervisor().interrupted()) {
                         givenUp.add(atStake);
                         failures.add(at(cell.point()) + e.getMessage());
-                        workshop.progress().warn(at(cell.point()) + e.getMessage() + " The sweep goes on without it.");
+                        workshop.progress().failed(at(cell.point()) + e.getMessage());
                     }
                 }
             }

@@ -57,7 +57,7 @@ public final class CapacitySearch {
     private void findAny() {
         narrow(start, false);
         boolean roomAbove = last != Outcome.OVERLOADED;
-        while (met == 0 && worthTrying(missed / 2)) {
+        while (met == 0 && worthTrying(missed / 2, start)) {
             note(missed / 2, false);
         }
         for (long rate = start * 4; met == 0 && roomAbove && rate <= Math.min(max, start * REACH); rate *= 4) {
@@ -70,8 +70,8 @@ public final class CapacitySearch {
         }
     }
 
-    private boolean worthTrying(long lowerRate) {
-        return lowerRate >= (last == Outcome.OVERLOADED ? 1 : Math.max(1, start / REACH));
+    private boolean worthTrying(long lowerRate, long from) {
+        return lowerRate >= (last == Outcome.OVERLOADED ? 1 : Math.max(1, from / REACH));
     }
 
     private void bisect(boolean hold) {
@@ -82,11 +82,12 @@ public final class CapacitySearch {
 
     /** Short steps can flatter. Once one has, the search backs off ever faster, and only holds count. */
     private void confirm() {
+        long from = Math.min(start, met);
         long rate = met;
         met = 0;
         for (double back = PRECISION; !note(rate, true); back = Math.min(1, back * 2)) {
             rate = Math.min(rate - 1, (long) Math.ceil(rate / (1 + back)));
-            if (!worthTrying(rate)) {
+            if (!worthTrying(rate, from)) {
                 return;
             }
         }

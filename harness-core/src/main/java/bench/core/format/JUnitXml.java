@@ -18,8 +18,11 @@ public final class JUnitXml {
 
     private JUnitXml() {}
 
-    public static String write(List<Result> results, boolean strict) {
+    /** Takes also the failures that left no result. */
+    public static String write(List<Result> results, List<String> failures, boolean strict) {
         List<Case> cases = new ArrayList<>();
+        failures.forEach(
+                failure -> cases.add(new Case("bench.sweep", "failure " + (cases.size() + 1), false, failure)));
         for (Result result : results) {
             String fork = "bench." + Text.oneLine(result.title());
             Verdict verdict = result.verdict();

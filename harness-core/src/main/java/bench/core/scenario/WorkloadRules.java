@@ -79,7 +79,8 @@ public final class WorkloadRules {
                     "go with --side consume",
                     scenario.texts(Settings.PROCESSING_TIME).get(0));
         }
-        return scenario.withDefault(WorkloadSettings.IN_FLIGHT, rate.equals(Rate.SYNC) ? 1 : 10_000);
+        return scenario.withDefault(
+                WorkloadSettings.IN_FLIGHT, rate.equals(Rate.SYNC) ? 1 : WorkloadSettings.DEFAULT_IN_FLIGHT);
     }
 
     /** Checks the settings of {@code observe}. */

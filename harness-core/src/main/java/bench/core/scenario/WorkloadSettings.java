@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 
 /** The settings that only {@code throughput} or {@code observe} has, and the lists of those two commands. */
 public final class WorkloadSettings {
+    public static final int DEFAULT_IN_FLIGHT = 10_000;
+
     public static final Setting<String> SIDE = new Setting<>(
             "side",
             "SIDE",

@@ -6,12 +6,12 @@ import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadSettings;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +32,12 @@ public record Matrix(@Nullable String command, Options fixed, Map<String, Option
         if (command != null && !command.equals(RUN) && !command.equals(THROUGHPUT)) {
             throw UsageError.must("command", "be run or throughput", command);
         }
-        Set<String> keys = new HashSet<>();
+        Map<String, List<String>> varied = new HashMap<>();
         for (Axis axis : axes) {
-            if (!keys.add(axis.key())) {
-                throw new UsageError(axis.key() + " must vary once; give all its values together");
+            if (new Options(varied).displaces(axis.key())) {
+                throw new UsageError(axis.key() + " must vary once, and not beside an option that takes its place");
             }
+            varied.put(axis.key(), axis.values());
         }
     }
 
@@ -62,6 +63,16 @@ public record Matrix(@Nullable String command, Options fixed, Map<String, Option
         }
         merged.addAll(added);
         return new Matrix(typedCommand == null ? command : typedCommand, typed.over(fixed), points, merged);
+    }
+
+    public Matrix without(Predicate<String> key) {
+        Map<String, Options> points = new LinkedHashMap<>();
+        named.forEach((name, own) -> points.put(name, own.without(key)));
+        return new Matrix(
+                command,
+                fixed.without(key),
+                points,
+                axes.stream().filter(axis -> !key.test(axis.key())).toList());
     }
 
     /** Throughput if it says so, or uses an option that only throughput has. */

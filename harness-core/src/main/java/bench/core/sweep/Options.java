@@ -106,7 +106,7 @@ public record Options(Map<String, List<String>> values) {
         return new Options(merged);
     }
 
-    Options without(Predicate<String> key) {
+    public Options without(Predicate<String> key) {
         Map<String, List<String>> rest = new LinkedHashMap<>(values);
         rest.keySet().removeIf(key);
         return new Options(rest);

@@ -4,7 +4,9 @@ import bench.core.UsageError;
 import bench.core.input.ResultFile;
 import bench.core.input.SavedFork;
 import bench.core.result.Result;
+import bench.core.scenario.CapacitySettings;
 import bench.core.scenario.ClusterSettings;
+import bench.core.scenario.Rate;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
@@ -51,13 +53,28 @@ public final class SavedScenario {
 
     /** What only followed from another option must follow it again, should the user change that one. */
     private static void dropDerived(Map<String, List<String>> typed, Scenario saved) {
-        if (saved.find(Settings.PARALLELISM).equals(saved.find(Settings.PARTITIONS))) {
-            typed.remove(Settings.PARALLELISM.name());
+        Map.<Setting<?>, Setting<?>>of(
+                        Settings.PARALLELISM, Settings.PARTITIONS,
+                        Settings.BACKGROUND_PARTITIONS, Settings.PARTITIONS,
+                        Settings.BROKER_COUNT, Settings.REPLICAS,
+                        WorkloadSettings.WARMUP_MESSAGES, Settings.MESSAGES)
+                .forEach((follower, leader) -> {
+                    if (saved.find(follower).equals(saved.find(leader))) {
+                        typed.remove(follower.name());
+                    }
+                });
+        if (saved.find(CapacitySettings.HOLD)
+                .equals(saved.find(Settings.DURATION).map(step -> step.multipliedBy(4)))) {
+            typed.remove(CapacitySettings.HOLD.name());
         }
-        if (saved.find(Settings.BROKER_COUNT).equals(saved.find(Settings.REPLICAS))) {
-            typed.remove(Settings.BROKER_COUNT.name());
+        if (saved.get(Settings.RATE).equals(Rate.SYNC)) {
+            typed.remove(WorkloadSettings.IN_FLIGHT.name());
+        } else {
+            typed.remove(
+                    WorkloadSettings.IN_FLIGHT.name(), List.of(Integer.toString(WorkloadSettings.DEFAULT_IN_FLIGHT)));
         }
-        if (saved.has(ClusterSettings.TOPIC)) {
+        if (saved.has(ClusterSettings.TOPIC)
+                || (saved.has(Settings.KAFKA) && saved.find(Settings.REPLICAS).orElse(1) == 1)) {
             typed.remove(Settings.REPLICAS.name());
         }
         typed.remove(Settings.KAFKA.name(), List.of("embedded"));

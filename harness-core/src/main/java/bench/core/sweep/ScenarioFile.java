@@ -77,8 +77,11 @@ public final class ScenarioFile {
                     .orElseThrow(() -> new UsageError(file + " is empty"));
         } catch (MarkedYAMLException e) {
             // The full message quotes the line, which may hold a secret.
-            throw new UsageError(
-                    file + ", line " + (e.getProblemMark().getLine() + 1) + ": broken YAML: " + e.getProblem());
+            throw new UsageError(file + ", line " + (e.getProblemMark().getLine() + 1) + ": broken YAML: "
+                    + e.getProblem()
+                            .replaceFirst(
+                                    "(?s)(undefined (alias|tag)|not allowed).*",
+                                    "$1; put a value that begins with * or ! in quotes"));
         } catch (YAMLException e) {
             throw new UsageError(file + " is not YAML: " + e.getMessage());
         }

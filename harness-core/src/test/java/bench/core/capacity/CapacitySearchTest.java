@@ -63,6 +63,13 @@ class CapacitySearchTest {
     }
 
     @Test
+    void missedHoldFarBelowTheStartIsNotTheEnd() {
+        assertThat(find(100_000, MAX, (rate, hold) -> hold && rate > 3500 ? Outcome.MISSED : upTo(4000, rate))
+                        .rate())
+                .isBetween(3333L, 3500L);
+    }
+
+    @Test
     void searchStopsAtTheHighestRateAllowed() {
         assertThat(find(1000, 3000, (rate, hold) -> Outcome.MET)).isEqualTo(new Found(3000, 0));
     }

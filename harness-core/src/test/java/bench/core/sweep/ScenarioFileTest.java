@@ -138,6 +138,8 @@ class ScenarioFileTest {
                 "rate: 1;rate: 2 | line 2: rate is given twice",
                 "rate: [1, 2];vary: {rate: [3]} | line 2: rate must vary once",
                 "rate: 1;forks: [1 | broken YAML",
+                "seed: *Hunter2 | undefined alias; put",
+                "messages: [1, 2];duration: [1s, 2s] | line 2: duration must vary once",
                 "rate:1 | line 1: a scenario file must be lines of",
                 "points:;- rate: 1 | line 2: a point must have a name",
                 "out: [a, b] | out holds for the whole sweep",
