@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A known cause must show up at its known size and in its own place. Margins are wide, for a cold and busy machine. */
+@Isolated
 class KnownAnswersIT {
     private static final String RUN = "--rate 1000 --warmup 6s --duration 4s --partitions 1 ";
 
