@@ -69,6 +69,7 @@ final class SparkSettings {
         // Spark registers a setting when the object that declares it is first used.
         var unused = List.of(
                 SQLConf.get(),
+                org.apache.spark.sql.internal.StaticSQLConf$.MODULE$,
                 org.apache.spark.internal.config.package$.MODULE$,
                 org.apache.spark.streaming.StreamingConf$.MODULE$,
                 org.apache.spark.sql.kafka010.package$.MODULE$,
