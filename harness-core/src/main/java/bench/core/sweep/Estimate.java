@@ -12,7 +12,7 @@ public final class Estimate {
 
     private static final double START_AND_END_SECONDS = 8;
     private static final double AUTO_WARMUP_SECONDS = 40;
-    private static final double ONE_AT_A_TIME_PER_SECOND = 4000;
+    private static final double ONE_AT_A_TIME_PER_SECOND = 2500;
     private static final double UNTHROTTLED_PER_SECOND = 500_000;
 
     private Estimate() {}

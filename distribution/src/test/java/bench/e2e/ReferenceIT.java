@@ -1,0 +1,109 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.compare.Group;
+import bench.core.format.ResultJson;
+import bench.core.input.ResultFile;
+import bench.core.input.SavedFork;
+import bench.core.result.Result;
+import bench.core.scenario.CapacitySettings;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.ScenarioRules;
+import bench.core.scenario.Setting;
+import bench.core.scenario.Settings;
+import bench.core.scenario.WorkloadSettings;
+import bench.core.sweep.SavedScenario;
+import bench.core.sweep.ScenarioFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The scenarios that ship, and the reference results, which are the fixtures of format version 1. */
+class ReferenceIT {
+    private static final Path REFERENCE = Bench.CHECKOUT.resolve("results/reference");
+
+    @TempDir
+    Path folder;
+
+    private static List<Path> files(Path below, String ending) throws IOException {
+        try (Stream<Path> tree = Files.walk(below)) {
+            return tree.filter(file -> file.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    static List<Path> scenarios() throws IOException {
+        return files(Bench.CHECKOUT.resolve("scenarios"), ".yaml");
+    }
+
+    @ParameterizedTest
+    @MethodSource("scenarios")
+    void scenarioPassesEveryCheck(Path scenario) throws IOException {
+        assertThat(Bench.finish(folder, 0, "sweep --dry-run --broker-data-dir .", scenario.toString())
+                        .stdout())
+                .contains("runs to do");
+    }
+
+    @Test
+    void scenarioRunsForOneOfItsFrameworks() throws IOException {
+        assertThat(Bench.finish(
+                                folder,
+                                0,
+                                "sweep --dry-run --framework flink",
+                                Bench.CHECKOUT
+                                        .resolve("scenarios/defaults-and-tuned.yaml")
+                                        .toString())
+                        .stdout())
+                .contains("2 runs to do");
+    }
+
+    @Test
+    void savedResultsOpenWhole() throws IOException {
+        List<Path> saved = files(REFERENCE, ".json");
+        assertThat(saved).isNotEmpty();
+        for (Path file : saved) {
+            SavedFork fork = ResultFile.read(file);
+            assertThat(ResultJson.MAPPER.readTree(ResultJson.write(fork.result())))
+                    .as(file.toString())
+                    .isEqualTo(ResultJson.MAPPER.readTree(file.toFile()));
+            EnginesIT.assertFitsSchema(file);
+            SavedFork text = ResultFile.read(Path.of(file.toString().replaceFirst("json$", "txt")));
+            assertThat(text).extracting("id", "scenario").containsExactly(fork.id(), fork.scenario());
+            assertThat(text.spans().keySet()).isEqualTo(fork.spans().keySet());
+        }
+    }
+
+    @Test
+    void savedScenariosRepeatAsTheyRan() throws IOException {
+        for (Path file : files(REFERENCE, "-1.json")) {
+            SavedFork fork = ResultFile.read(file);
+            String command = fork.kind().equals(Result.LATENCY) ? "run" : fork.kind();
+            List<Setting<?>> settings = Map.of(
+                            "run",
+                            Settings.RUN,
+                            "throughput",
+                            WorkloadSettings.THROUGHPUT,
+                            "capacity",
+                            CapacitySettings.CAPACITY)
+                    .get(command);
+            Scenario again = ScenarioRules.resolve(
+                    SavedScenario.read(file, command, settings).scenario(command, settings));
+            assertThat(Group.differingSettings(again.toJson(), fork.scenario()))
+                    .as(file.toString())
+                    .isEmpty();
+        }
+        assertThat(files(REFERENCE, ".yaml"))
+                .isNotEmpty()
+                .allSatisfy(
+                        file -> assertThat(ScenarioFile.read(file).scenarios()).isNotEmpty());
+    }
+}
