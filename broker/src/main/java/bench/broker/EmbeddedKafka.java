@@ -29,7 +29,8 @@ import org.apache.kafka.common.utils.Time;
 /** KRaft brokers on free loopback ports, all in this JVM. The first is also the controller. */
 final class EmbeddedKafka {
     /** Keys that a listener or the standard authorizer reads, and that the broker's own list lacks. */
-    private static final String READ_ELSEWHERE = "listener\\.name\\..+|super\\.users|allow\\.everyone\\.if\\.no\\.acl\\.found";
+    private static final String READ_ELSEWHERE =
+            "listener\\.name\\..+|super\\.users|allow\\.everyone\\.if\\.no\\.acl\\.found";
 
     private static final String HOST = "127.0.0.1";
 
