@@ -97,7 +97,7 @@ final class CapacityRun {
                 Collections.min(List.of(MAX_LEAD_IN, step.dividedBy(2))),
                 load);
         drain(opened, measured.step());
-        Capacity.Trial trial = new TrialJudge(measured.step(), measured.cpuLoad())
+        Capacity.Trial trial = new TrialJudge(measured.step(), measured.cores().busyOrNaN())
                 .judge(rate, hold, measured.cutShort(), CapacitySettings.latencyObjectives(scenario));
         trials.add(trial);
         fork.workshop.progress().note("  " + trial.outcome());

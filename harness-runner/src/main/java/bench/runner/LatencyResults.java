@@ -23,7 +23,7 @@ final class LatencyResults {
                 rate,
                 warmup,
                 measured.cutShort(),
-                measured.cpuLoad(),
+                measured.cores().busyOrNaN(),
                 measured.clockStepMicros(),
                 fork.jvms.lostSamples());
     }
@@ -67,6 +67,7 @@ final class LatencyResults {
                                 measured.step(),
                                 ledger.clockOf(measured.step()),
                                 circumstances(fork, rate, warmup, measured)));
+                        Diagnosis.steal(measured.cores()).ifPresent(result.findings::add);
                         result.findings.addAll(Diagnosis.remoteClocks(result.remoteClocks, result.spans));
                         Optional.ofNullable(measured.background())
                                 .flatMap(Diagnosis::background)
@@ -82,6 +83,7 @@ final class LatencyResults {
         result.counts = step.counts();
         result.outputs = step.outputCounts().orElse(null);
         result.background = measured.background();
+        result.cores = measured.cores().equals(Result.Cores.UNKNOWN) ? null : measured.cores();
         result.spans = step.spans();
         result.headlines = List.of(ledger.setup().headline(), Span.APPEND_READ, Span.SENT_READ);
         result.blocks = step.blocks();

@@ -1,21 +1,30 @@
 package bench.runner;
 
 import bench.api.internal.JvmMeter;
+import bench.core.result.Result;
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The hardware under the coordinator. */
 final class Machine {
     private static final OperatingSystemMXBean SYSTEM =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+    /** The place, in /proc/stat, of the time that a virtual machine's host gave to others. */
+    private static final int STEAL = 7;
+
+    private static final int MIN_TICKS = 100;
 
     private Machine() {}
 
@@ -30,10 +39,30 @@ final class Machine {
         return facts;
     }
 
-    /** The busy share of all cores since the last call, or NaN if the system does not say. */
-    static double cpuLoadSinceLastCall() {
-        double load = SYSTEM.getCpuLoad();
-        return load < 0 ? Double.NaN : load;
+    /** Starts watching the cores. The answer is their use since then. */
+    static Supplier<Result.Cores> watchCores() {
+        var unused = SYSTEM.getCpuLoad();
+        long[] before = cpuTicks();
+        return () -> {
+            double busy = SYSTEM.getCpuLoad();
+            long[] now = cpuTicks();
+            long elapsed = Arrays.stream(now).sum() - Arrays.stream(before).sum();
+            return new Result.Cores(
+                    busy >= 0 ? Math.round(busy * 1000) / 1000.0 : null,
+                    elapsed < MIN_TICKS || now.length <= STEAL || before.length <= STEAL
+                            ? null
+                            : Math.round((now[STEAL] - before[STEAL]) * 1000.0 / elapsed) / 1000.0);
+        };
+    }
+
+    /** Linux's totals by state, up to steal; none elsewhere. */
+    private static long[] cpuTicks() {
+        return procLine(Path.of("/proc/stat"), "cpu ").stream()
+                .flatMap(Pattern.compile(" +")::splitAsStream)
+                .skip(1)
+                .limit(STEAL + 1)
+                .mapToLong(Long::parseLong)
+                .toArray();
     }
 
     static Optional<Long> peakResidentBytes(long pid) {

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One measured step, and what was seen beside it.
  *
- * @param cpuLoad the busy share of the machine's cores, or NaN
+ *
  * @param cutShort whether sending was stopped before the end
  */
 record Measurement(
         Step step,
-        double cpuLoad,
+        Result.Cores cores,
         boolean cutShort,
         long clockStepMicros,
         QueueTime queueTime,
@@ -52,12 +52,12 @@ record Measurement(
                     after);
             fork.supervisor().until(() -> measured.get().isPresent());
         }
-        var unused = Machine.cpuLoadSinceLastCall();
+        Supplier<Result.Cores> watch = Machine.watchCores();
         traffic.background.ifPresent(BackgroundTopic::beginMeasurement);
         fork.supervisor()
                 .until(() -> coolDown.get().isPresent()
                         || (traffic.piledUp() && measured.get().isPresent()));
-        double cpuLoad = Machine.cpuLoadSinceLastCall();
+        Result.Cores cores = watch.get();
         Result.Background background =
                 traffic.background.map(BackgroundTopic::endMeasurement).orElse(null);
         Step step = measured.get().orElseThrow();
@@ -66,7 +66,7 @@ record Measurement(
         fork.supervisor().within(COOL_DOWN, () -> step.closed() || traffic.piledUp());
         return new Measurement(
                 step,
-                cpuLoad,
+                cores,
                 cutShort,
                 fork.jvms.largestClockStepMicros(),
                 coolDown.get().isPresent() ? traffic.sender.measuredQueueTime() : QueueTime.NONE,
@@ -81,6 +81,6 @@ record Measurement(
 
     /** What there is of a step that a failure ended. */
     static Measurement unfinished(Step step) {
-        return new Measurement(step, Double.NaN, false, 0, QueueTime.NONE, null);
+        return new Measurement(step, Result.Cores.UNKNOWN, false, 0, QueueTime.NONE, null);
     }
 }

@@ -49,6 +49,7 @@ final class ResultBuilder {
     Result.@Nullable Matching matching;
     Result.@Nullable Yield throughput;
     Result.@Nullable Background background;
+    Result.@Nullable Cores cores;
 
     @Nullable
     Capacity capacity;
@@ -125,6 +126,7 @@ final class ResultBuilder {
                 blockSpan == null || blocks.isEmpty() ? null : blockSpan.label(),
                 blocks,
                 partitions,
+                cores,
                 jvms,
                 intervals);
     }

@@ -19,6 +19,7 @@ import java.util.Optional;
 /** Turns a measurement into findings, each with its evidence and a remedy. A healthy one has none. */
 public final class Diagnosis {
     private static final double MAX_CPU_LOAD = 0.95;
+    private static final double MAX_STOLEN_SHARE = 0.1;
     private static final double MAX_NEGATIVE_SHARE = 0.001;
     private static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
     /** The fewest samples that can bound a percentile with 95% confidence: ln 0.05 / ln p. */
@@ -108,6 +109,14 @@ public final class Diagnosis {
                     Text.count(outputs.duplicate())
                             + " outputs came again; the first counts. Look for a retry in the engine's log.");
         }
+    }
+
+    public static Optional<Finding> steal(Result.Cores cores) {
+        return Optional.ofNullable(cores.stolen())
+                .filter(share -> share > MAX_STOLEN_SHARE)
+                .map(share -> Finding.Kind.CPU_EXHAUSTED.saying(Text.format(
+                        "This virtual machine's host gave %.0f%% of its cores' time to others, so the figures include waits for a core. Run again, or use dedicated cores.",
+                        share * 100)));
     }
 
     /** A second's worth behind is more than batching explains. */

@@ -37,6 +37,7 @@ public record Result(
         @Nullable String blockSpan,
         List<Block> blocks,
         List<PartitionLatency> partitions,
+        @Nullable Cores cores,
         Map<String, JvmUsage> jvms,
         List<Interval> intervals) {
 
@@ -94,6 +95,19 @@ public record Result(
 
     /** Messages a second. There is no target where there is no schedule. */
     public record Throughput(@Nullable Long target, double achieved) {}
+
+    /**
+     * Shares of all the machine's cores over the measurement, where the system tells them.
+     *
+     * @param stolen the time for which a virtual machine's host kept a core from it
+     */
+    public record Cores(@Nullable Double busy, @Nullable Double stolen) {
+        public static final Cores UNKNOWN = new Cores(null, null);
+
+        public double busyOrNaN() {
+            return busy == null ? Double.NaN : busy;
+        }
+    }
 
     public record Warmup(double seconds, boolean settled) {}
 

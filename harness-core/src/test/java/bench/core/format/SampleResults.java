@@ -43,6 +43,7 @@ public final class SampleResults {
                 "append-read",
                 step.blocks(),
                 step.partitions(),
+                null,
                 Map.of(),
                 script.ledger.intervals(step.endMicros()));
     }

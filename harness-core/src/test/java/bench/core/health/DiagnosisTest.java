@@ -6,6 +6,7 @@ import bench.api.internal.Frame;
 import bench.core.ledger.Script;
 import bench.core.ledger.Step;
 import bench.core.result.Finding;
+import bench.core.result.Result;
 import bench.core.result.Verdict;
 import bench.core.scenario.Rate;
 import java.util.Optional;
@@ -118,5 +119,13 @@ class DiagnosisTest {
         assertThat(log.usage(0, 10_050_000, 20_050_000, 1000, null).orElseThrow())
                 .extracting("cpuTime", "cpuPerMessage", "cores", "gcCount", "gcMax", "heapAfterGcBytes")
                 .containsExactly(2500.0, 2.5, 0.25, 1L, 4.0, 100L);
+    }
+
+    @Test
+    void coresThatTheHostTookAwayAreAFinding() {
+        assertThat(Diagnosis.steal(new Result.Cores(0.5, 0.25)).orElseThrow().message())
+                .contains("25%");
+        assertThat(Diagnosis.steal(new Result.Cores(0.5, 0.01))).isEmpty();
+        assertThat(Diagnosis.steal(Result.Cores.UNKNOWN)).isEmpty();
     }
 }
