@@ -27,6 +27,12 @@
       <version>1.5.9</version>
       <scope>test</scope>
     </dependency>
+    <!-- Or the validator's older one would win on the tests' class path. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
     <!-- These only order the build. Each process keeps its own class path, so nothing of theirs comes along. -->
     <dependency>
       <groupId>bench</groupId>
