@@ -163,7 +163,7 @@
                     <tar destfile="${home}-${project.version}.tar.gz" compression="gzip" longfile="posix">
                       <tarfileset dir="${home}" prefix="bench-${project.version}" includes="bin/*" filemode="755"/>
                       <tarfileset dir="${home}" prefix="bench-${project.version}" excludes="bin/*"/>
-                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**"/>
+                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**,results/reference/ranking.svg"/>
                     </tar>
                   </target>
                 </configuration>
