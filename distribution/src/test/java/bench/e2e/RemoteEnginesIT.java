@@ -29,6 +29,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -118,8 +119,9 @@ class RemoteEnginesIT {
         return rest;
     }
 
-    private static void awaitFreeSlots(int rest) {
+    private static void awaitFreeSlots(int rest, Server taskManager) {
         await().atMost(Duration.ofMinutes(1))
+                .failFast(taskManager::assertAlive)
                 .ignoreExceptions()
                 .until(
                         () -> get(rest, "/overview"),
@@ -133,13 +135,19 @@ class RemoteEnginesIT {
         String flink = "--framework flink --flink-cluster 127.0.0.1:" + rest;
         try (Server jobManager = flink("", "entrypoint.StandaloneSessionClusterEntrypoint", "");
                 Server taskManager = flink("-5s", "taskexecutor.TaskManagerRunner", "")) {
-            awaitFreeSlots(rest);
-            try (Bench bench = Bench.start(folder, run(flink + " --messages 900"))) {
+            awaitFreeSlots(rest, taskManager);
+            // On a topic that stays, a long fetch keeps the cancelled task closing until after the link has closed.
+            kafka.admin
+                    .createTopics(List.of(new NewTopic("stays", 2, (short) 1)))
+                    .all()
+                    .get();
+            try (Bench bench = Bench.start(
+                    folder, run(flink + " --messages 900 --topic stays --consumer-property fetch.max.wait.ms=8000"))) {
                 pesterTheLink(bench.awaitLine("measuring"));
                 assertReadOnAClockThatIsOff(bench.exits(0).result("flink-1"), -5000);
                 EnginesIT.assertFitsSchema(folder.resolve("out/flink-1.json"));
             }
-            awaitFreeSlots(rest);
+            awaitFreeSlots(rest, taskManager);
             assertThat(get(rest, "/overview").path("jobs-cancelled").asInt()).isEqualTo(1);
             assertThat(Bench.finish(folder, 2, run(flink + " --partitions 3")).stderr())
                     .contains("must have 3 free slots, got 2");
@@ -149,7 +157,7 @@ class RemoteEnginesIT {
                 Bench.signal("KILL", bench.awaitLine("measuring").child("consumers-flink"));
                 bench.exits(1);
             }
-            awaitFreeSlots(rest);
+            awaitFreeSlots(rest, taskManager);
         }
     }
 

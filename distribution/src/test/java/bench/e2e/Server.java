@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -97,6 +98,13 @@ final class Server implements AutoCloseable {
         await().atMost(Bench.DEADLINE).until(() -> !process.isAlive() || log().contains(text));
         assertThat(log()).contains(text);
         return this;
+    }
+
+    void assertAlive() {
+        assertThat(process.isAlive())
+                .withFailMessage(() -> "The server has exited. Its errors:\n"
+                        + log().lines().filter(line -> line.contains("ERROR")).collect(joining("\n")))
+                .isTrue();
     }
 
     String log() {
