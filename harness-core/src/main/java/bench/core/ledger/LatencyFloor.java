@@ -2,6 +2,7 @@ package bench.core.ledger;
 
 import java.util.Arrays;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /**
  * The lowest latency in each stretch of a step. A stall or a batch raises many latencies, but only a backlog
@@ -29,12 +30,24 @@ final class LatencyFloor {
         used = Math.max(used, index + 1);
     }
 
-    /** How far the floor rose from the first third to the last, if it rose all along and by more than noise. */
+    /** How far the floor rose, if it rose all along and by more than noise. */
     OptionalLong growthMicros() {
-        return riseOver(Math.max(200_000, used * stretchMicros * 2 / 3 / 50));
+        OptionalLong steep = riseOver(Math.max(200_000, used * stretchMicros * 2 / 3 / 50));
+        return steep.isPresent() ? steep : steadyRise();
     }
 
-    /** The same for a search, which must notice a load that is a percent too high: a floor that doubled counts too. */
+    /** A load that is a percent too high adds little, but in every sixth of the step, which noise hardly ever does. */
+    private OptionalLong steadyRise() {
+        long[] sixths = IntStream.range(0, 6)
+                .mapToLong(sixth -> lowest(used * sixth / 6, used * (sixth + 1) / 6))
+                .toArray();
+        long least = Math.max(2000, used * stretchMicros / 6 / 500);
+        boolean steady = IntStream.range(1, 6)
+                .allMatch(sixth -> sixths[sixth] != Long.MAX_VALUE && sixths[sixth] - sixths[sixth - 1] > least);
+        return steady ? OptionalLong.of(sixths[5] - sixths[0]) : OptionalLong.empty();
+    }
+
+    /** The same for a search, whose steps are short and begin with no backlog: a floor that doubled counts too. */
     OptionalLong creepMicros() {
         return growthMicros().isPresent() ? growthMicros() : riseOver(Math.max(10_000, lowest(0, used / 3)));
     }

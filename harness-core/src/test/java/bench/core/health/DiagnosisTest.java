@@ -40,6 +40,11 @@ class DiagnosisTest {
         assertThat(verdict(tenSeconds(i -> 400 + i * 50), CALM)).isEqualTo("suspect (saturated)");
     }
 
+    @Test
+    void loadOnePercentTooHighIsSaturationOnTopOfAnyBacklog() {
+        assertThat(verdict(tenSeconds(i -> 600_000 + i * 10), CALM)).isEqualTo("suspect (saturated)");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 4000, 8000})
     void stallThatIsCaughtUpIsNotSaturation(int from) {
