@@ -28,11 +28,10 @@ public final class Study implements AutoCloseable {
 
     /** Forks are interleaved across frameworks, so that a machine that drifts does so for all alike. */
     public void run(Plan asked) {
-        Plan plan = prepare(asked);
-        for (int round = 0; round < plan.scenario().get(Settings.FORKS); round++) {
-            for (EngineDescriptor engine : plan.engines()) {
+        for (int round = 0; round < asked.scenario().get(Settings.FORKS); round++) {
+            for (EngineDescriptor engine : asked.engines()) {
                 if (!workshop.supervisor().interrupted()) {
-                    fork(plan, engine, workshop.folder());
+                    fork(prepare(asked), engine, workshop.folder());
                 }
             }
         }
@@ -48,7 +47,7 @@ public final class Study implements AutoCloseable {
                 .toList();
     }
 
-    /** Brings the plan's cluster up, and returns the plan as it fits that cluster. */
+    /** Brings the plan's cluster up, and returns the plan as it fits that cluster. Before each fork, since the user's group may have come into use. */
     Plan prepare(Plan plan) {
         Scenario scenario = plan.scenario();
         Cluster running = clusterFor(scenario);

@@ -12,15 +12,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -88,6 +91,16 @@ public final class ClusterView implements AutoCloseable {
             if (!(e.getCause() instanceof GroupIdNotFoundException)) {
                 throw cannot("use the group " + group, e);
             }
+        }
+    }
+
+    Map<TopicPartition, OffsetAndMetadata> offsets(String group, Predicate<TopicPartition> wanted) {
+        try {
+            return answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
+                    .filter(offset -> wanted.test(offset.getKey()) && offset.getValue() != null)
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        } catch (ExecutionException e) {
+            throw cannot("read the committed offsets", e);
         }
     }
 

@@ -1,6 +1,7 @@
 package bench.runner.cluster;
 
 import bench.core.UsageError;
+import bench.core.result.Finding;
 import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
@@ -17,10 +18,9 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntToLongFunction;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -28,6 +28,7 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 
 /** One fork's topics and groups. Those that it makes share a unique name, and closing removes those and nothing else. */
 public final class Lease implements AutoCloseable {
@@ -44,7 +45,7 @@ public final class Lease implements AutoCloseable {
     private final OptionalLong segmentBytes;
 
     private final List<String> created = new ArrayList<>();
-    private final Map<TopicPartition, OffsetAndMetadata> usersOffsets = new HashMap<>();
+    private @Nullable BorrowedGroup borrowed;
 
     public Lease(Cluster cluster, Workshop workshop, Scenario scenario) {
         this.cluster = cluster;
@@ -69,13 +70,23 @@ public final class Lease implements AutoCloseable {
         return scenario.find(ClusterSettings.GROUP_ID).orElse(name);
     }
 
+    /** Readies the user's group, if there is one, for an engine. Closing gives it back. */
+    public void borrowGroup() {
+        if (scenario.has(ClusterSettings.GROUP_ID)) {
+            borrowed = new BorrowedGroup(
+                    view,
+                    group(),
+                    scenario.find(ClusterSettings.TOPIC)
+                            .map(topic -> view.partitionsOf("--topic", topic))
+                            .orElse(List.of()));
+            borrowed.moveToEnd();
+        }
+    }
+
     /** The user's topic if the setting names one, and else a new one. */
     public Topic topic(Setting<String> users, String suffix) {
-        if (scenario.has(users) && scenario.has(ClusterSettings.GROUP_ID)) {
-            usersOffsets.putAll(offsets(scenario.get(users)));
-        }
         return scenario.find(users)
-                .map(topic -> describe(users.flag(), topic, false))
+                .map(topic -> topicOf(view.describe(users.flag(), topic), false))
                 .orElseGet(() -> createTopic(suffix));
     }
 
@@ -136,16 +147,24 @@ public final class Lease implements AutoCloseable {
                 throw e;
             }
         }
-        // The controller has it; the broker that is asked next may not, yet.
-        workshop.supervisor()
-                .within(ClusterView.ANSWER_DEADLINE, () -> view.find(topic).isPresent());
-        return describe(
-                "The new topic", topic, "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+        // The controller has it; the broker that is asked next may not, yet, even after another has answered.
+        List<TopicDescription> found = new ArrayList<>();
+        if (!workshop.supervisor()
+                .within(
+                        ClusterView.ANSWER_DEADLINE,
+                        () -> view.find(topic).map(found::add).isPresent())) {
+            throw workshop.supervisor().failure(Finding.Kind.HUNG, "The new topic " + topic + " did not appear", ".");
+        }
+        return topicOf(found.get(0), "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
     }
 
-    private Topic describe(String subject, String topic, boolean appendTimes) {
-        List<TopicPartitionInfo> partitions = view.describe(subject, topic).partitions();
-        return new Topic(topic, partitions.size(), partitions.get(0).replicas().size(), appendTimes);
+    private static Topic topicOf(TopicDescription description, boolean appendTimes) {
+        List<TopicPartitionInfo> partitions = description.partitions();
+        return new Topic(
+                description.name(),
+                partitions.size(),
+                partitions.get(0).replicas().size(),
+                appendTimes);
     }
 
     /** Nothing unless the broker is our own. */
@@ -158,22 +177,9 @@ public final class Lease implements AutoCloseable {
 
     /** The sum over the topic's partitions, for this lease's group. */
     public long committedOffsets(Topic topic) {
-        return offsets(topic.name()).values().stream()
+        return view.offsets(group(), partition -> partition.topic().equals(topic.name())).values().stream()
                 .mapToLong(OffsetAndMetadata::offset)
                 .sum();
-    }
-
-    private Map<TopicPartition, OffsetAndMetadata> offsets(String topic) {
-        try {
-            return view
-                    .answer(view.admin.listConsumerGroupOffsets(group()).partitionsToOffsetAndMetadata())
-                    .entrySet()
-                    .stream()
-                    .filter(offset -> offset.getKey().topic().equals(topic) && offset.getValue() != null)
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        } catch (ExecutionException e) {
-            throw view.cannot("read the committed offsets", e);
-        }
     }
 
     /** Every client must be closed by now, or it could make a topic or a group again. */
@@ -183,8 +189,14 @@ public final class Lease implements AutoCloseable {
             if (cluster.healthy()) {
                 Sweeper sweeper =
                         new Sweeper(view.admin, cluster.shared() ? workshop.progress()::warn : leftOver -> {});
-                sweeper.restoreOffsets(group(), usersOffsets);
+                if (scenario.has(ClusterSettings.OUTPUT_TOPIC)
+                        && scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once"))) {
+                    sweeper.abortTransactions(name);
+                }
                 sweeper.removeTopics(created);
+                if (borrowed != null) {
+                    borrowed.giveBack(workshop.supervisor(), workshop.progress()::warn);
+                }
                 if (cluster.shared()) {
                     sweeper.removeGroups(name);
                 }

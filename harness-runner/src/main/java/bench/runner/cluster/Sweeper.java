@@ -1,10 +1,7 @@
 package bench.runner.cluster;
 
-import static java.util.stream.Collectors.joining;
-
 import bench.api.internal.Causes;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -12,9 +9,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -41,23 +39,20 @@ final class Sweeper {
                 .forEach((topic, deleted) -> remove("the topic " + topic, () -> finish(deleted)));
     }
 
-    /** Or an application that owns the group would skip what the engine has read. */
-    void restoreOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
-        try {
-            if (!offsets.isEmpty()) {
-                finish(admin.alterConsumerGroupOffsets(group, offsets).all());
+    /** One that an engine left open would hold up the output topic's read_committed readers until it timed out. */
+    void abortTransactions(String uniqueName) {
+        remove("any open transaction whose id begins with " + uniqueName, () -> {
+            List<String> open = finish(admin.listTransactions(
+                                    new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING)))
+                            .all())
+                    .stream()
+                    .map(TransactionListing::transactionalId)
+                    .filter(id -> id.startsWith(uniqueName))
+                    .toList();
+            if (!open.isEmpty()) {
+                finish(admin.fenceProducers(open).all());
             }
-        } catch (ExecutionException | TimeoutException e) {
-            warn.accept("Could not put the offsets of the group " + group + " back to "
-                    + offsets.entrySet().stream()
-                            .map(entry ->
-                                    entry.getKey() + "=" + entry.getValue().offset())
-                            .sorted()
-                            .collect(joining(", "))
-                    + ": " + Causes.describe(e));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        });
     }
 
     /** Spark adds to the name that it is given. */
@@ -98,7 +93,7 @@ final class Sweeper {
         }
     }
 
-    private static <T> T finish(Future<T> future) throws ExecutionException, InterruptedException, TimeoutException {
+    static <T> T finish(Future<T> future) throws ExecutionException, InterruptedException, TimeoutException {
         return future.get(DEADLINE_MILLIS, TimeUnit.MILLISECONDS);
     }
 }
