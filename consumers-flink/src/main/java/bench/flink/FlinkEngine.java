@@ -53,7 +53,11 @@ public final class FlinkEngine implements Engine {
         closing = true;
         JobClient submitted = client;
         if (submitted != null && !submitted.getJobExecutionResult().isDone()) {
-            submitted.cancel().get(4, TimeUnit.SECONDS);
+            // A cancellation is only a request, and the topics are deleted next.
+            submitted
+                    .cancel()
+                    .thenCompose(asked -> submitted.getJobExecutionResult().handle((result, cancelled) -> true))
+                    .get(4, TimeUnit.SECONDS);
         }
     }
 }

@@ -85,6 +85,8 @@ public final class ChildJob implements Job {
     @Override
     public Map<String, String> consumerProperties() {
         Map<String, String> properties = clientProperties();
+        // Or a remote task that outlives its fork could bring the deleted topic back.
+        properties.put("allow.auto.create.topics", "false");
         properties.putAll(settings.under(CONSUMER));
         return properties;
     }

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 public final class ChildProcess implements AutoCloseable {
     /** A child gives itself five seconds to stop. */
     private static final Duration EXIT_DEADLINE = Duration.ofSeconds(7);
-    /** A child reports ten times a second, so after this it is not going to stop by itself. */
+    /** A child reports ten times a second, so one that has failed and is silent this long is not going to stop by itself. */
     private static final Duration FROZEN_AFTER = Duration.ofSeconds(1);
 
     private final Children.Launch launch;
@@ -100,7 +100,12 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     public boolean healthy() {
-        return !failed && process.isAlive() && !inbox.silentFor(FROZEN_AFTER);
+        return !failed && process.isAlive() && !frozen();
+    }
+
+    /** A long pause of a working child is no reason to kill it before it has left its group or cancelled its job. */
+    private boolean frozen() {
+        return inbox.silentFor(failed ? FROZEN_AFTER : stallTimeout.dividedBy(2));
     }
 
     public Peer self() {
@@ -168,7 +173,7 @@ public final class ChildProcess implements AutoCloseable {
         });
         writer.shutdown();
         try {
-            if (inbox.silentFor(FROZEN_AFTER) || !process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (frozen() || !process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.destroyForcibly().waitFor(5, TimeUnit.SECONDS);
             }
