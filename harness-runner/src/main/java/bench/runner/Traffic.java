@@ -186,6 +186,7 @@ final class Traffic {
         }
         // The commits and vitals of the last moments are in the children's next report.
         fork.supervisor().within(Duration.ofMillis(250), () -> false);
+        fork.supervisor().within(Duration.ofSeconds(5), ledger::knowsCommitsOfReads);
         draining = false;
         return reached;
     }

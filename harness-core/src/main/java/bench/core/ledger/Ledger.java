@@ -303,6 +303,12 @@ public final class Ledger {
         return answeredSends == sends() && partitions.stream().allMatch(PartitionProgress::caughtUp);
     }
 
+    /** Whether the broker has reported the commit of all that was read, if it reports any. */
+    public boolean knowsCommitsOfReads() {
+        return !setup.commits()
+                || partitions.stream().allMatch(partition -> partition.commits.hasPassed(partition.highestReadOffset));
+    }
+
     public long originMicros() {
         return timeline.originMicros();
     }
