@@ -6,6 +6,7 @@ import bench.api.internal.ChildJob;
 import bench.api.internal.Counting;
 import bench.api.internal.SampleRing;
 import bench.core.Text;
+import bench.core.health.Diagnosis;
 import bench.core.health.ThroughputDiagnosis;
 import bench.core.ledger.ProgressCurve;
 import bench.core.result.Finding;
@@ -22,6 +23,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +38,15 @@ final class ThroughputRun {
     private final Counting counting;
     private final ProgressCurve curve;
     private long firstMicros;
+    private Result.Cores cores = Result.Cores.UNKNOWN;
     private @Nullable Long committed;
 
     private ThroughputRun(Fork fork, @Nullable PreloadedTopic preloaded) {
         this.fork = fork;
         this.preloaded = preloaded;
         this.counting = fork.plan.counting();
-        this.curve = new ProgressCurve(counting, fork.scenario().get(WorkloadSettings.WARMUP_MESSAGES));
+        this.curve =
+                new ProgressCurve(counting, fork.scenario().get(WorkloadSettings.WARMUP_MESSAGES), preloaded != null);
     }
 
     /** Without a preloaded topic, the engine produces. */
@@ -78,13 +83,17 @@ final class ThroughputRun {
         }
         Stall progress = new Stall(fork.scenario().get(Settings.STALL_TIMEOUT));
         Pace pace = new Pace(fork.workshop.progress(), counting.messages());
-        fork.supervisor().until(() -> {
+        BooleanSupplier done = () -> {
             if (progress.stalled(curve.total(), true)) {
                 throw engine.failure(Finding.Kind.HUNG, "hung", "it handled nothing " + progress.forHowLong());
             }
             pace.show(curve.total());
             return curve.done();
-        });
+        };
+        fork.supervisor().until(() -> done.getAsBoolean() || curve.measured().messages() > 0);
+        Supplier<Result.Cores> watch = Machine.watchCores();
+        fork.supervisor().until(done);
+        cores = watch.get();
         fork.supervisor().within(Duration.ofMillis(250), () -> false);
         if (fork.scenario().has(WorkloadSettings.OFFSET_COMMIT)) {
             fork.supervisor().within(COMMIT_DEADLINE, () -> {
@@ -129,11 +138,13 @@ final class ThroughputRun {
         ResultBuilder result = fork.result(Result.THROUGHPUT);
         ProgressCurve.Stretch measured = curve.measured();
         double rate = Math.round(measured.rate() * 10) / 10.0;
-        result.counts = curve.counts(preloaded != null);
+        Map<String, Double> compileShares = fork.jvms.compileShares(measured.fromMicros(), measured.toMicros());
+        result.counts = curve.counts();
+        result.cores = cores.stolen() == null ? null : cores;
         result.rate = new Result.Throughput(null, rate);
         result.warmup = new Result.Warmup(
                 Math.round(Math.max(0, measured.fromMicros() - firstMicros) / 1e5) / 10.0,
-                ThroughputDiagnosis.settled(curve));
+                ThroughputDiagnosis.unsettled(curve, compileShares).isEmpty());
         result.jvms =
                 fork.jvms.usage(measured.fromMicros(), measured.fromMicros(), measured.toMicros(), measured.messages());
         result.throughput = new Result.Yield(
@@ -146,8 +157,9 @@ final class ThroughputRun {
                 committed);
         result.findings.addAll(
                 failure == null
-                        ? ThroughputDiagnosis.of(curve, result.counts, expectedOffsets(), committed)
+                        ? ThroughputDiagnosis.of(curve, compileShares, result.counts, expectedOffsets(), committed)
                         : List.of(failure));
+        Diagnosis.steal(cores).ifPresent(result.findings::add);
         return result.build();
     }
 }

@@ -101,7 +101,12 @@ public record Settling(State state, String reason) {
     }
 
     private static Optional<String> compilation(Signs signs, int seconds, double limit) {
-        return signs.compileShares().apply(seconds).entrySet().stream()
+        return compilation(signs.compileShares().apply(seconds), limit);
+    }
+
+    /** Names the JVM whose JIT worked most, if that was over the limit. */
+    static Optional<String> compilation(Map<String, Double> shares, double limit) {
+        return shares.entrySet().stream()
                 .filter(jvm -> jvm.getValue() > limit)
                 .max(Map.Entry.comparingByValue())
                 .map(jvm -> Text.format(

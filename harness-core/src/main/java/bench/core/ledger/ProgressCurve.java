@@ -26,13 +26,15 @@ public final class ProgressCurve {
 
     private final Counting counting;
     private final long warmupMessages;
+    private final boolean consuming;
     private final long[] counted;
     private final long[] reached;
     private final List<Point> points = new ArrayList<>();
     private long total;
 
     /** The first of the messages are the warm-up. */
-    public ProgressCurve(Counting counting, long warmupMessages) {
+    public ProgressCurve(Counting counting, long warmupMessages, boolean consuming) {
+        this.consuming = consuming;
         this.counting = counting;
         this.warmupMessages = warmupMessages;
         this.counted = new long[counting.partitions()];
@@ -43,6 +45,10 @@ public final class ProgressCurve {
         counted[partition] += count;
         reached[partition] = Math.max(reached[partition], offset + 1);
         total += count;
+        // Spark's continuous mode holds a partition's last record until a fetch has waited in vain. That is idle time.
+        if (consuming && reached[partition] >= counting.messagesOf(partition) && points.size() > 1) {
+            return;
+        }
         int size = points.size();
         if (size > 1 && total - points.get(size - 2).total() < counting.messages() / MAX_POINTS) {
             points.remove(size - 1);
@@ -96,7 +102,7 @@ public final class ProgressCurve {
      * The warm-up is left out of sent, acked and read. A gap or a repeat in it still counts, since counts cannot
      * say where in a partition one lay.
      */
-    public Counts counts(boolean consuming) {
+    public Counts counts() {
         long missing = IntStream.range(0, counted.length)
                 .mapToLong(partition -> Math.max(0, reached[partition] - counted[partition]))
                 .sum();
