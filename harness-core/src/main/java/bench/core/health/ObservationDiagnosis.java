@@ -1,15 +1,22 @@
 package bench.core.health;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.core.Text;
 import bench.core.ledger.Observation;
 import bench.core.result.Finding;
 import bench.core.result.Result;
+import bench.core.result.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The findings about someone else's job. */
 public final class ObservationDiagnosis {
     private static final double MAX_SHARE = 0.01;
+
+    /** What a fetch and a producer's linger explain. */
+    private static final long USUAL_LAG_MILLIS = 10;
 
     private ObservationDiagnosis() {}
 
@@ -45,7 +52,9 @@ public final class ObservationDiagnosis {
         // After a start in mid-stream, pairs that are a turn off look quick, and so need not look crowded.
         long doubtful = joinedMidStream
                 ? matching.repeated()
-                : matching.unmatchedInputs() + matching.unmatchedOutputs() > 0 ? matching.crowded() : 0;
+                : matching.unmatchedInputs() + matching.unmatchedOutputs() > 0
+                        ? matching.crowded()
+                        : matching.unconfirmed();
         if (doubtful > MAX_SHARE * matching.matched()) {
             findings.add(
                     Finding.Kind.AMBIGUOUS_KEYS.saying(
@@ -58,8 +67,24 @@ public final class ObservationDiagnosis {
                     "The outputs carry their inputs' timestamps, so append-output would be 0 and is left out. append-seen, by arrival time, stands in its place."
                             + " Give --output-time arrival to choose that, or set LogAppendTime on the output topic."));
         }
+        ownLag(observation).ifPresent(findings::add);
         findings.addAll(Diagnosis.negatives(observation.spans()));
         Diagnosis.sampleSize(matching.matched()).ifPresent(findings::add);
         return findings;
+    }
+
+    /** Arrival times hold whatever kept bench itself from seeing a record, and the inputs show how much that is. */
+    private static Optional<Finding> ownLag(Observation observation) {
+        long lag = observation.medianInputLagMillis();
+        double seen = requireNonNull(observation.spans().get(Span.APPEND_SEEN.label()))
+                .p50();
+        return observation.headline() != Span.APPEND_SEEN || lag <= Math.max(USUAL_LAG_MILLIS, seen / 4)
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.Kind.CLOCK.saying(
+                                "The inputs reached bench a median of " + Text.count(lag)
+                                        + " ms from their own timestamps, and that is part of append-seen's "
+                                        + Text.count(seen)
+                                        + " ms: bench read too slowly, or the clocks differ. Run it nearer to the cluster, or set LogAppendTime on both topics."));
     }
 }

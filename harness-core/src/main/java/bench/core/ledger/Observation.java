@@ -27,12 +27,13 @@ public final class Observation {
     private final Map<Span, SpanBook> books = new EnumMap<>(Span.class);
     private final Map<Span, List<LongSummaryStatistics>> blocks = new EnumMap<>(Span.class);
     private final int blockSize;
+    private final Histogram inputLagMillis = new Histogram(3);
     private final long[] matchedByPartition;
     private long inputs;
     private long matched;
     private long sameTimestamps;
 
-    /** With {@code arrivalOnly}, the output's timestamp is not used at all. */
+    /** With {@code arrivalOnly}, no span ends at the output's timestamp. */
     public Observation(int partitions, int blockSize, boolean arrivalOnly, long startMicros, Recorder recorder) {
         this.blockSize = blockSize;
         this.matchedByPartition = new long[partitions];
@@ -72,8 +73,21 @@ public final class Observation {
             own.get(own.size() - 1).accept(millis);
         });
         matched++;
+        inputLagMillis.recordValue(Math.abs(input.arrivalMicros() / 1000 - input.timestampMillis()));
         matchedByPartition[input.partition()]++;
         sameTimestamps += !output.brokerTime() && output.timestampMillis() == input.timestampMillis() ? 1 : 0;
+    }
+
+    /** The latest time at which an output can have been written. By arrival time, a job's own timestamp is not trusted. */
+    public long writtenMillis(Sighting output) {
+        return output.brokerTime() || books.containsKey(Span.APPEND_OUTPUT)
+                ? output.timestampMillis()
+                : output.arrivalMicros() / 1000;
+    }
+
+    /** How far the median input's arrival was from its timestamp: the observer's own lag and its clock's error. */
+    public long medianInputLagMillis() {
+        return inputLagMillis.getValueAtPercentile(50);
     }
 
     public void finish() {

@@ -26,6 +26,9 @@ public final class Matchmaker {
         final Deque<Sighting> outputs = new ArrayDeque<>(2);
         long lastMatchedInputMillis = Long.MIN_VALUE / 2;
         long lastArrivalMicros;
+        long lastOutputMillis;
+        /** Crowded pairs since every input last had its output, which shows that the pairs until then were right. */
+        long unconfirmed;
     }
 
     private record Expiry(String key, Lane lane, long arrivalMicros) {}
@@ -69,12 +72,15 @@ public final class Matchmaker {
     private void add(String key, Sighting sighting, boolean isInput) {
         expire(sighting.arrivalMicros());
         Lane lane = lanes.computeIfAbsent(key, unused -> new Lane());
+        if (isInput && lane.inputs.isEmpty() && sighting.timestampMillis() > lane.lastOutputMillis) {
+            lane.unconfirmed = 0;
+        }
         (isInput ? lane.inputs : lane.outputs).add(sighting);
         lane.lastArrivalMicros = sighting.arrivalMicros();
         expiries.add(new Expiry(key, lane, sighting.arrivalMicros()));
         while (!lane.inputs.isEmpty() && !lane.outputs.isEmpty()) {
             Sighting output = lane.outputs.remove();
-            if (output.timestampMillis() < lane.inputs.element().timestampMillis() - TOLERANCE_MILLIS) {
+            if (observation.writtenMillis(output) < lane.inputs.element().timestampMillis() - TOLERANCE_MILLIS) {
                 earlyOutputs++;
                 giveUp(output);
             } else {
@@ -87,14 +93,16 @@ public final class Matchmaker {
         if (input.measured()) {
             long waitMicros = output.arrivalMicros() - input.arrivalMicros();
             longestWaitMicros = Math.max(longestWaitMicros, waitMicros);
-            crowded += input.timestampMillis() - lane.lastMatchedInputMillis
-                            < CROWDED_FACTOR * Math.max(1, waitMicros / 1000)
-                    ? 1
-                    : 0;
+            if (input.timestampMillis() - lane.lastMatchedInputMillis
+                    < CROWDED_FACTOR * Math.max(1, waitMicros / 1000)) {
+                crowded++;
+                lane.unconfirmed++;
+            }
             repeated += (input.timestampMillis() - lane.lastMatchedInputMillis) < timeoutMicros / 1000 ? 1 : 0;
             observation.pair(input, output);
         }
         lane.lastMatchedInputMillis = input.timestampMillis();
+        lane.lastOutputMillis = output.timestampMillis();
     }
 
     private void giveUp(Sighting output) {
@@ -140,6 +148,10 @@ public final class Matchmaker {
                 .flatMap(lane -> lane.inputs.stream())
                 .filter(input -> input.measured() && input.arrivalMicros() < overdueMicros)
                 .count();
+        long unconfirmed = lanes.values().stream()
+                .filter(lane -> !lane.inputs.isEmpty())
+                .mapToLong(lane -> lane.unconfirmed)
+                .sum();
         lanes.clear();
         observation.finish();
         long beforeStart = observation.matched() == 0
@@ -155,6 +167,7 @@ public final class Matchmaker {
                 earlyOutputs,
                 crowded,
                 repeated,
+                unconfirmed,
                 waiting());
     }
 }

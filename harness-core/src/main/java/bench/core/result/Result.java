@@ -67,6 +67,7 @@ public record Result(
      * @param earlyOutputs the unmatched outputs that were stamped before a waiting input of their key
      * @param crowded matched inputs that came within ten times their latency of the last of their key
      * @param repeated matched inputs that came within the timeout of the last of their key
+     * @param unconfirmed the crowded ones after which their key always had an input waiting, as it would if one was dropped
      * @param waiting inputs whose outputs could still be expected at Ctrl-C
      */
     public record Matching(
@@ -79,6 +80,7 @@ public record Result(
             long earlyOutputs,
             long crowded,
             long repeated,
+            long unconfirmed,
             long waiting) {}
 
     /**

@@ -77,6 +77,34 @@ class MatchmakerTest {
         assertThat(findings(midStream)).isEqualTo(verdict);
     }
 
+    @ParameterizedTest
+    @CsvSource({"100, suspect (ambiguous-keys)", "-1, valid"})
+    void oneDroppedRecordPutsAKeyATurnOffToTheEnd(int dropped, String verdict) {
+        for (int i = 0; i < 3100; i++) {
+            input("k", i * 50L);
+            if (i != dropped) {
+                output("k", i * 50L + 10, i * 50L + 10);
+            }
+        }
+        matchmaker.input(Optional.of("k"), new Sighting(0, 155_000, true, 155_000_000, false));
+        assertThat(findings(false)).isEqualTo(verdict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, valid", "500, suspect (clock)"})
+    void byArrivalTheJobsClockIsIgnoredAndTheObserversLagIsNot(long lag, String verdict) {
+        Observation byArrival = new Observation(1, 1000, true, 0, Recorder.NONE);
+        Matchmaker pairs = new Matchmaker(byArrival, Duration.ofSeconds(1), 0);
+        for (long at = 100; at < 30_100; at += 10) {
+            pairs.input(Optional.of("k" + at), new Sighting(0, at, true, (at + lag) * 1000, true));
+            pairs.output(Optional.of("k" + at), new Sighting(0, at - 20, false, (at + lag + 5) * 1000, true));
+        }
+        assertThat(Verdict.of(ObservationDiagnosis.of(byArrival, pairs.finish(), false))
+                        .summary())
+                .isEqualTo(verdict);
+        assertThat(byArrival.matched()).isEqualTo(3000);
+    }
+
     @Test
     void inputsThatAJobLeftLongBeforeTheEndAreUnmatched() {
         Matchmaker patient = new Matchmaker(observation, Duration.ofSeconds(30), 0);
