@@ -22,6 +22,7 @@ import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.producers.Load;
 import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,6 +49,8 @@ final class CapacityRun {
 
     private long shownRate;
     private boolean held;
+    /** The rate of the last step, if its latency was rising but still met the objectives. */
+    private long risingRate;
 
     private CapacityRun(Fork fork) {
         this.fork = fork;
@@ -91,14 +94,15 @@ final class CapacityRun {
                 Math.max(1, Math.round(rate * (micros / 1e6))),
                 micros + micros / 2 + 10_000_000 / rate + 1_000_000);
         Measurement measured = Measurement.take(
-                fork,
-                opened,
-                (hold ? "holding " : "trying ") + Text.count(rate) + "/s",
-                Collections.min(List.of(MAX_LEAD_IN, step.dividedBy(2))),
-                load);
+                fork, opened, (hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), load);
         drain(opened, measured.step());
-        Capacity.Trial trial = new TrialJudge(measured.step(), measured.cores().busyOrNaN())
-                .judge(rate, hold, measured.cutShort(), CapacitySettings.latencyObjectives(scenario));
+        TrialJudge judge = new TrialJudge(measured.step(), measured.cores());
+        List<Objective> objectives = CapacitySettings.latencyObjectives(scenario);
+        Capacity.Trial trial = judge.judge(rate, hold, measured.cutShort(), objectives);
+        risingRate = measured.step().creepMicros().isPresent()
+                        && judge.firstMissed(objectives).isEmpty()
+                ? rate
+                : 0;
         trials.add(trial);
         fork.workshop.progress().note("  " + trial.outcome());
         Optional<Finding> fatal = Verdict.of(Diagnosis.of(
@@ -114,7 +118,7 @@ final class CapacityRun {
         if (fatal.isPresent()) {
             throw new RunFailure(fatal.get());
         }
-        for (Objective objective : CapacitySettings.latencyObjectives(scenario)) {
+        for (Objective objective : objectives) {
             if (!trial.spans().containsKey(requireNonNull(objective.span()).label())) {
                 throw new RunFailure(
                         Finding.Kind.FAILED,
@@ -126,7 +130,16 @@ final class CapacityRun {
                 : trial.overloaded() ? CapacitySearch.Outcome.OVERLOADED : CapacitySearch.Outcome.MISSED;
     }
 
+    /** Micro-batches lengthen for a while after a rate begins, and then level off. A second try gives them the time. */
+    private Duration leadIn(long rate) {
+        return rate == risingRate
+                ? scenario.get(CapacitySettings.HOLD)
+                : Collections.min(
+                        List.of(MAX_LEAD_IN, scenario.get(Settings.DURATION).dividedBy(2)));
+    }
+
     private void drain(Traffic opened, Step step) {
+        Stopwatch draining = new Stopwatch();
         if (!opened.drain()) {
             throw fork.supervisor()
                     .failure(
@@ -134,6 +147,9 @@ final class CapacityRun {
                             "The backlog did not drain",
                             ". Raise --drain-timeout, or start at a lower --rate.");
         }
+        // DStream has queued an empty batch for every interval of the drain, and the next step must not wait behind
+        // them.
+        fork.supervisor().within(Duration.ofMillis(Math.round(draining.seconds() * 500)), () -> false);
         // A step closes only once another has begun, and one that was cut short had no cool-down.
         opened.ledger.beginStep(Phase.COOLDOWN, WallClock.micros());
         if (!fork.supervisor().within(ACCOUNTING_DEADLINE, step::closed)) {
@@ -152,6 +168,12 @@ final class CapacityRun {
             result.findings.removeIf(finding -> !finding.code().equals(Finding.Kind.UNSETTLED.code())
                     && !finding.code().equals(Finding.Kind.CLOCK.code()));
         }
+        capacity.decidingMiss()
+                .flatMap(miss -> Diagnosis.steal(new Result.Cores(miss.cpuLoad(), miss.stolen())))
+                .ifPresent(steal -> result.findings.add(new Finding(
+                        steal.code(),
+                        "The step that missed at " + Text.count(requireNonNull(capacity.lowestMissed()))
+                                + "/s may have done so by chance. " + steal.message())));
         return result.build();
     }
 }

@@ -3,6 +3,7 @@ package bench.core.capacity;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
+import bench.core.health.Diagnosis;
 import bench.core.ledger.Step;
 import bench.core.result.Capacity;
 import bench.core.result.Result;
@@ -24,28 +25,29 @@ public final class TrialJudge {
 
     private final Step step;
     private final Map<String, SpanStats> spans;
-    private final double cpuLoad;
+    private final Result.Cores cores;
 
-    /** Takes a closed step, and the busy share of the machine's cores or NaN. */
-    public TrialJudge(Step step, double cpuLoad) {
+    /** Takes a closed step. */
+    public TrialJudge(Step step, Result.Cores cores) {
         this.step = step;
         this.spans = step.spans();
-        this.cpuLoad = cpuLoad;
+        this.cores = cores;
     }
 
     public Capacity.Trial judge(long rate, boolean hold, boolean cutShort, List<Objective> objectives) {
         long lengthMicros = step.endMicros() - step.startMicros();
-        boolean late = cutShort || step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, lengthMicros / 100);
+        boolean late = step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, lengthMicros / 100)
+                || figure(Span.DUE_SENT, Statistic.P50) > Diagnosis.MAX_MEDIAN_SEND_LAG_MILLIS;
         OptionalLong growth = step.creepMicros();
-        Optional<Objective> missed = objectives.stream()
-                .filter(objective -> !judged(objective).met())
-                .findFirst();
+        Optional<Objective> missed = firstMissed(objectives);
         String why = null;
         boolean producer = late;
         if (late) {
             why = "the producer fell behind, at " + Text.count(step.achievedRate()) + "/s";
-        } else if (growth.isPresent()) {
-            why = "the backlog grew by " + Text.count(growth.getAsLong() / 1000.0) + " ms";
+        } else if (growth.isPresent() || cutShort) {
+            why = growth.isPresent()
+                    ? "the backlog grew by " + Text.count(growth.getAsLong() / 1000.0) + " ms"
+                    : "too many messages piled up";
             producer = mostlyBeforeKafka(
                     spans.containsKey(Span.DUE_SEEN.label()) ? Span.DUE_SEEN : Span.DUE_READ, Statistic.P50);
         } else if (missed.isPresent()) {
@@ -61,13 +63,21 @@ public final class TrialJudge {
                 Math.round(lengthMicros / 1e5) / 10.0,
                 hold,
                 why == null,
-                late || growth.isPresent(),
+                late || cutShort || growth.isPresent(),
                 why,
                 why == null
                         ? null
-                        : cpuLoad > MACHINE_FULL ? Capacity.MACHINE : producer ? Capacity.PRODUCER : Capacity.FRAMEWORK,
-                Double.isNaN(cpuLoad) ? null : Math.round(cpuLoad * 1000) / 1000.0,
+                        : cores.busyOrNaN() > MACHINE_FULL
+                                        || Diagnosis.steal(cores).isPresent()
+                                ? Capacity.MACHINE
+                                : producer ? Capacity.PRODUCER : Capacity.FRAMEWORK,
+                cores.busy(),
+                cores.stolen(),
                 figures);
+    }
+
+    public Optional<Objective> firstMissed(List<Objective> objectives) {
+        return objectives.stream().filter(objective -> !judged(objective).met()).findFirst();
     }
 
     private Result.Judged judged(Objective objective) {

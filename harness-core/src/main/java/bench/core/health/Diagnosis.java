@@ -21,7 +21,7 @@ public final class Diagnosis {
     private static final double MAX_CPU_LOAD = 0.95;
     private static final double MAX_STOLEN_SHARE = 0.1;
     private static final double MAX_NEGATIVE_SHARE = 0.001;
-    private static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
+    public static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
     /** The fewest samples that can bound a percentile with 95% confidence: ln 0.05 / ln p. */
     private static final List<Map.Entry<String, Integer>> SAMPLES_NEEDED =
             List.of(Map.entry("p50", 5), Map.entry("p90", 29), Map.entry("p99", 299), Map.entry("p99.9", 2995));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import bench.core.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
      *
      * @param overloaded whether a backlog grew, at the producer or after it
      * @param why it was not met
+     * @param stolen the share of the cores' time that a virtual machine's host gave to others
      */
     public record Trial(
             long rate,
@@ -40,17 +42,18 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
             @Nullable String why,
             @Nullable String limit,
             @Nullable Double cpuLoad,
+            @Nullable Double stolen,
             Map<String, SpanStats> spans) {
         public String outcome() {
-            return (met ? "met" : why) + (cpuLoad == null ? "" : Text.format("; cores %.0f%% busy", cpuLoad * 100));
+            return (met ? "met" : why)
+                    + (cpuLoad == null ? "" : Text.format("; cores %.0f%% busy", cpuLoad * 100))
+                    + (stolen == null || stolen < 0.05 ? "" : Text.format(", %.0f%% taken by the host", stolen * 100));
         }
     }
 
     /** Takes 0 for a rate that there is none of. */
     public static Capacity of(long rate, long lowestMissed, List<Trial> steps) {
-        return steps.stream()
-                .filter(trial -> trial.rate() == lowestMissed && !trial.met())
-                .reduce((earlier, later) -> later)
+        return lastMissAt(lowestMissed, steps)
                 .map(miss -> new Capacity(
                         rate,
                         lowestMissed,
@@ -58,6 +61,17 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
                         "at " + Text.count(lowestMissed) + "/s " + miss.outcome(),
                         steps))
                 .orElseGet(() -> new Capacity(rate, null, MAX_RATE, "no higher rate was tried", steps));
+    }
+
+    private static Optional<Trial> lastMissAt(long rate, List<Trial> steps) {
+        return steps.stream()
+                .filter(trial -> trial.rate() == rate && !trial.met())
+                .reduce((earlier, later) -> later);
+    }
+
+    /** The miss that ended the search. */
+    public Optional<Trial> decidingMiss() {
+        return lowestMissed == null ? Optional.empty() : lastMissAt(lowestMissed, steps);
     }
 
     public static Capacity unfinished(List<Trial> steps) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.ledger.Script;
 import bench.core.result.Capacity;
+import bench.core.result.Result;
 import bench.core.scenario.Objective;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,7 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TrialJudgeTest {
     private static Capacity.Trial judge(Script script, double cpuLoad, String objective) {
-        return new TrialJudge(script.finish(), cpuLoad).judge(1000, false, false, List.of(Objective.parse(objective)));
+        return new TrialJudge(script.finish(), new Result.Cores(cpuLoad, 0.0))
+                .judge(1000, false, false, List.of(Objective.parse(objective)));
     }
 
     @Test
@@ -20,6 +22,23 @@ class TrialJudgeTest {
         assertThat(judge(Script.measuring(1).steady(0, 5000, i -> 20_000 + i * 10), 0.5, "due-read.p99<10s"))
                 .extracting("met", "overloaded", "limit")
                 .containsExactly(false, true, "framework");
+    }
+
+    @Test
+    void pileUpBehindAPunctualProducerIsTheFrameworks() {
+        assertThat(new TrialJudge(Script.measuring(1).steady(0, 500, i -> 9000).finish(), Result.Cores.UNKNOWN)
+                        .judge(1000, false, true, List.of()))
+                .extracting("met", "overloaded", "limit")
+                .containsExactly(false, true, "framework");
+    }
+
+    @Test
+    void missWhileTheHostTookTheCoresIsTheMachines() {
+        Capacity.Trial trial = new TrialJudge(
+                        Script.measuring(1).steady(0, 500, i -> 9000).finish(), new Result.Cores(0.5, 0.2))
+                .judge(1000, false, false, List.of(Objective.parse("due-read.p99<1ms")));
+        assertThat(Capacity.of(950, 1000, List.of(trial)).describe())
+                .contains("limited by the machine", "20% taken by the host");
     }
 
     @Test
