@@ -7,12 +7,14 @@ import bench.core.scenario.Scenario;
 import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadRules;
+import bench.runner.cluster.CommandConfig;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -23,18 +25,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Refuses, before anything starts, a property that Kafka or an engine would ignore. */
 final class PropertyChecks {
-    private static final Set<String> OURS = Set.of(
-            "bootstrap.servers",
-            "key.serializer",
-            "value.serializer",
-            "key.deserializer",
-            "value.deserializer",
-            "transactional.id",
-            "partitioner.class",
-            "partitioner.ignore.keys",
-            "group.id",
-            "group.instance.id",
-            "auto.offset.reset");
+    private static final Set<String> OURS = Stream.concat(
+                    CommandConfig.SET_BY_BENCH.stream(), Stream.of("bootstrap.servers"))
+            .collect(Collectors.toUnmodifiableSet());
     /** A plug-in reads keys of its own, which nobody else can know. */
     private static final Set<String> PLUG_INS = Set.of("interceptor.classes", "metric.reporters", "config.providers");
 

@@ -31,8 +31,8 @@ import org.apache.kafka.common.config.SslConfigs;
 
 /** Reads {@code --command-config}, and gives each of its keys to the clients that it is for. */
 public final class CommandConfig {
-    /** Such files often serve an application too, and these keys are for that. */
-    private static final Set<String> NOT_FOR_US = Set.of(
+    /** Client keys on which a run depends, so that no property option may set them. */
+    public static final Set<String> SET_BY_BENCH = Set.of(
             "key.serializer",
             "value.serializer",
             "key.deserializer",
@@ -40,11 +40,13 @@ public final class CommandConfig {
             "transactional.id",
             "partitioner.class",
             "partitioner.ignore.keys",
+            "group.id",
             "group.instance.id",
-            "auto.offset.reset",
-            "enable.auto.commit",
-            "client.id",
-            "interceptor.classes");
+            "auto.offset.reset");
+
+    /** Such files often serve an application too, and these keys are for that. */
+    private static final Set<String> FOR_AN_APPLICATION =
+            Set.of("enable.auto.commit", "client.id", "interceptor.classes");
 
     private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
     private static final Pattern JAAS =
@@ -75,7 +77,7 @@ public final class CommandConfig {
                     && !entry.getValue().isBlank()) {
                 scenario =
                         scenario.with(ClusterSettings.GROUP_ID, entry.getValue().strip());
-            } else if (NOT_FOR_US.contains(key) || key.equals(ConsumerConfig.GROUP_ID_CONFIG)) {
+            } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key)) {
                 passedOver.add(key);
             } else {
                 Setting<?> owner = producer == consumer
