@@ -68,7 +68,9 @@ class FaultsIT {
         "throw, failed, out of cheese"
     })
     void engineThatLivesButDoesNotWorkEndsTheRun(String fault, String code, String words) throws IOException {
-        Bench bench = Bench.finish(folder, 1, LONG_RUN + "--start-timeout 15s " + FaultyEngine.install(folder) + fault);
+        // The limit is the broker's too, which on a busy machine needs a good part of it.
+        String limit = fault.equals("never-start") ? "--start-timeout 25s " : "";
+        Bench bench = Bench.finish(folder, 1, LONG_RUN + limit + FaultyEngine.install(folder) + fault);
         assertInvalid(bench.result("faulty-1"), code, words, "faulty-1.log");
     }
 

@@ -9,9 +9,9 @@ import bench.core.result.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -117,16 +117,19 @@ class ThroughputIT {
                 home,
                 "--broker-java-home",
                 home)) {
-            bench.awaitLine("draining");
-            try (Stream<Path> files = Files.walk(data)) {
-                assertThat(files.filter(file -> file.toString().endsWith(".log"))
-                                .mapToLong(file -> file.toFile().length())
-                                .sum())
-                        .as("of 100 MB sent")
-                        .isBetween(1L, 80_000_000L);
-            } catch (UncheckedIOException deletedMeanwhile) {
-                assertThat(deletedMeanwhile).hasCauseInstanceOf(NoSuchFileException.class);
-            }
+            bench.awaitLine("measuring");
+            LongSummaryStatistics bytes = new LongSummaryStatistics();
+            await().atMost(Bench.DEADLINE)
+                    .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                    .until(() -> {
+                        try (Stream<Path> files = Files.walk(data)) {
+                            bytes.accept(files.filter(file -> file.toString().endsWith(".log"))
+                                    .mapToLong(file -> file.toFile().length())
+                                    .sum());
+                        }
+                        return !bench.handle().isAlive();
+                    });
+            assertThat(bytes.getMax()).as("of 100 MB sent").isBetween(1L, 80_000_000L);
             Result result = bench.exits(0).result("client-1");
             assertThat(result.counts().read()).isEqualTo(1000);
             assertThat(result.environment().get("engineJvmFlags"))
