@@ -168,12 +168,7 @@ final class CapacityRun {
             result.findings.removeIf(finding -> !finding.code().equals(Finding.Kind.UNSETTLED.code())
                     && !finding.code().equals(Finding.Kind.CLOCK.code()));
         }
-        capacity.decidingMiss()
-                .flatMap(miss -> Diagnosis.steal(new Result.Cores(miss.cpuLoad(), miss.stolen())))
-                .ifPresent(steal -> result.findings.add(new Finding(
-                        steal.code(),
-                        "The step that missed at " + Text.count(requireNonNull(capacity.lowestMissed()))
-                                + "/s may have done so by chance. " + steal.message())));
+        TrialJudge.lowerBound(capacity).ifPresent(result.findings::add);
         return result.build();
     }
 }

@@ -6,6 +6,7 @@ import bench.core.Text;
 import bench.core.health.Diagnosis;
 import bench.core.ledger.Step;
 import bench.core.result.Capacity;
+import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
@@ -55,6 +56,9 @@ public final class TrialJudge {
             producer = mostlyBeforeKafka(
                     requireNonNull(missed.get().span()), missed.get().statistic());
         }
+        if (producer && !late) {
+            why += ", mostly before the framework could read it";
+        }
         Map<String, SpanStats> figures = new LinkedHashMap<>();
         spans.forEach((label, stats) -> figures.put(label, stats.withoutHistogram()));
         return new Capacity.Trial(
@@ -74,6 +78,15 @@ public final class TrialJudge {
                 cores.busy(),
                 cores.stolen(),
                 figures);
+    }
+
+    /** Near a full machine one stall decides a step, so two such capacities differ mostly by chance. */
+    public static Optional<Finding> lowerBound(Capacity capacity) {
+        return capacity.limit().equals(Capacity.MACHINE)
+                ? Optional.of(
+                        Finding.Kind.CPU_EXHAUSTED.saying(
+                                "The machine ended the search, so this is a lower bound for the framework, and may differ severalfold in the next fork. Use more cores, or dedicated ones."))
+                : Optional.empty();
     }
 
     public Optional<Objective> firstMissed(List<Objective> objectives) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import bench.core.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +52,9 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
 
     /** Takes 0 for a rate that there is none of. */
     public static Capacity of(long rate, long lowestMissed, List<Trial> steps) {
-        return lastMissAt(lowestMissed, steps)
+        return steps.stream()
+                .filter(trial -> trial.rate() == lowestMissed && !trial.met())
+                .reduce((earlier, later) -> later)
                 .map(miss -> new Capacity(
                         rate,
                         lowestMissed,
@@ -61,17 +62,6 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
                         "at " + Text.count(lowestMissed) + "/s " + miss.outcome(),
                         steps))
                 .orElseGet(() -> new Capacity(rate, null, MAX_RATE, "no higher rate was tried", steps));
-    }
-
-    private static Optional<Trial> lastMissAt(long rate, List<Trial> steps) {
-        return steps.stream()
-                .filter(trial -> trial.rate() == rate && !trial.met())
-                .reduce((earlier, later) -> later);
-    }
-
-    /** The miss that ended the search. */
-    public Optional<Trial> decidingMiss() {
-        return lowestMissed == null ? Optional.empty() : lastMissAt(lowestMissed, steps);
     }
 
     public static Capacity unfinished(List<Trial> steps) {

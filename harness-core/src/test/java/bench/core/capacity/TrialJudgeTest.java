@@ -37,8 +37,10 @@ class TrialJudgeTest {
         Capacity.Trial trial = new TrialJudge(
                         Script.measuring(1).steady(0, 500, i -> 9000).finish(), new Result.Cores(0.5, 0.2))
                 .judge(1000, false, false, List.of(Objective.parse("due-read.p99<1ms")));
-        assertThat(Capacity.of(950, 1000, List.of(trial)).describe())
-                .contains("limited by the machine", "20% taken by the host");
+        Capacity capacity = Capacity.of(950, 1000, List.of(trial));
+        assertThat(capacity.describe()).contains("limited by the machine", "20% taken by the host");
+        assertThat(TrialJudge.lowerBound(capacity).orElseThrow().code()).isEqualTo("cpu-exhausted");
+        assertThat(TrialJudge.lowerBound(Capacity.of(950, 0, List.of()))).isEmpty();
     }
 
     @Test
