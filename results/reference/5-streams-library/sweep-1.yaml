@@ -6,22 +6,27 @@ message-size: '100'
 partitions: '1'
 points:
 - name: no-commit
-  messages: 3M
+  messages: 8M
   offset-commit: none
   parse: none
+  warmup-messages: 24M
 - name: at-least-once
-  messages: 3M
+  messages: 8M
   offset-commit: batch
   parse: none
+  warmup-messages: 24M
 - name: at-most-once
-  messages: 10k
+  messages: 15k
   offset-commit: each
   parse: none
+  warmup-messages: 45k
 - name: produce-100
   in-flight: '100'
-  messages: 300k
+  messages: 400k
   side: produce
+  warmup-messages: 1500k
 - name: produce-100k
   in-flight: 100k
-  messages: 1M
+  messages: 1500k
   side: produce
+  warmup-messages: 4M
