@@ -15,6 +15,9 @@ import java.util.Optional;
 public final class ObservationDiagnosis {
     private static final double MAX_SHARE = 0.01;
 
+    /** A pair that is a turn off can be wrong by any amount, and p99.9 is printed. */
+    private static final double MAX_DOUBTFUL_SHARE = 0.001;
+
     /** What a fetch and a producer's linger explain. */
     private static final long USUAL_LAG_MILLIS = 10;
 
@@ -55,7 +58,7 @@ public final class ObservationDiagnosis {
                 : matching.unmatchedInputs() + matching.unmatchedOutputs() > 0
                         ? matching.crowded()
                         : matching.unconfirmed();
-        if (doubtful > MAX_SHARE * matching.matched()) {
+        if (doubtful > MAX_DOUBTFUL_SHARE * matching.matched()) {
             findings.add(
                     Finding.Kind.AMBIGUOUS_KEYS.saying(
                             Text.count(doubtful)

@@ -26,9 +26,17 @@ public final class Matchmaker {
         final Deque<Sighting> outputs = new ArrayDeque<>(2);
         long lastMatchedInputMillis = Long.MIN_VALUE / 2;
         long lastArrivalMicros;
+        long lastInputArrivalMicros;
         long lastOutputMillis;
-        /** Crowded pairs since every input last had its output, which shows that the pairs until then were right. */
+        /** Crowded pairs since the lane was last at rest, which shows that the pairs until then were right. */
         long unconfirmed;
+
+        long longestWaitMicros;
+
+        /** A dropped record would have left an input waiting, and a doubled one's last output would have come by now. */
+        boolean atRest(long nowMicros) {
+            return inputs.isEmpty() && nowMicros - lastInputArrivalMicros > longestWaitMicros;
+        }
     }
 
     private record Expiry(String key, Lane lane, long arrivalMicros) {}
@@ -72,8 +80,12 @@ public final class Matchmaker {
     private void add(String key, Sighting sighting, boolean isInput) {
         expire(sighting.arrivalMicros());
         Lane lane = lanes.computeIfAbsent(key, unused -> new Lane());
-        if (isInput && lane.inputs.isEmpty() && sighting.timestampMillis() > lane.lastOutputMillis) {
-            lane.unconfirmed = 0;
+        if (isInput) {
+            if (lane.atRest(sighting.arrivalMicros()) && sighting.timestampMillis() > lane.lastOutputMillis) {
+                lane.unconfirmed = 0;
+                lane.longestWaitMicros = 0;
+            }
+            lane.lastInputArrivalMicros = sighting.arrivalMicros();
         }
         (isInput ? lane.inputs : lane.outputs).add(sighting);
         lane.lastArrivalMicros = sighting.arrivalMicros();
@@ -93,6 +105,7 @@ public final class Matchmaker {
         if (input.measured()) {
             long waitMicros = output.arrivalMicros() - input.arrivalMicros();
             longestWaitMicros = Math.max(longestWaitMicros, waitMicros);
+            lane.longestWaitMicros = Math.max(lane.longestWaitMicros, waitMicros);
             if (input.timestampMillis() - lane.lastMatchedInputMillis
                     < CROWDED_FACTOR * Math.max(1, waitMicros / 1000)) {
                 crowded++;
@@ -149,7 +162,7 @@ public final class Matchmaker {
                 .filter(input -> input.measured() && input.arrivalMicros() < overdueMicros)
                 .count();
         long unconfirmed = lanes.values().stream()
-                .filter(lane -> !lane.inputs.isEmpty())
+                .filter(lane -> !lane.atRest(lastHeardMicros))
                 .mapToLong(lane -> lane.unconfirmed)
                 .sum();
         lanes.clear();

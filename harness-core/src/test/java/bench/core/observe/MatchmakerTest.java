@@ -91,6 +91,37 @@ class MatchmakerTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"100, suspect (ambiguous-keys)", "-1, valid"})
+    void oneKeyOfManyThatIsATurnOffIsNoticed(int dropped, String verdict) {
+        for (int i = 0; i < 20_000; i++) {
+            input("k" + i % 200, i * 4L);
+            if (i != dropped) {
+                output("k" + i % 200, i * 4L + 3, i * 4L + 3);
+            }
+        }
+        assertThat(findings(false)).isEqualTo(verdict);
+    }
+
+    /** The job takes 60 ms for a key that comes every 50. After the doubled output, pairs read 10 ms. */
+    @ParameterizedTest
+    @CsvSource({"100, false, suspect (ambiguous-keys)", "100, true, suspect (ambiguous-keys)", "-1, true, valid"})
+    void oneDoubledOutputPutsABusyKeyATurnOff(int doubled, boolean trafficEnds, String verdict) {
+        input("k", 0);
+        for (int i = 1; i <= 3100; i++) {
+            input("k", i * 50L);
+            output("k", i * 50L + 10, i * 50L + 10);
+            if (i == doubled) {
+                output("k", i * 50L + 11, i * 50L + 11);
+            }
+        }
+        if (trafficEnds) {
+            output("k", 155_060, 155_060);
+            matchmaker.expire(155_500_000);
+        }
+        assertThat(findings(false)).isEqualTo(verdict);
+    }
+
+    @ParameterizedTest
     @CsvSource({"1, valid", "500, suspect (clock)"})
     void byArrivalTheJobsClockIsIgnoredAndTheObserversLagIsNot(long lag, String verdict) {
         Observation byArrival = new Observation(1, 1000, true, 0, Recorder.NONE);
