@@ -35,6 +35,9 @@ final class CapacityRun {
     /** The first moments at a new rate are not its steady state. */
     private static final Duration MAX_LEAD_IN = Duration.ofSeconds(2);
 
+    /** Micro-batches have levelled off by then, and a true overload must not build a backlog for a whole long hold. */
+    private static final Duration MAX_LEVELLING = Duration.ofSeconds(20);
+
     /** The ledger gives a passed-over message 30 s to turn up. */
     private static final Duration ACCOUNTING_DEADLINE = Duration.ofSeconds(40);
 
@@ -99,10 +102,7 @@ final class CapacityRun {
         TrialJudge judge = new TrialJudge(measured.step(), measured.cores());
         List<Objective> objectives = CapacitySettings.latencyObjectives(scenario);
         Capacity.Trial trial = judge.judge(rate, hold, measured.cutShort(), objectives);
-        risingRate = measured.step().creepMicros().isPresent()
-                        && judge.firstMissed(objectives).isEmpty()
-                ? rate
-                : 0;
+        risingRate = !measured.cutShort() && judge.onlyRose(objectives) ? rate : 0;
         trials.add(trial);
         fork.workshop.progress().note("  " + trial.outcome());
         Optional<Finding> fatal = Verdict.of(Diagnosis.of(
@@ -133,7 +133,7 @@ final class CapacityRun {
     /** Micro-batches lengthen for a while after a rate begins, and then level off. A second try gives them the time. */
     private Duration leadIn(long rate) {
         return rate == risingRate
-                ? scenario.get(CapacitySettings.HOLD)
+                ? Collections.min(List.of(MAX_LEVELLING, scenario.get(CapacitySettings.HOLD)))
                 : Collections.min(
                         List.of(MAX_LEAD_IN, scenario.get(Settings.DURATION).dividedBy(2)));
     }

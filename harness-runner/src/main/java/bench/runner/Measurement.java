@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One measured step, and what was seen beside it.
  *
- *
  * @param cutShort whether sending was stopped before the end
  */
 record Measurement(
@@ -50,7 +49,12 @@ record Measurement(
                     new Load(Phase.WARMUP, load.rate(), load.poisson(), Load.UNLIMITED, Durations.micros(leadIn)),
                     load,
                     after);
-            fork.supervisor().until(() -> measured.get().isPresent());
+            fork.supervisor().until(() -> measured.get().isPresent() || traffic.piledUp());
+            if (measured.get().isEmpty()) {
+                // Memory cannot hold the rest of the lead-in. The step begins now, and is cut short.
+                traffic.sender.apply(load, after);
+                fork.supervisor().until(() -> measured.get().isPresent());
+            }
         }
         Supplier<Result.Cores> watch = Machine.watchCores();
         traffic.background.ifPresent(BackgroundTopic::beginMeasurement);

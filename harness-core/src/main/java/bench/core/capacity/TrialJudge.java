@@ -37,8 +37,7 @@ public final class TrialJudge {
 
     public Capacity.Trial judge(long rate, boolean hold, boolean cutShort, List<Objective> objectives) {
         long lengthMicros = step.endMicros() - step.startMicros();
-        boolean late = step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, lengthMicros / 100)
-                || figure(Span.DUE_SENT, Statistic.P50) > Diagnosis.MAX_MEDIAN_SEND_LAG_MILLIS;
+        boolean late = producerLate();
         OptionalLong growth = step.creepMicros();
         Optional<Objective> missed = firstMissed(objectives);
         String why = null;
@@ -89,7 +88,19 @@ public final class TrialJudge {
                 : Optional.empty();
     }
 
-    public Optional<Objective> firstMissed(List<Objective> objectives) {
+    /** Whether a growing backlog was all that the step had against it. */
+    public boolean onlyRose(List<Objective> objectives) {
+        return step.creepMicros().isPresent()
+                && !producerLate()
+                && firstMissed(objectives).isEmpty();
+    }
+
+    private boolean producerLate() {
+        return step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, (step.endMicros() - step.startMicros()) / 100)
+                || figure(Span.DUE_SENT, Statistic.P50) > Diagnosis.MAX_MEDIAN_SEND_LAG_MILLIS;
+    }
+
+    private Optional<Objective> firstMissed(List<Objective> objectives) {
         return objectives.stream().filter(objective -> !judged(objective).met()).findFirst();
     }
 
