@@ -10,7 +10,7 @@ broker-data-dir: /dev/shm
 broker-property:
   log.segment.bytes: 67108864
 price-per-hour: 0.208
-forks: 2
+forks: 4
 points:
   - {name: sync, rate: sync, messages: 20k, warmup-messages: 60k}
   - {name: async, rate: max, messages: 100k}
