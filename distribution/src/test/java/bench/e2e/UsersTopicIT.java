@@ -70,7 +70,9 @@ class UsersTopicIT {
             bench.awaitLine("warming up");
             await().atMost(Bench.DEADLINE).until(() -> offsets().size() == 2);
             Bench.signal("KILL", engine);
-            assertThat(bench.exits(1).stderr()).doesNotContain("Could not");
+            assertThat(bench.exits(1).stderr())
+                    .contains("put back to orders-0=0, orders-1=none", "Waiting for the engine to leave")
+                    .doesNotContain("Could not");
         }
         assertThat(offsets()).isEqualTo(before);
     }

@@ -68,7 +68,7 @@ final class Fork implements AutoCloseable {
     Lease newLease() {
         Lease lease = new Lease(cluster, workshop, scenario);
         onClose(lease::close);
-        lease.borrowGroup();
+        lease.borrowGroup(!descriptor.value("ignores-group-offsets").equals("true"));
         return lease;
     }
 

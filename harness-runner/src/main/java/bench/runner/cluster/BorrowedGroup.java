@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** The user's own group for the length of a fork. Its offsets on the user's topic end as they began, or its application would skip records. */
 final class BorrowedGroup {
@@ -29,16 +28,23 @@ final class BorrowedGroup {
     private static final Duration HURRIED_DEADLINE = Duration.ofSeconds(10);
 
     private final ClusterView view;
+    private final Consumer<String> warn;
     private final String group;
     private final List<TopicPartition> partitions;
     private final Map<TopicPartition, OffsetAndMetadata> before;
 
     /** Takes the partitions of the user's topic, and none for a new topic, whose offsets go with it. */
-    BorrowedGroup(ClusterView view, String group, List<TopicPartition> partitions) {
+    BorrowedGroup(ClusterView view, Consumer<String> warn, String group, List<TopicPartition> partitions) {
         this.view = view;
+        this.warn = warn;
         this.group = group;
         this.partitions = partitions;
         this.before = view.offsets(group, partitions::contains);
+        if (!before.isEmpty()) {
+            // If bench is killed, this line is all that is left of them.
+            warn.accept(
+                    "The group " + group + " is borrowed. Its offsets will be put back to " + describeBefore() + ".");
+        }
     }
 
     /** A committed offset outranks {@code auto.offset.reset}, and would have the engine read the topic's whole backlog. */
@@ -61,7 +67,7 @@ final class BorrowedGroup {
     }
 
     /** Like {@link Sweeper}, this goes on after Ctrl-C. */
-    void giveBack(Supervisor supervisor, Consumer<String> warn) {
+    void giveBack(Supervisor supervisor) {
         try {
             awaitNoMembers(supervisor);
             if (!before.isEmpty()) {
@@ -91,23 +97,28 @@ final class BorrowedGroup {
     }
 
     /** Members are not removed by force, since one may be the user's application. */
-    private void awaitNoMembers(Supervisor supervisor)
-            throws ExecutionException, InterruptedException, TimeoutException {
+    private void awaitNoMembers(Supervisor supervisor) throws InterruptedException {
+        if (!hasMembers()) {
+            return;
+        }
+        warn.accept("Waiting for the engine to leave the group " + group
+                + ". A killed one takes its session timeout, 45 s by default.");
         Stopwatch waited = new Stopwatch();
+        while (!waited.passed(supervisor.interrupted() ? HURRIED_DEADLINE : LEAVE_DEADLINE) && hasMembers()) {
+            Thread.sleep(250);
+        }
+    }
+
+    /** False where the cluster does not say: it refuses new offsets by itself if there are members. */
+    private boolean hasMembers() throws InterruptedException {
         try {
-            while (!waited.passed(supervisor.interrupted() ? HURRIED_DEADLINE : LEAVE_DEADLINE)
-                    && Sweeper.finish(view.admin
-                                    .describeConsumerGroups(List.of(group))
-                                    .all())
-                            .values()
-                            .stream()
-                            .anyMatch(found -> !found.members().isEmpty())) {
-                Thread.sleep(250);
-            }
-        } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof GroupIdNotFoundException)) {
-                throw e;
-            }
+            return Sweeper.finish(
+                            view.admin.describeConsumerGroups(List.of(group)).all())
+                    .values()
+                    .stream()
+                    .anyMatch(found -> !found.members().isEmpty());
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
         }
     }
 

@@ -71,15 +71,18 @@ public final class Lease implements AutoCloseable {
     }
 
     /** Readies the user's group, if there is one, for an engine. Closing gives it back. */
-    public void borrowGroup() {
+    public void borrowGroup(boolean engineStartsAtItsOffsets) {
         if (scenario.has(ClusterSettings.GROUP_ID)) {
             borrowed = new BorrowedGroup(
                     view,
+                    workshop.progress()::warn,
                     group(),
                     scenario.find(ClusterSettings.TOPIC)
                             .map(topic -> view.partitionsOf("--topic", topic))
                             .orElse(List.of()));
-            borrowed.moveToEnd();
+            if (engineStartsAtItsOffsets) {
+                borrowed.moveToEnd();
+            }
         }
     }
 
@@ -195,7 +198,7 @@ public final class Lease implements AutoCloseable {
                 }
                 sweeper.removeTopics(created);
                 if (borrowed != null) {
-                    borrowed.giveBack(workshop.supervisor(), workshop.progress()::warn);
+                    borrowed.giveBack(workshop.supervisor());
                 }
                 if (cluster.shared()) {
                     sweeper.removeGroups(name);
