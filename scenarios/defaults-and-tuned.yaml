@@ -9,7 +9,7 @@ points:
       # Continuous mode holds a record until the next one comes or this wait ends.
       spark-continuous:fetch.max.wait.ms: 1
     engine-property:
-      # Sinks linger 5 ms, and Kafka Streams' 100 ms.
+      # The sinks of the client and Flink linger 5 ms, and that of Kafka Streams 100 ms.
       producer.linger.ms: 0
       # No copy between chained operators.
       flink:pipeline.object-reuse: true
