@@ -31,6 +31,9 @@ public final class ResultText {
                 "counts: " + counts(result.counts()),
                 Text.format("rate: %.1f", result.rate().achieved()),
                 "verdict: " + result.verdict().summary()));
+        if (result.point() != null) {
+            header.add("point: " + ResultJson.MAPPER.valueToTree(result.point()));
+        }
         details(result).forEach((name, text) -> header.add(name.toLowerCase(Locale.ROOT) + ": " + text));
         result.verdict()
                 .findings()

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id for a file with none, its real path
  * @param name the framework, or for a foreign file its own name
+ * @param point {@link Point#NONE} outside a sweep
  * @param verdict null for a foreign file
  * @param result all the details, if the file was our JSON
  */
@@ -28,6 +29,7 @@ public record SavedFork(
         String name,
         String kind,
         String startedAt,
+        Point point,
         Map<String, Object> scenario,
         Map<String, Object> environment,
         @Nullable Verdict verdict,
@@ -48,6 +50,7 @@ public record SavedFork(
                 result.framework(),
                 result.kind(),
                 result.startedAt(),
+                result.point() == null ? Point.NONE : new Point(result.point()),
                 result.scenario(),
                 result.environment(),
                 result.verdict(),
@@ -70,6 +73,7 @@ public record SavedFork(
                     name,
                     Result.LATENCY,
                     "",
+                    Point.NONE,
                     scenario,
                     Map.of(),
                     null,
@@ -82,12 +86,8 @@ public record SavedFork(
     }
 
     SavedFork named(String newName) {
-        return new SavedFork(id, file, newName, kind, startedAt, scenario, environment, verdict, rate, spans, result);
-    }
-
-    /** None unless it is the JSON of a sweep's fork. */
-    public Point point() {
-        return result == null || result.point() == null ? Point.NONE : new Point(result.point());
+        return new SavedFork(
+                id, file, newName, kind, startedAt, point, scenario, environment, verdict, rate, spans, result);
     }
 
     public boolean invalid() {

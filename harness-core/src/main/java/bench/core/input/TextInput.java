@@ -10,6 +10,7 @@ import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.sweep.Point;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import java.util.regex.Pattern;
 final class TextInput {
     private static final Pattern BANNER = Pattern.compile("# bench result, format (\\d{1,9})");
     private static final Pattern HEADER = Pattern.compile(
-            "#\\h*(id|framework|fork|kind|started|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|background|capacity|blocks):\\h*(.*)");
+            "#\\h*(id|framework|fork|kind|started|point|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|background|capacity|blocks):\\h*(.*)");
     private static final Pattern TABLE_ROW = Pattern.compile("#\\h*([a-z]+-[a-z]+)\\h+(\\d.*)");
     private static final Pattern VERDICT = Pattern.compile("(valid|suspect|invalid)(?: \\(([a-z, -]+)\\))?");
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]*[A-Za-z]");
@@ -135,12 +136,21 @@ final class TextInput {
                 header("framework").value(),
                 header("kind").value(),
                 header("started").value(),
+                point(),
                 json("scenario"),
                 json("environment"),
                 verdict,
                 capacity ? capacityRate() : Double.parseDouble(rate.value().replace(',', '.')),
                 capacity ? Map.of() : spans,
                 null);
+    }
+
+    private Point point() {
+        Map<String, String> values = new LinkedHashMap<>();
+        if (headers.containsKey("point")) {
+            json("point").forEach((key, value) -> values.put(key, String.valueOf(value)));
+        }
+        return new Point(values);
     }
 
     private double capacityRate() {

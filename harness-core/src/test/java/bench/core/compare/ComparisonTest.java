@@ -14,6 +14,7 @@ import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.sweep.Point;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +37,7 @@ class ComparisonTest {
                 name,
                 Result.LATENCY,
                 "",
+                Point.NONE,
                 scenario,
                 Map.of(),
                 Verdict.of(List.of(findings)),

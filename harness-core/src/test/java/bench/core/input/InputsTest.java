@@ -68,6 +68,16 @@ class InputsTest {
     }
 
     @Test
+    void textKeepsItsPointInASweep() throws IOException {
+        Result swept = ResultJson.MAPPER.readValue(
+                ResultJson.write(RESULT)
+                        .replaceFirst("\\{", "{\"point\": {\"point\": \"tuned\", \"partitions\": \"6\"},"),
+                Result.class);
+        assertThat(read(ResultText.write(swept)).point().label()).isEqualTo("tuned partitions=6");
+        assertThat(read(ResultText.write(RESULT)).point().values()).isEmpty();
+    }
+
+    @Test
     void utf16FromPowerShellIsRead() throws IOException {
         Path file = Files.writeString(folder.resolve("f"), "\uFEFF" + BLOCKS, StandardCharsets.UTF_16LE);
         assertThat(ResultFile.read(file).spans().get("append-read").count()).isEqualTo(250);
