@@ -53,7 +53,7 @@ public final class ComparisonTable {
 
     String heading() {
         return comparison.span() == null
-                ? "Messages a second."
+                ? "Messages a second, as means over forks. The ratio is of the medians."
                 : "Span: " + comparison.span() + ", in ms, over all messages of a group.";
     }
 
