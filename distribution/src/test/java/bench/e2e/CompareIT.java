@@ -77,6 +77,21 @@ class CompareIT {
     }
 
     @Test
+    void spanAndMetricChooseWhatIsTested() throws IOException {
+        copies("before", "flink", 6, 1);
+        copies("worse", "flink", 6, 2);
+        // The copies differ in the p99 of commit-read alone.
+        assertThat(Bench.finish(folder, 0, "compare before worse --span sent-ack")
+                        .stdout())
+                .contains("Span: sent-ack", "p99 median", "~ (p=1.000)");
+        assertThat(Bench.finish(folder, 0, "compare before worse --metric p50").stdout())
+                .contains("Span: commit-read", "p50 median", "~ (p=1.000)");
+        assertThat(Bench.finish(folder, 2, "compare before worse --span commit-seen")
+                        .stderr())
+                .contains("--span must be one that every input has");
+    }
+
+    @Test
     void bareBlocksAreComparedOnAppendReadWithNoPercentiles() throws IOException {
         Files.writeString(folder.resolve("old.txt"), "count=10, sum=5, min=0, average=0.500000, max=2\n");
         JsonNode json = ResultJson.MAPPER.readTree(Bench.finish(

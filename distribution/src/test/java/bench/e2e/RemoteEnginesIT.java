@@ -246,9 +246,15 @@ class RemoteEnginesIT {
                                         master))
                         .awaitLog("Successfully registered")) {
             assertReadOnAClockThatIsOff(
-                    Bench.finish(folder, 0, run("--framework spark-continuous --messages 900 --spark-master " + master))
+                    Bench.finish(
+                                    folder,
+                                    0,
+                                    run(
+                                            "--framework spark-continuous --messages 900 --advertise-host 127.0.0.2 --spark-master "
+                                                    + master))
                             .result("spark-continuous-1"),
                     5000);
+            assertThat(Bench.read(folder.resolve("out/logs/coordinator-1.log"))).contains("link listens on 127.0.0.2:");
             masterServer.awaitLog("Removing app");
             assertThat(Bench.finish(
                                     folder,
