@@ -1,6 +1,7 @@
 package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import bench.core.compare.Group;
 import bench.core.format.ResultJson;
@@ -15,6 +16,7 @@ import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadSettings;
 import bench.core.sweep.SavedScenario;
 import bench.core.sweep.ScenarioFile;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,6 +82,31 @@ class ReferenceIT {
             assertThat(text).extracting("id", "scenario").containsExactly(fork.id(), fork.scenario());
             assertThat(text.spans().keySet()).isEqualTo(fork.spans().keySet());
         }
+    }
+
+    /** The second side has 2,357.7, 7,890.9, 8,663.6 and 8,815.9 a second: the higher median, and the lower mean. */
+    @Test
+    void oneSlowForkTurnsNoThroughputFigureAgainstTheRatio() throws IOException {
+        Path study = REFERENCE.resolve("3-broker-throughput");
+        JsonNode json = ResultJson.MAPPER.readTree(Bench.finish(
+                        folder,
+                        0,
+                        "compare --format json",
+                        study.resolve("async,broker-java-home=default").toString(),
+                        study.resolve("async,broker-java-home=target_newer-jdk-a791a75d")
+                                .toString())
+                .stdout());
+        Map.of(
+                        "0/rate", 7742.6,
+                        "1/rate", 8277.25,
+                        "1/ratio", 8277.25 / 7742.6,
+                        "1/megabytesPerSecond", 8277.25 * 8192 / 1e6,
+                        "1/millionsPerCent", 8277.25 * 3600 / 20.8 / 1e6,
+                        "1/cpuMicros", (65.786 + 69.632) / 2)
+                .forEach((field, expected) -> assertThat(
+                                json.at("/groups/" + field).asDouble())
+                        .as(field)
+                        .isCloseTo(expected, withinPercentage(0.01)));
     }
 
     @Test

@@ -92,7 +92,7 @@ final class SweepTables {
         List<String> lines = new ArrayList<>(List.of(
                 "",
                 span == null
-                        ? "Messages a second, as the mean over forks"
+                        ? "Messages a second, as the median over forks"
                         : span + " in ms, p50 / p99 over all forks"));
         lines.addAll(table.lines());
         return lines;

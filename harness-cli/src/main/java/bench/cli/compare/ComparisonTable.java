@@ -53,7 +53,7 @@ public final class ComparisonTable {
 
     String heading() {
         return comparison.span() == null
-                ? "Messages a second, as means over forks. The ratio is of the medians."
+                ? "Messages a second, as medians over forks."
                 : "Span: " + comparison.span() + ", in ms, over all messages of a group.";
     }
 
@@ -93,7 +93,7 @@ public final class ComparisonTable {
                 .toList();
     }
 
-    /** Means over the forks, by their JSON fields and in the order of the titles. The ratio is to the baseline. */
+    /** Medians over the forks, by their JSON fields and in the order of the titles. The ratio is to the baseline. */
     static Map<String, Optional<Double>> throughputFigures(Comparison.Row row) {
         Group group = row.group();
         Map<String, Optional<Double>> figures = new LinkedHashMap<>();
@@ -106,11 +106,11 @@ public final class ComparisonTable {
                         .filter(Double::isFinite));
         figures.put(
                 "megabytesPerSecond",
-                group.mean(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::megabytesPerSecond)));
+                group.median(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::megabytesPerSecond)));
         figures.put("cpuMicros", group.cpuMicros());
         figures.put(
                 "millionsPerCent",
-                group.mean(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::millionsPerCent)));
+                group.median(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::millionsPerCent)));
         return figures;
     }
 

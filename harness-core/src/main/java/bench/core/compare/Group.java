@@ -147,22 +147,25 @@ public record Group(String label, int side, String name, Map<String, String> set
         return verdict().map(Verdict::rankable).orElse(true);
     }
 
-    /** The mean over the forks whose JSON has the figure. */
-    public Optional<Double> mean(Function<Result, Optional<Double>> figure) {
-        return forks.stream()
+    /** The median over the forks whose JSON has the figure. */
+    public Optional<Double> median(Function<Result, Optional<Double>> figure) {
+        return medianOf(forks.stream()
                 .map(SavedFork::result)
                 .filter(Objects::nonNull)
                 .flatMap(result -> figure.apply(result).stream())
                 .mapToDouble(Double::doubleValue)
-                .average()
-                .stream()
-                .boxed()
-                .findFirst();
+                .toArray());
+    }
+
+    private static Optional<Double> medianOf(double[] values) {
+        return values.length == 0
+                ? Optional.empty()
+                : Optional.of(Median.of(values).median());
     }
 
     /** The engine's CPU time for each message. */
     public Optional<Double> cpuMicros() {
-        return mean(result -> Optional.ofNullable(result.jvms().get("engine"))
+        return median(result -> Optional.ofNullable(result.jvms().get("engine"))
                 .map(JvmUsage::cpuPerMessage)
                 .map(millis -> millis * 1000));
     }
@@ -176,10 +179,13 @@ public record Group(String label, int side, String name, Map<String, String> set
         return values.length == forks.size() ? values : new double[0];
     }
 
-    /** The figures of all its messages together. Percentiles come from added histograms, or are absent: they cannot be averaged. */
+    /**
+     * The latencies of all its messages together, and the median rate of its forks. Percentiles come from added
+     * histograms, or are absent: they cannot be averaged.
+     */
     public Map<Statistic, Double> pooled(@Nullable String span) {
         Map<Statistic, Double> pooled = new EnumMap<>(Statistic.class);
-        Arrays.stream(values(span, Statistic.RATE)).average().ifPresent(rate -> pooled.put(Statistic.RATE, rate));
+        medianOf(values(span, Statistic.RATE)).ifPresent(rate -> pooled.put(Statistic.RATE, rate));
         if (span == null) {
             return pooled;
         }
