@@ -7,7 +7,10 @@ import bench.core.sweep.Options;
 import bench.runner.Installation;
 import bench.runner.process.RunFailure;
 import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -39,7 +42,11 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // Kafka's clients change the case of their own settings by the default locale.
+        Locale.setDefault(Locale.US);
         Terminal terminal = Terminal.takeOver();
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, thrown) -> crash(terminal, thrown, List.of(args).contains("--verbose")));
         CommandLine bench = commands(terminal);
         if (args.length == 0) {
             bench.usage(terminal.err());
@@ -49,6 +56,22 @@ public final class Main {
         terminal.flush();
         CtrlC.release();
         System.exit(exitCode);
+    }
+
+    /** The JVM's own exit on a full heap has the code 3, which here means a regression. Children end with their input. */
+    private static void crash(Terminal terminal, Throwable thrown, boolean verbose) {
+        try {
+            terminal.error(
+                    thrown instanceof OutOfMemoryError
+                            ? "out of memory; give bench more, as with BENCH_OPTS=-Xmx4g"
+                            : "crashed: " + Causes.describe(thrown));
+            if (verbose) {
+                terminal.trace(thrown);
+            }
+            terminal.flush();
+        } finally {
+            Runtime.getRuntime().halt(ExitCode.FAILED);
+        }
     }
 
     static CommandLine commands(Terminal terminal) {
@@ -67,6 +90,7 @@ public final class Main {
         return bench.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, Main::path)
                 .setOverwrittenOptionsAllowed(true)
                 .setParameterExceptionHandler((e, args) -> {
                     terminal.error(describe(e));
@@ -74,6 +98,15 @@ public final class Main {
                 })
                 .setExecutionExceptionHandler((e, command, parsed) ->
                         fail(terminal, e, parsed.originalArgs().contains("--verbose")));
+    }
+
+    private static Path path(String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new CommandLine.TypeConversionException(
+                    "this system's locale cannot spell " + text + "; set LC_ALL to one with UTF-8");
+        }
     }
 
     private static String[] version() {

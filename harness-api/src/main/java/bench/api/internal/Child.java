@@ -4,6 +4,7 @@ import bench.api.RefusedSetting;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -27,6 +28,8 @@ public final class Child {
     private Child() {}
 
     public static void run(Function<ChildSettings, Service> factory) throws IOException, InterruptedException {
+        // Kafka changes the case of its own settings by the default locale, and in Turkish then does not know them.
+        Locale.setDefault(Locale.US);
         ignoreCtrlC();
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
         ChildSettings settings = new ChildSettings(((Frame.Note) Wire.read(in)).values());
