@@ -2,10 +2,14 @@ package bench.flink;
 
 import bench.api.Age;
 import bench.api.Job;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Properties;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +18,22 @@ import org.jspecify.annotations.Nullable;
 final class AgeSink {
     private AgeSink() {}
 
-    static KafkaSink<Age> of(Job job) {
+    /** What a broker allows by default. Flink itself asks for an hour. */
+    private static final Duration MAX_TRANSACTION = Duration.ofMinutes(15);
+
+    /** A transaction lasts from one checkpoint to the end of the next, and one that times out loses its outputs. */
+    static Duration transactionTimeout(CheckpointConfig checkpoints) {
+        long betweenMillis = Math.max(checkpoints.getCheckpointInterval(), checkpoints.getMinPauseBetweenCheckpoints());
+        return Collections.min(List.of(
+                MAX_TRANSACTION,
+                Duration.ofMillis(Math.max(0, betweenMillis)).multipliedBy(2).plusMinutes(1)));
+    }
+
+    static KafkaSink<Age> of(Job job, CheckpointConfig checkpoints) {
         Properties producer = new Properties();
-        // Flink asks for an hour, and a broker allows a quarter of that.
-        producer.setProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "60000");
+        producer.setProperty(
+                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                Long.toString(transactionTimeout(checkpoints).toMillis()));
         producer.putAll(job.producerProperties());
         return KafkaSink.<Age>builder()
                 .setKafkaProducerConfig(producer)

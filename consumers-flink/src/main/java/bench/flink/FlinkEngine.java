@@ -37,7 +37,7 @@ public final class FlinkEngine implements Engine {
         boolean pipeline = job.workload() == Workload.PIPELINE;
         env.fromSource(source, WatermarkStrategy.noWatermarks(), "kafka")
                 .flatMap(new Receive(job.probes(), pipeline))
-                .sinkTo(pipeline ? AgeSink.of(job) : new DiscardingSink<>());
+                .sinkTo(pipeline ? AgeSink.of(job, env.getCheckpointConfig()) : new DiscardingSink<>());
 
         JobClient submitted = env.executeAsync("bench " + job.topic());
         client = submitted;

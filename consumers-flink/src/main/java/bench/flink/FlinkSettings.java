@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.StreamSupport;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 
@@ -64,7 +65,7 @@ final class FlinkSettings {
                     .getFields()) {
                 if (Modifier.isStatic(field.getModifiers())
                         && field.get(null) instanceof ConfigOption<?> option
-                        && option.key().equals(key)) {
+                        && answersTo(option, key)) {
                     try {
                         config.get(option);
                         return;
@@ -75,5 +76,12 @@ final class FlinkSettings {
             }
         }
         throw new RefusedSetting("--engine-property must be a Flink option, got " + key);
+    }
+
+    /** An option keeps the names that it had in earlier versions. */
+    private static boolean answersTo(ConfigOption<?> option, String key) {
+        return option.key().equals(key)
+                || StreamSupport.stream(option.fallbackKeys().spliterator(), false)
+                        .anyMatch(older -> older.getKey().equals(key));
     }
 }

@@ -5,12 +5,15 @@ import bench.api.Job;
 import bench.api.RefusedSetting;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
 /** One actor system, with a stream for each reader or one that produces. */
 public final class PekkoEngine implements Engine {
+
+    private static final String THREADS = "pekko.kafka.default-dispatcher.thread-pool-executor.fixed-pool-size";
 
     private volatile @Nullable ActorSystem system;
     private volatile boolean closing;
@@ -41,7 +44,10 @@ public final class PekkoEngine implements Engine {
                 throw new RefusedSetting("--engine-property must be a path in Pekko's reference.conf, got " + key);
             }
         }
-        return ConfigFactory.load(ConfigFactory.parseMap(job.engineProperties()));
+        // Each reader's poll and each sink's send can block a thread, and readers without one would wait in turn.
+        int threads = Math.max(reference.getInt(THREADS), 2 * job.parallelism());
+        return ConfigFactory.load(ConfigFactory.parseMap(job.engineProperties())
+                .withFallback(ConfigFactory.parseMap(Map.of(THREADS, threads))));
     }
 
     @Override

@@ -16,7 +16,9 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.VoidFunction;
+import org.apache.spark.streaming.kafka010.OffsetRange;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +27,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outputTopic null if the job only reads
  */
-record BatchTask(ProbeHandle probes, @Nullable String outputTopic, Map<String, Object> producerConfig)
-        implements VoidFunction<Iterator<ConsumerRecord<byte[], byte[]>>> {
+record BatchTask(
+        ProbeHandle probes,
+        List<OffsetRange> ranges,
+        @Nullable String outputTopic,
+        Map<String, Object> producerConfig) implements VoidFunction<Iterator<ConsumerRecord<byte[], byte[]>>> {
     private static final Map<Map<String, Object>, KafkaProducer<byte[], byte[]>> PRODUCERS = new ConcurrentHashMap<>();
 
     @Override
     public void call(Iterator<ConsumerRecord<byte[], byte[]>> records) throws ExecutionException, InterruptedException {
         Probe probe = probes.open();
         List<Future<RecordMetadata>> sends = new ArrayList<>();
+        long untilOffset = ranges.get(TaskContext.getPartitionId()).untilOffset();
         records.forEachRemaining(record -> {
+            // For a range that holds only a transaction's marker, Spark hands over the first record of the next batch.
+            if (record.offset() >= untilOffset) {
+                return;
+            }
             Message person = probe.receive(
                     Json.CODEC.parser(), record.value(), record.partition(), record.offset(), record.timestamp());
             if (outputTopic != null && person != null) {

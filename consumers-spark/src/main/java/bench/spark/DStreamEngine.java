@@ -2,6 +2,7 @@ package bench.spark;
 
 import bench.api.Engine;
 import bench.api.Job;
+import bench.api.ProbeHandle;
 import bench.api.Workload;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.spark.streaming.Durations;
 import org.apache.spark.streaming.api.java.JavaStreamingContext;
 import org.apache.spark.streaming.kafka010.ConsumerStrategies;
+import org.apache.spark.streaming.kafka010.HasOffsetRanges;
 import org.apache.spark.streaming.kafka010.KafkaUtils;
 import org.apache.spark.streaming.kafka010.LocationStrategies;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +39,15 @@ public final class DStreamEngine implements Engine {
         consumer.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
         consumer.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
         consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
-        BatchTask task = new BatchTask(
-                job.probes(),
-                job.workload() == Workload.PIPELINE ? job.outputTopic() : null,
-                new HashMap<>(job.producerProperties()));
+        String outputTopic = job.workload() == Workload.PIPELINE ? job.outputTopic() : null;
+        Map<String, Object> producer = new HashMap<>(job.producerProperties());
+        ProbeHandle probes = job.probes();
         KafkaUtils.createDirectStream(
                         streaming,
                         LocationStrategies.PreferConsistent(),
                         ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer))
-                .foreachRDD(batch -> batch.foreachPartition(task));
+                .foreachRDD(batch -> batch.foreachPartition(new BatchTask(
+                        probes, List.of(((HasOffsetRanges) batch.rdd()).offsetRanges()), outputTopic, producer)));
 
         streaming.start();
         Termination.report(job, streaming::awaitTermination);

@@ -2,12 +2,14 @@ package bench.spark;
 
 import bench.api.Job;
 import bench.api.RefusedSetting;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.SparkConf;
 import org.apache.spark.internal.config.ConfigEntry$;
 import org.apache.spark.sql.internal.SQLConf;
@@ -24,11 +26,16 @@ final class SparkSettings {
     /** Spark ignores a key that it does not know, so anything else is refused here. */
     SparkSettings(Job job, Set<String> knownSourceOptions) {
         this.job = job;
+        logInWithoutAnAccount();
         conf.setMaster("local[" + job.parallelism() + "]")
                 .setAppName("bench " + job.topic())
                 .set("spark.driver.host", "127.0.0.1")
                 .set("spark.driver.bindAddress", "127.0.0.1")
                 .set("spark.ui.enabled", "false");
+        if (job.startsAtEnd()) {
+            // Transactions and compaction leave gaps in the offsets of a topic that others write to.
+            conf.set("spark.streaming.kafka.allowNonConsecutiveOffsets", "true");
+        }
         job.cluster().ifPresent(cluster -> StandaloneCluster.configure(conf, cluster, job.parallelism()));
         job.engineProperties().forEach((key, value) -> {
             if (knownSourceOptions.contains(key)) {
@@ -40,6 +47,15 @@ final class SparkSettings {
                         + new TreeSet<>(knownSourceOptions) + " and " + INTERVAL + ", got " + key);
             }
         });
+    }
+
+    /** Hadoop asks the system for the user's name, and a container's user often has none. */
+    private static void logInWithoutAnAccount() {
+        try {
+            var unused = UserGroupInformation.getLoginUser();
+        } catch (IOException nameless) {
+            UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser("bench"));
+        }
     }
 
     void awaitExecutors(org.apache.spark.SparkContext context) throws InterruptedException {
