@@ -47,6 +47,7 @@ final class PropertyChecks {
                     Settings.CONSUMER_PROPERTY,
                     engine.ownShare(scenario.get(Settings.CONSUMER_PROPERTY)),
                     ConsumerConfig.configDef());
+            Ignored.refuse(scenario, engine);
             checkRefused(Settings.CONSUMER_PROPERTY, scenario, engine, "refused.consumer-properties");
             checkRefused(Settings.ENGINE_PROPERTY, scenario, engine, "refused.engine-properties");
             Map<String, String> sink =
