@@ -14,9 +14,13 @@ public final class Secrets {
     public static final String MASK = "[hidden]";
 
     private static final Pattern SECRET_KEY = Pattern.compile(
-            "(?i)passw|passphrase|pwd|secret|jaas|credential|user\\.?info|token$|(keystore|private|api|access|account)[._-]?key$");
+            "(?i)passw|passphrase|pwd|secret|jaas|credential|user\\.?info|token$|(keystore|private|api|access|account)[._-]?key$|key\\.pem$");
+    /** Such a key says where a secret is, or whether there is one. */
+    private static final Pattern ABOUT_A_SECRET =
+            Pattern.compile("(?i)\\.(source|location|path|file|class|enabled?|client\\.id)$");
+
     private static final Pattern SECRET_OPTION = Pattern.compile(
-            "(?i)(?:\\w*(?:passw|secret|token|key)\\w*|user_[^\\s=]+)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|([^\\s;]+))");
+            "(?i)(?:\\w*(?:passw|secret|token|key(?!tab))\\w*|user_[^\\s=]+)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|([^\\s;]+))");
     /** A shorter value would blank out parts of ordinary words and numbers. */
     private static final int MIN_LENGTH = 4;
 
@@ -24,7 +28,7 @@ public final class Secrets {
             Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
     public static boolean isSecret(String key) {
-        return SECRET_KEY.matcher(key).find();
+        return SECRET_KEY.matcher(key).find() && !ABOUT_A_SECRET.matcher(key).find();
     }
 
     public static Map<String, String> masked(Map<String, String> properties) {
@@ -58,7 +62,7 @@ public final class Secrets {
     }
 
     private void remember(String value) {
-        if (value.strip().length() >= MIN_LENGTH) {
+        if (value.strip().length() >= MIN_LENGTH && !value.strip().matches("(?i)true|false")) {
             values.add(value.strip());
         }
     }

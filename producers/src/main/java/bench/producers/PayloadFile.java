@@ -6,42 +6,66 @@ import bench.core.TextFiles;
 import bench.core.UsageError;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
-/** Reads the user's documents: JSON Lines, one object to a line. */
+/** Reads the user's documents: JSON objects one after another, or in an array. */
 public final class PayloadFile {
     /** The engines parse with Jackson's default limit of 1000 levels, one of which is our envelope. */
     private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(
                             StreamReadConstraints.builder().maxNestingDepth(999).build())
                     .build())
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
+
+    private static final Pattern LINE_BREAK = Pattern.compile("(?<![ \\t])[ \\t]*+[\\r\\n]\\s*+");
 
     private PayloadFile() {}
 
-    /** Each document as it was written, in UTF-8. Blank lines are skipped. */
+    /** Each document as it was written, in UTF-8, but on one line: indentation would count toward the message's size. */
     public static List<byte[]> read(Path file) {
         String subject = "--payload-file " + file;
+        // Files that were joined end to end may have a byte-order mark on any line.
+        String text = TextFiles.read(file, subject, false).replace("\n\uFEFF", "\n");
         List<byte[]> documents = new ArrayList<>();
-        int number = 0;
-        for (String line : TextFiles.read(file, subject, false).lines().toList()) {
-            number++;
-            // Files that were joined end to end may have a byte-order mark on any line.
-            String document = (line.startsWith("\uFEFF") ? line.substring(1) : line).strip();
-            if (!document.isEmpty()) {
-                check(document, subject + ", line " + number + ",");
-                documents.add(document.getBytes(UTF_8));
+        int openSinceLine = 0;
+        try (JsonParser parser = JSON.createParser(text)) {
+            while (parser.nextToken() != null) {
+                // An array at the top only wraps its documents.
+                if (parser.hasToken(JsonToken.END_ARRAY)
+                        || (parser.isExpectedStartArrayToken()
+                                && parser.getParsingContext().getNestingDepth() == 1)) {
+                    continue;
+                }
+                JsonLocation start = parser.currentTokenLocation();
+                openSinceLine = start.getLineNr();
+                JsonNode value = parser.readValueAsTree();
+                if (!value.isObject()) {
+                    throw UsageError.must(
+                            subject + ", line " + openSinceLine + ",",
+                            "be a JSON object",
+                            "a JSON " + value.getNodeType().name().toLowerCase(Locale.ROOT));
+                }
+                documents.add(oneLine(text.substring((int) start.getCharOffset(), (int)
+                        parser.currentLocation().getCharOffset())));
+                openSinceLine = 0;
             }
+        } catch (JsonProcessingException e) {
+            throw broken(subject, openSinceLine, e);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot read text in memory", e);
         }
         if (documents.isEmpty()) {
             throw UsageError.must(subject, "hold at least 1 JSON object", "none");
@@ -49,19 +73,21 @@ public final class PayloadFile {
         return documents;
     }
 
-    private static void check(String document, String subject) {
-        String problem;
-        try {
-            JsonNode parsed = JSON.readTree(document);
-            if (parsed.isObject()) {
-                return;
-            }
-            problem = "a JSON " + parsed.getNodeType().name().toLowerCase(Locale.ROOT);
-        } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            problem = "broken JSON" + (at == null ? "" : " at column " + at.getColumnNr()) + ": "
-                    + e.getOriginalMessage().replaceAll("\\s*[(:].*", "");
-        }
-        throw UsageError.must(subject, "be one JSON object", problem);
+    private static byte[] oneLine(String document) {
+        return LINE_BREAK
+                .matcher(document)
+                .replaceAll(gap -> ",:".indexOf(document.charAt(gap.start() - 1)) < 0 ? "" : " ")
+                .getBytes(UTF_8);
+    }
+
+    /** A document that was cut short shows as broken only in the next, so the line where it begins is named first. */
+    private static UsageError broken(String subject, int openSinceLine, JsonProcessingException e) {
+        JsonLocation at = e.getLocation();
+        int line = openSinceLine > 0 || at == null ? openSinceLine : at.getLineNr();
+        return UsageError.must(
+                subject + ", line " + line + ",",
+                "be a JSON object",
+                "broken JSON" + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()) + ": "
+                        + e.getOriginalMessage().replaceAll("(?s)\\s*[(:].*", ""));
     }
 }

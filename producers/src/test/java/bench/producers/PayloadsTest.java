@@ -92,11 +92,24 @@ class PayloadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"a\":", "[1]", "{} {}", "{'a':1}", "\"é\""})
+    @ValueSource(strings = {"{\"a\":", "[1]", "{} 7", "{'a':1}", "\"é\""})
     void brokenLineIsNamed(String line) throws IOException {
         Path file = Files.writeString(folder.resolve("p"), "{}\n\n" + line + "\n", StandardCharsets.ISO_8859_1);
         assertThatThrownBy(() -> PayloadFile.read(file))
                 .isInstanceOf(UsageError.class)
                 .hasMessageContainingAll("--payload-file", "line 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\r\n  \"a\": [\r\n    1.10,\r\n    \"x  y\"\r\n  ]\r\n}\r\n{\r\n\t\"b\": {}\r\n}\r\n",
+                "[\n  {\"a\": [1.10, \"x  y\"]},\n  {\"b\": {}}\n]",
+                "{\"a\": [1.10, \"x  y\"]} {\"b\": {}}"
+            })
+    void prettyPrintedDocumentsAndArraysAreTheSameAsLines(String text) throws IOException {
+        assertThat(PayloadFile.read(Files.writeString(folder.resolve("p"), text)))
+                .map(document -> new String(document, UTF_8))
+                .containsExactly("{\"a\": [1.10, \"x  y\"]}", "{\"b\": {}}");
     }
 }

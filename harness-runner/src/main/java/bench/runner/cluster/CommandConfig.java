@@ -1,6 +1,7 @@
 package bench.runner.cluster;
 
 import bench.core.Secrets;
+import bench.core.Text;
 import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.scenario.ClusterSettings;
@@ -24,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.SaslConfigs;
@@ -61,7 +63,9 @@ public final class CommandConfig {
             return given;
         }
         String subject = "--command-config " + given.get(ClusterSettings.COMMAND_CONFIG);
-        Map<String, String> file = read(given.get(ClusterSettings.COMMAND_CONFIG), subject);
+        Map<String, String> written = read(given.get(ClusterSettings.COMMAND_CONFIG), subject);
+        secrets.learn(written);
+        Map<String, String> file = Librdkafka.translate(written, subject);
         secrets.learn(file);
         check(file, subject);
         Scenario scenario = given;
@@ -80,6 +84,9 @@ public final class CommandConfig {
             } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key)) {
                 passedOver.add(key);
             } else {
+                if (!producer && !consumer && !AdminClientConfig.configNames().contains(key)) {
+                    warn.accept(subject + ": " + unknown(key, entry.getValue()));
+                }
                 Setting<?> owner = producer == consumer
                         ? ClusterSettings.CONNECTION
                         : producer ? Settings.PRODUCER_PROPERTY : Settings.CONSUMER_PROPERTY;
@@ -99,10 +106,23 @@ public final class CommandConfig {
         return scenario;
     }
 
+    /** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
+    private static String unknown(String key, String value) {
+        List<String> known = Stream.concat(
+                        Stream.of(ProducerConfig.configNames(), ConsumerConfig.configNames())
+                                .flatMap(Set::stream),
+                        Librdkafka.keys())
+                .toList();
+        String hint = key.length() > 100 ? "" : Text.didYouMean(key, known);
+        boolean looksLikeAKey = !hint.isEmpty() || (key.matches("[a-z]+(\\.[a-z0-9]+)+") && !value.isBlank());
+        return (looksLikeAKey ? key : "a line")
+                + " is no setting of Kafka's Java client, and has no effect unless a plug-in reads it" + hint;
+    }
+
     private static Map<String, String> read(Path path, String subject) {
         Properties properties = new Properties();
         try {
-            properties.load(new StringReader(TextFiles.read(path, subject, true)));
+            properties.load(new StringReader(Librdkafka.withJavaEscapes(TextFiles.read(path, subject, true))));
         } catch (IOException | IllegalArgumentException e) {
             throw new UsageError(subject + " has a backslash before a u; write paths with / or with \\\\");
         }
