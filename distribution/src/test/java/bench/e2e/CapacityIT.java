@@ -49,4 +49,19 @@ class CapacityIT {
         assertThat(bench.stdout()).contains("no rate meets it");
         assertThat(bench.result("client-1").capacity().rate()).isZero();
     }
+
+    @Test
+    void outputsOnTheirWayAtCtrlCArePendingAndNotMissing() throws Exception {
+        try (Bench bench = Bench.start(
+                folder,
+                "capacity --out out --framework kstreams --workload pipeline --rate 100 --warmup 0s --duration 8s --expect due-seen.p50<9s --engine-property producer.linger.ms=3000 --engine-property producer.batch.size=1000000")) {
+            bench.awaitLine("trying");
+            Thread.sleep(4500);
+            Bench.signal("INT", bench.handle());
+
+            Result.OutputCounts outputs = bench.exits(130).result("kstreams-1").outputs();
+            assertThat(outputs.pending()).isPositive();
+            assertThat(outputs.missing()).isZero();
+        }
+    }
 }

@@ -1,8 +1,10 @@
 package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import bench.core.format.ResultJson;
+import bench.core.result.SpanStats;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -10,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeAll;
@@ -158,5 +162,53 @@ class CompareIT {
                     + ` requests=${this.contentWindow.performance.getEntriesByType('resource').length} label=${charts[0].textContent.includes('onerror')}`"></iframe>
                 """.formatted(page.toUri()));
         return Browser.dom(folder, frame);
+    }
+
+    @Test
+    void strictFailsOnlyOnWhatBearsOnTheTest() throws IOException {
+        ObjectNode json = (ObjectNode) ResultJson.MAPPER.readTree(
+                run.folder.resolve("out/client-1.json").toFile());
+        json.withObject("/spans/commit-read").put("count", 1000);
+        json.putObject("verdict")
+                .put("status", "suspect")
+                .putArray("findings")
+                .addObject()
+                .put("code", "few-samples")
+                .put("message", "p99.9 needs more.");
+        Files.writeString(folder.resolve("a.json"), json.toString());
+
+        assertThat(Bench.finish(folder, 0, "compare a.json --strict --metric p50")
+                        .stdout())
+                .doesNotContain("suspect");
+        assertThat(Bench.finish(folder, 1, "compare a.json --strict --metric p99.9")
+                        .stderr())
+                .contains("client is suspect (few-samples)");
+    }
+
+    @Test
+    void commandInTheHistogramLogPrintsTheHeadlineInMilliseconds() throws IOException {
+        String command = Files.readAllLines(run.folder.resolve("out/client-1.hlog")).stream()
+                .filter(line -> line.contains("HistogramLogProcessor"))
+                .findFirst()
+                .orElseThrow()
+                .substring(1);
+        SpanStats headline = run.result("client-1").headline().orElseThrow();
+
+        try (Bench shell = new Bench(
+                folder,
+                List.of(
+                        "env",
+                        "BENCH=" + Bench.HOME,
+                        "sh",
+                        "-c",
+                        "cd \"$0\" && " + command,
+                        run.folder.resolve("out").toString()))) {
+            Matcher totals = Pattern.compile("Max += +([\\d.]+), Total count += +(\\d+)")
+                    .matcher(shell.exits(0).stdout());
+            assertThat(totals.find()).isTrue();
+            assertThat(Double.valueOf(totals.group(1))).isCloseTo(headline.max(), withinPercentage(0.2));
+            assertThat(Long.valueOf(totals.group(2))).isEqualTo(headline.count());
+        }
+        assertThat(Bench.CHECKOUT.resolve("docs/results.md")).content().contains(command);
     }
 }

@@ -29,7 +29,8 @@ class FaultsIT {
     @Test
     void failedSendEndsTheRunWithKafkasReason() throws IOException {
         Bench bench = Bench.finish(folder, 1, "run --out out --warmup 0s --message-size 2000000");
-        assertThat(bench.stderr()).contains("RecordTooLargeException");
+        assertThat(bench.stderr())
+                .contains("RecordTooLargeException", "max.request.size and --topic-property max.message.bytes");
         assertThat(bench.result("client-1").counts())
                 .extracting("acked", "failed", "read")
                 .containsExactly(0L, 1L, 0L);

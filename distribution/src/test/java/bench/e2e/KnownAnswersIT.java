@@ -57,6 +57,27 @@ class KnownAnswersIT {
     }
 
     @Test
+    void fetchWaitIsFetchInTheBreakdown() throws IOException {
+        Result result = Bench.run(
+                        folder,
+                        "--rate 500 --warmup 2s --duration 2s --consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=100")
+                .result("client-1");
+
+        assertThat(result.breakdown().fetch()).isGreaterThan(0.8 * mean(result, "commit-read"));
+    }
+
+    /** One reader has two partitions and falls behind, and the other keeps up. */
+    @Test
+    void pipelineThatFallsBehindInSomePartitionsIsSaturated() throws IOException {
+        Result result = Bench.run(
+                        folder,
+                        "--workload pipeline --rate 300 --warmup 0s --duration 4s --parallelism 2 --processing-time 7ms")
+                .result("client-1");
+
+        assertThat(result.verdict().summary()).startsWith("suspect (saturated");
+    }
+
+    @Test
     void lingerShowsInPublish() throws IOException {
         Result result = Bench.run(
                         folder, RUN + "--producer-property linger.ms=40 --producer-property batch.size=1000000")

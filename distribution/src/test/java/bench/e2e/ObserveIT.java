@@ -94,7 +94,7 @@ class ObserveIT {
         Result result = bench.result("observed-1");
         assertThat(result.verdict().summary()).startsWith("suspect").contains("copied-timestamp");
         assertThat(bench.stdout()).contains("--output-time arrival");
-        assertThat(result.spans()).containsOnlyKeys("append-seen");
+        assertThat(result.spans()).containsOnlyKeys("append-seen", "arrival-seen");
         assertThat(result.headline().orElseThrow().min()).isGreaterThanOrEqualTo(DelayJob.DELAY_MILLIS);
     }
 
@@ -107,5 +107,37 @@ class ObserveIT {
                         .stderr())
                 .contains("--input-topic must be a topic that exists, got typo");
         assertThat(kafka.topics()).doesNotContain("typo");
+    }
+
+    /** The broker is frozen for longer than any fixed deadline at the start, and again while the job is observed. */
+    @Test
+    void slowStartIsWaitedOutAndAnOutageIsAFinding() throws Exception {
+        kafka.admin
+                .createTopics(List.of(new NewTopic("paused", 1, (short) 1), new NewTopic("paused-ages", 1, (short) 1)))
+                .all()
+                .get();
+        try (DelayJob job = new DelayJob(kafka.config(), "paused", "paused-ages", false);
+                var producer = new KafkaProducer<>(kafka.config(), new StringSerializer(), new StringSerializer())) {
+            Bench.signal("STOP", kafka.process());
+            try (Bench bench = Bench.start(
+                    folder,
+                    "observe --out out --duration 5s --start-timeout 60s --input-key firstName,lastName --input-topic paused --output-topic paused-ages --bootstrap-server "
+                            + kafka.address())) {
+                bench.awaitLine("has not answered yet");
+                Bench.signal("CONT", kafka.process());
+                bench.awaitLine("observing");
+                producer.send(new ProducerRecord<>("paused", "{\"firstName\":\"Ann\",\"lastName\":\"Lee\"}"))
+                        .get();
+                Bench.signal("STOP", kafka.process());
+                Thread.sleep(3500);
+                Bench.signal("CONT", kafka.process());
+
+                Result result = bench.exits(0).result("observed-1");
+                assertThat(result.verdict().summary()).startsWith("suspect (stalled");
+                assertThat(result.cores().busy()).isNotNull();
+            } finally {
+                Bench.signal("CONT", kafka.process());
+            }
+        }
     }
 }

@@ -2,10 +2,15 @@ package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import bench.core.result.Result;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
 import org.junit.jupiter.api.Test;
@@ -75,6 +80,32 @@ class OddBrokersIT {
             assertThat(Bench.finish(folder, 1, "run --bootstrap-server 127.0.0.1:" + port)
                             .stderr())
                     .contains("advertises a broker at " + advertised, "advertised.listeners");
+        }
+    }
+
+    @Test
+    void tooFewReplicasInSyncAreNamed() throws Exception {
+        int port = Server.freePort();
+        try (Server first = Server.kafka(
+                        folder,
+                        "",
+                        port,
+                        "",
+                        "min.insync.replicas=2\nbroker.session.timeout.ms=3000\nbroker.heartbeat.interval.ms=500");
+                Admin admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + port))) {
+            try (Server second = first.withSecondBroker(Files.createDirectory(folder.resolve("second")))) {
+                await().atMost(Bench.DEADLINE)
+                        .ignoreExceptions()
+                        .untilAsserted(() -> admin.createTopics(List.of(new NewTopic("thin", Map.of(0, List.of(1, 2)))))
+                                .all()
+                                .get());
+            }
+            await().atMost(Bench.DEADLINE)
+                    .until(() -> admin.describeCluster().nodes().get().size() == 1);
+
+            assertThat(Bench.finish(folder, 1, "run --topic thin --bootstrap-server 127.0.0.1:" + port)
+                            .stderr())
+                    .contains("NotEnoughReplicas", "Start the brokers that are down");
         }
     }
 }

@@ -46,6 +46,10 @@ final class RunningKafka implements AutoCloseable {
         return new HashMap<>(cluster.clientProperties());
     }
 
+    ProcessHandle process() {
+        return ProcessHandle.of(cluster.process().orElseThrow().pid()).orElseThrow();
+    }
+
     String address() {
         return cluster.clientProperties().get("bootstrap.servers");
     }

@@ -208,6 +208,38 @@ class SecuredClusterIT {
     }
 
     @Test
+    void fileForLibrdkafkaWorksAsItIs() throws IOException {
+        Path keys = Files.createDirectory(folder.resolve("keys"));
+        Map<String, Object> pem = kafka.config();
+        Files.writeString(
+                folder.resolve("client.properties"),
+                String.join(
+                        "\n",
+                        "bootstrap.servers=" + kafka.address(),
+                        "security.protocol=sasl_ssl",
+                        "sasl.mechanisms=SCRAM-SHA-256",
+                        "sasl.username=ann",
+                        "sasl.password=" + PASSWORD,
+                        "ssl.ca.location="
+                                + Files.writeString(
+                                        keys.resolve("ca.pem"), (String) pem.get("ssl.truststore.certificates")),
+                        "ssl.certificate.location="
+                                + Files.writeString(
+                                        keys.resolve("ann.pem"), (String) pem.get("ssl.keystore.certificate.chain")),
+                        "ssl.key.location="
+                                + Files.writeString(
+                                        keys.resolve("client.properties"), (String) pem.get("ssl.keystore.key")),
+                        "request.timout.ms=60000"));
+
+        Bench bench = Bench.run(
+                folder,
+                "--verbose --command-config client.properties --topic team.orders --name-prefix scratch. --warmup 0s --messages 100");
+
+        assertThat(bench.result("client-1").counts().read()).isEqualTo(100);
+        assertThat(bench.stderr()).contains("(did you mean request.timeout.ms?)");
+    }
+
+    @Test
     void observeLogsInWithPlain() throws IOException {
         String jaas = kafka.config().get("sasl.jaas.config").toString().replace("scram.Scram", "plain.Plain");
         Bench bench = Bench.finish(
@@ -237,6 +269,19 @@ class SecuredClusterIT {
                                 Map.of("ssl.truststore.certificates", "", "ssl.truststore.type", ""),
                                 "",
                                 "certificate is not trusted"),
+                        List.of(Map.of("security.protocol", "SSL"), "", "If it wants a login"),
+                        List.of(
+                                Map.of(
+                                        "sasl.mechanism",
+                                        "OAUTHBEARER",
+                                        "sasl.jaas.config",
+                                        "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required clientId=\"ann\" clientSecret=\"s3cret\";",
+                                        "sasl.login.callback.handler.class",
+                                        "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler",
+                                        "sasl.oauthbearer.token.endpoint.url",
+                                        "http://127.0.0.1:" + Server.freePort()),
+                                "",
+                                "allowed.urls=URL in BENCH_OPTS"),
                         List.of(Map.of("sasl.jaas.config", login("com.example.Absent", PASSWORD)), "", "--client-jar"),
                         List.of(
                                 Map.of(),

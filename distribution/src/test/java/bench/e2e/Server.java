@@ -18,6 +18,8 @@ import org.apache.kafka.common.Uuid;
 
 /** A Kafka, Flink or Spark server of the test's own, from the distribution's jars, on loopback. */
 final class Server implements AutoCloseable {
+    private static final Uuid CLUSTER_ID = Uuid.randomUuid();
+
     private final Process process;
     private final Path log;
 
@@ -62,6 +64,23 @@ final class Server implements AutoCloseable {
                 offsets.topic.num.partitions=1
                 log.dirs=data
                 """.formatted(controller, port) + moreProperties);
+        return formatted(folder, clockOffset, properties, moreClassPath);
+    }
+
+    /** A broker that joins this one's cluster. */
+    Server withSecondBroker(Path folder) throws Exception {
+        return formatted(
+                folder,
+                "",
+                Files.writeString(
+                        folder.resolve("server.properties"),
+                        Files.readString(log.resolveSibling("server.properties"))
+                                + "\nnode.id=2\nprocess.roles=broker\nlisteners=PLAINTEXT://127.0.0.1:" + freePort()),
+                "");
+    }
+
+    private static Server formatted(Path folder, String clockOffset, Path properties, String moreClassPath)
+            throws Exception {
         String classPath = Bench.HOME.resolve("lib/broker") + "/*:" + moreClassPath;
         try (Server format = new Server(
                 folder,
@@ -71,7 +90,7 @@ final class Server implements AutoCloseable {
                 List.of(
                         "kafka.tools.StorageTool",
                         "format",
-                        "--cluster-id=" + Uuid.randomUuid(),
+                        "--cluster-id=" + CLUSTER_ID,
                         "--config",
                         properties.toString()))) {
             assertThat(format.process.waitFor(1, TimeUnit.MINUTES)).isTrue();

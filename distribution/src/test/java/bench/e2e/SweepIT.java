@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.input.Inputs;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -98,5 +100,26 @@ class SweepIT {
                 .hasLineCount(1)
                 .contains("At partitions=2: --parallelism must be at most");
         assertThat(folder.resolve("results")).doesNotExist();
+    }
+
+    @Test
+    void frameworkRunsOnceWhereAPropertyIsNotForIt() throws IOException {
+        assertThat(Bench.finish(
+                                folder,
+                                0,
+                                "sweep --dry-run --framework kstreams,flink --vary engine-property.flink:pipeline.object-reuse=true,false")
+                        .stdout())
+                .contains("3 runs to do")
+                .containsOnlyOnce("kstreams");
+    }
+
+    @Test
+    void largestStudyIsPlanned() throws IOException {
+        String seeds =
+                IntStream.rangeClosed(1, 1000).mapToObj(Integer::toString).collect(joining(","));
+
+        assertThat(Bench.finish(folder, 0, "sweep --dry-run --framework all --forks 1000 --vary seed=" + seeds)
+                        .stdout())
+                .contains("8000000 runs to do, 1 broker start");
     }
 }

@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -94,5 +96,83 @@ class UsersTopicIT {
             assertThat(bench.exits(1).stderr()).doesNotContain("Could not");
         }
         assertThat(transactionIsOpen()).isFalse();
+    }
+
+    @Test
+    void dstreamReadsPastTheGapsThatTransactionsLeave() throws Exception {
+        kafka.admin
+                .createTopics(List.of(new NewTopic("gaps", 1, (short) 1)))
+                .all()
+                .get();
+        Map<String, Object> config = kafka.config();
+        config.put("transactional.id", "neighbour");
+        try (var neighbour = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+                Bench bench = Bench.start(
+                        folder,
+                        "run --out out --framework spark-dstream --topic gaps --rate 10 --warmup 0s --messages 40 --bootstrap-server "
+                                + kafka.address())) {
+            neighbour.initTransactions();
+            bench.awaitLine("measuring");
+            for (int i = 0; i < 20; i++) {
+                neighbour.beginTransaction();
+                neighbour.send(new ProducerRecord<>("gaps", "someone else's")).get();
+                Thread.sleep(60);
+                neighbour.commitTransaction();
+            }
+
+            assertThat(bench.exits(0).result("spark-dstream-1").counts())
+                    .extracting("read", "missing", "duplicate")
+                    .containsExactly(40L, 0L, 0L);
+        }
+    }
+
+    @Test
+    void compactedTopicAsksForKeys() throws IOException {
+        assertThat(Bench.finish(
+                                folder,
+                                1,
+                                "run --warmup 0s --topic-property cleanup.policy=compact --bootstrap-server "
+                                        + kafka.address())
+                        .stderr())
+                .contains("--key-size 16");
+    }
+
+    @Test
+    void flinksTransactionsOutlastItsCheckpointsAndOlderKeysAreTaken() throws Exception {
+        try (Bench bench = Bench.start(
+                folder,
+                "run --out out --framework flink --workload pipeline --delivery exactly-once --partitions 1 --name-prefix slow- --output-topic ages"
+                        + " --engine-property execution.checkpointing.interval=2min --engine-property execution.buffer-timeout=5ms --bootstrap-server "
+                        + kafka.address())) {
+            await().atMost(Bench.DEADLINE).until(() -> !bench.handle().isAlive() || transactionIsOpen());
+            List<String> ids = kafka.admin.listTransactions().all().get().stream()
+                    .map(TransactionListing::transactionalId)
+                    .filter(id -> id.startsWith("slow-"))
+                    .toList();
+
+            assertThat(kafka.admin.describeTransactions(ids).all().get().values())
+                    .extracting(transaction -> transaction.transactionTimeoutMs())
+                    .containsOnly(300_000L);
+            Bench.signal("INT", bench.handle());
+            bench.exits(130);
+        }
+    }
+
+    @Test
+    void pekkoHasAThreadForEachReader() throws Exception {
+        try (Bench bench = Bench.start(
+                folder,
+                "run --out out --framework pekko --partitions 24 --rate 100 --warmup 0s --duration 1s --bootstrap-server "
+                        + kafka.address())) {
+            Path tasks = Path.of("/proc/"
+                    + bench.awaitLine("measuring").child("consumers-pekko").pid() + "/task");
+            Tools.need("/proc", Files.isDirectory(tasks));
+            try (Stream<Path> threads = Files.list(tasks)) {
+                assertThat(threads.map(thread -> Bench.read(thread.resolve("comm"))))
+                        .filteredOn(name -> name.startsWith("bench-pekko.kaf"))
+                        .hasSizeGreaterThanOrEqualTo(24);
+            }
+            bench.exits(0);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package bench.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.cli.compare.ComparisonFormat;
 import bench.cli.compare.ComparisonTable;
 import bench.core.UsageError;
@@ -8,6 +10,7 @@ import bench.core.compare.Gate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +42,9 @@ final class CompareCommand implements Callable<Integer> {
                     "Such as 'p99>10%%'. Exit 3 on a significant regression beyond that size, and 2 if there are too few forks to tell. Repeatable.")
     List<String> limits = new ArrayList<>();
 
+    @Option(names = "--strict", description = "Exit 1 if a result is suspect in what is tested, or invalid.")
+    boolean strict;
+
     CompareCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -58,14 +64,31 @@ final class CompareCommand implements Callable<Integer> {
             words.differences().forEach(difference -> terminal.note("Differs: " + difference));
             words.notes().forEach(terminal::note);
         }
-        if (gates.isEmpty()) {
-            return ExitCode.DONE;
-        }
+        int ruled = gates.isEmpty() ? ExitCode.DONE : rule(gates, comparison);
+        List<String> distrusted = strict ? distrusted(comparison) : List.of();
+        distrusted.forEach(result -> terminal.error("--strict: " + result));
+        return distrusted.isEmpty() ? ruled : ExitCode.FAILED;
+    }
+
+    private int rule(List<Gate> gates, Comparison comparison) {
         Gate.Ruling ruling = Gate.rule(gates, comparison);
         ruling.regressions().forEach(regression -> terminal.error("regression: " + regression));
         ruling.doubts().forEach(doubt -> terminal.error("--fail-if-worse cannot rule: " + doubt));
         return !ruling.regressions().isEmpty()
                 ? ExitCode.MISSED
                 : !ruling.doubts().isEmpty() ? ExitCode.USAGE : ExitCode.DONE;
+    }
+
+    private static List<String> distrusted(Comparison comparison) {
+        return Stream.concat(
+                        comparison.rows().stream()
+                                .map(Comparison.Row::group)
+                                .flatMap(group -> comparison.verdictOf(group).stream()
+                                        .filter(verdict -> !verdict.passes(true))
+                                        .map(verdict -> group.label() + " is " + verdict.summary())),
+                        comparison.leftOut().stream()
+                                .map(fork -> fork.file() + " is "
+                                        + requireNonNull(fork.verdict()).summary()))
+                .toList();
     }
 }

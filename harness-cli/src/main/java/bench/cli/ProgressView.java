@@ -6,19 +6,25 @@ import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.runner.Progress;
 import bench.runner.process.Stopwatch;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a study as it goes: a bar on a terminal, plain lines in a pipe, and each fork's summary when it ends. */
 final class ProgressView implements Progress {
     private static final int BAR_WIDTH = 12;
     private static final int PLAIN_LINE_EVERY = 10;
+    /** The last figures of a job that has stopped must not go on looking quick. */
+    private static final int STALE_AFTER = 2;
 
     private final Terminal terminal;
     private final BiConsumer<Result, ForkFiles> afterFork;
     private final Consumer<String> afterFailure;
     private final Stopwatch inPhase = new Stopwatch();
     private int updates;
+    private @Nullable SpanStats lastLatency;
+    private int repeats;
 
     ProgressView(Terminal terminal, BiConsumer<Result, ForkFiles> afterFork, Consumer<String> afterFailure) {
         this.afterFailure = afterFailure;
@@ -36,11 +42,15 @@ final class ProgressView implements Progress {
     @Override
     public void status(Status status) {
         SpanStats latency = status.latency();
+        repeats = Objects.equals(latency, lastLatency) ? repeats + 1 : 0;
+        lastLatency = latency;
         String figures = Text.format("%3.0fs  %s/s", inPhase.seconds(), Text.count(status.messagesPerSecond()))
                 + (latency == null
                         ? ""
-                        : "  " + status.span() + " p50 " + Text.millis(latency.p50()) + " p99 "
-                                + Text.millis(latency.p99()) + " ms")
+                        : repeats >= STALE_AFTER
+                                ? "  nothing new for " + repeats + " s"
+                                : "  " + status.span() + " p50 " + Text.millis(latency.p50()) + " p99 "
+                                        + Text.millis(latency.p99()) + " ms")
                 + (status.backlog() > status.messagesPerSecond() ? "  backlog " + Text.count(status.backlog()) : "");
         updates++;
         if (terminal.interactive()) {
@@ -79,7 +89,7 @@ final class ProgressView implements Progress {
         terminal.result(Summary.of(result, files));
         if (result.verdict().invalid()) {
             terminal.error(result.title() + " is invalid: "
-                    + result.verdict().findings().get(0).message());
+                    + result.verdict().firstInvalidating().orElseThrow().message());
         }
     }
 }

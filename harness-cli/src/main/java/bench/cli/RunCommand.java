@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
             "Examples:",
             "  bench run --framework flink --partitions 6 --rate async",
             "  bench run --framework all --out results/today",
-            "  bench run --framework client,kstreams --rate sync --forks 6",
+            "  bench run --framework client,kstreams --rate sync --forks 4",
             "  bench run --framework kstreams,flink --workload pipeline --delivery exactly-once",
             "  bench run --replicas 3 --producer-property acks=1 --expect 'due-read.p99<50ms'",
             "  bench run --from results/today/flink-1.json --partitions 12",

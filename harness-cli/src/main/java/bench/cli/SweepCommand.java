@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
             "",
             "Examples:",
             "  bench sweep --vary partitions=3,6 --vary producer-property.linger.ms=0,5",
-            "  bench sweep --framework client,flink --vary rate=1k,10k,50k --forks 6 --dry-run",
+            "  bench sweep --framework client,flink --vary rate=1k,10k,50k --forks 4 --dry-run",
             "  bench sweep scenarios/2-topic-to-topic.yaml --out results/local/two",
             "  bench sweep --resume results/local/two"
         })

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,9 +40,9 @@ final class SweepTables {
                         .sum()),
                 cells.stream().map(cell -> cell.engine().name()).collect(joining(", ")))));
         List<String> lines = new ArrayList<>(table.lines());
-        lines.add(counted(points.size(), "point") + ", " + counted(sweep.order().size(), "run") + " to do, "
-                + counted(sweep.brokerStarts(0), "broker start")
-                + (sweep.order().isEmpty() ? "" : ": " + Estimate.words(sweep.estimatedSeconds(0))) + ".");
+        lines.add(counted(points.size(), "point") + ", " + counted(sweep.forksLeft(), "run") + " to do, "
+                + counted(sweep.brokerStarts(), "broker start")
+                + (sweep.forksLeft() == 0 ? "" : ": " + Estimate.words(sweep.estimatedSeconds())) + ".");
         return lines;
     }
 
@@ -67,9 +68,15 @@ final class SweepTables {
     }
 
     private static List<String> table(List<Sweep.Cell> cells, SweepFolder folder, @Nullable String span) {
-        String axis =
-                cells.get(0).point().values().keySet().stream().findFirst().orElse("");
-        Function<Sweep.Cell, String> column = cell -> cell.point().values().getOrDefault(axis, "all forks");
+        String axis = cells.stream()
+                .map(cell -> cell.point().values().keySet())
+                .max(Comparator.comparingInt(Set::size))
+                .orElseThrow()
+                .stream()
+                .findFirst()
+                .orElse("");
+        Function<Sweep.Cell, String> column =
+                cell -> cell.point().values().getOrDefault(axis, axis.isEmpty() ? "all forks" : "does not apply");
         List<String> columns = cells.stream().map(column).distinct().toList();
         Map<String, Map<String, String>> rows = new LinkedHashMap<>();
         List<String> engines =
@@ -105,8 +112,9 @@ final class SweepTables {
         }
         Group group = new Group("", 0, cell.engine().name(), Map.of(), sound);
         Map<Statistic, Double> pooled = group.pooled(span);
-        Verdict verdict = group.verdict().orElseThrow();
-        return (span == null ? Stream.of(Statistic.RATE) : Stream.of(Statistic.P50, Statistic.P99))
+        List<Statistic> shown = span == null ? List.of(Statistic.RATE) : List.of(Statistic.P50, Statistic.P99);
+        Verdict verdict = group.verdictOn(span, shown).orElseThrow();
+        return shown.stream()
                         .map(statistic -> ComparisonTable.number(statistic, pooled.get(statistic)))
                         .collect(joining(" / "))
                 + (verdict.passes(true) ? "" : verdict.rankable() ? " suspect" : " saturated")

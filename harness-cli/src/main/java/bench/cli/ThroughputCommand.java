@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
         footer = {
             "",
             "Examples:",
-            "  bench throughput --framework client,kstreams,flink --forks 6",
+            "  bench throughput --framework client,kstreams,flink --forks 4",
             "  bench throughput --framework client,pekko --offset-commit batch",
             "  bench throughput --side produce --framework client,pekko --in-flight 100",
             "  bench throughput --side produce --broker-data-dir /dev/shm --price-per-hour 0.208"

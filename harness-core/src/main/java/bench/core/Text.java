@@ -1,6 +1,8 @@
 package bench.core;
 
 import com.google.errorprone.annotations.FormatMethod;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -26,6 +28,16 @@ public final class Text {
     /** Milliseconds, to the microsecond. */
     public static String millis(double value) {
         return format("%.3f", value);
+    }
+
+    /** Rounded down, so that a share just short of the whole never reads as 100%. */
+    public static String percent(double share) {
+        return BigDecimal.valueOf(share)
+                        .movePointRight(2)
+                        .setScale(2, RoundingMode.DOWN)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + "%";
     }
 
     /** Someone else's text on one line, with nothing in it that a terminal would obey. */

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 
 /** The one place where users' text files are decoded, however an editor or a shell saved them. */
 public final class TextFiles {
-    private static final long MAX_BYTES = 256L << 20;
+    private static final long MAX_MEGABYTES = 256;
+
+    /** Decoding holds the bytes, the characters and the text at once, and what is parsed comes on top. */
+    private static final long HEAP_MEGABYTES = Runtime.getRuntime().maxMemory() / 8 >> 20;
 
     private TextFiles() {}
 
@@ -24,14 +27,15 @@ public final class TextFiles {
      * @param lenient whether to fall back to Windows-1252; for files whose meaning lies in their ASCII
      */
     public static String read(Path file, String subject, boolean lenient) {
+        long limit = Math.min(MAX_MEGABYTES, HEAP_MEGABYTES);
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes((int) MAX_BYTES + 1);
+            // A pipe has no size, and is known to be too large only once it has been read.
+            refuseIfOver(limit, Files.size(file), subject);
+            bytes = in.readNBytes((int) (limit << 20) + 1);
+            refuseIfOver(limit, bytes.length, subject);
         } catch (IOException e) {
             throw new UsageError(subject + " cannot be read: " + UsageError.reason(e));
-        }
-        if (bytes.length > MAX_BYTES) {
-            throw new UsageError(subject + " must be at most " + (MAX_BYTES >> 20) + " MB, and is larger");
         }
         ByteBuffer input = ByteBuffer.wrap(bytes);
         Charset charset = charsetOf(bytes);
@@ -47,6 +51,16 @@ public final class TextFiles {
                             .count()
                     + 1;
             throw new UsageError(subject + ", line " + line + ": not valid " + charset + "; save the file as UTF-8");
+        }
+    }
+
+    private static void refuseIfOver(long megabytes, long bytes, String subject) {
+        if (bytes > MAX_MEGABYTES << 20) {
+            throw new UsageError(subject + " must be at most " + MAX_MEGABYTES + " MB, and is larger");
+        } else if (bytes > megabytes << 20) {
+            throw new UsageError(subject + " must be at most " + megabytes
+                    + " MB, an eighth of the heap, and is larger; BENCH_OPTS=-Xmx2100m allows " + MAX_MEGABYTES
+                    + " MB");
         }
     }
 

@@ -52,6 +52,8 @@ final class CapacityRun {
 
     private long shownRate;
     private boolean held;
+    /** Whether the last step's outputs had their time to come. */
+    private boolean drained;
     /** The rate of the last step, if its latency was rising but still met the objectives. */
     private long risingRate;
 
@@ -87,6 +89,7 @@ final class CapacityRun {
     }
 
     private CapacitySearch.Outcome attempt(Traffic opened, long rate, boolean hold) {
+        drained = false;
         Duration step = scenario.get(Settings.DURATION);
         long micros = Durations.micros(hold ? scenario.get(CapacitySettings.HOLD) : step);
         // Random arrivals may take longer than planned without anyone being late.
@@ -102,7 +105,7 @@ final class CapacityRun {
         TrialJudge judge = new TrialJudge(measured.step(), measured.cores());
         List<Objective> objectives = CapacitySettings.latencyObjectives(scenario);
         Capacity.Trial trial = judge.judge(rate, hold, measured.cutShort(), objectives);
-        risingRate = !measured.cutShort() && judge.onlyRose(objectives) ? rate : 0;
+        risingRate = measured.cutShort().isEmpty() && judge.onlyRose(rate, objectives) ? rate : 0;
         trials.add(trial);
         fork.workshop.progress().note("  " + trial.outcome());
         Optional<Finding> fatal = Verdict.of(Diagnosis.of(
@@ -147,6 +150,7 @@ final class CapacityRun {
                             "The backlog did not drain",
                             ". Raise --drain-timeout, or start at a lower --rate.");
         }
+        drained = true;
         // DStream has queued an empty batch for every interval of the drain, and the next step must not wait behind
         // them.
         fork.supervisor().within(Duration.ofMillis(Math.round(draining.seconds() * 500)), () -> false);
@@ -160,7 +164,7 @@ final class CapacityRun {
 
     private Result result(Capacity capacity, List<Finding> failures) {
         ResultBuilder result =
-                LatencyResults.of(fork, Result.CAPACITY, traffic, true, Rate.of(shownRate), warmup, shown, failures);
+                LatencyResults.of(fork, Result.CAPACITY, traffic, drained, Rate.of(shownRate), warmup, shown, failures);
 
         result.capacity = capacity;
         if (capacity.rate() == 0 && failures.isEmpty()) {

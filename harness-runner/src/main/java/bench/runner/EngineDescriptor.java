@@ -6,10 +6,11 @@ import bench.core.UsageError;
 import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Scenario;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +38,9 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
                     ZipEntry entry = zip.getEntry(ENTRY);
                     if (entry != null) {
                         Properties properties = new Properties();
-                        properties.load(new InputStreamReader(zip.getInputStream(entry), UTF_8));
+                        properties.load(new StringReader(
+                                new String(zip.getInputStream(entry).readAllBytes(), UTF_8)
+                                        .replaceFirst("^\uFEFF", "")));
                         Map<String, String> keys = properties.stringPropertyNames().stream()
                                 .collect(Collectors.toUnmodifiableMap(key -> key, properties::getProperty));
                         return words(keys.getOrDefault("names", "")).stream()
@@ -49,6 +52,38 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
             return List.of();
         } catch (IOException e) {
             throw new UsageError("--engine-dir " + folder + " cannot be read: " + UsageError.reason(e));
+        } catch (IllegalArgumentException e) {
+            throw new UsageError("--engine-dir " + folder + ": " + ENTRY
+                    + " has a backslash before a u; write paths with / or with \\\\");
+        }
+    }
+
+    /** The variables for its JVM. */
+    Map<String, String> environment() {
+        Map<String, String> variables = new HashMap<>();
+        for (String pair : list("environment")) {
+            if (pair.indexOf('=') < 1) {
+                throw UsageError.must(
+                        "The environment of " + name + " in " + ENTRY, "be NAME=value pairs with spaces between", pair);
+            }
+            variables.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
+        }
+        return variables;
+    }
+
+    /** Refuses a descriptor from which no JVM could be started. Takes the folders of the bundled engines. */
+    void check(List<String> libraries) {
+        var unused = environment();
+        if (value("class").isEmpty()) {
+            throw UsageError.must(ENTRY, "name the class of " + name, "none");
+        } else if (!libraries.containsAll(list("libraries"))) {
+            throw UsageError.must(
+                    "The libraries of " + name + " in " + ENTRY,
+                    "be among " + String.join(", ", libraries),
+                    value("libraries"));
+        } else if (!value("java.max").matches("\\d{0,4}")) {
+            throw UsageError.must(
+                    "The java.max of " + name + " in " + ENTRY, "be a number such as 21", value("java.max"));
         }
     }
 

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -81,9 +80,7 @@ final class EngineLaunch {
                 settings.put(ChildJob.ENGINE + key, value);
             }
         });
-        Map<String, String> environment = engine.list("environment").stream()
-                .map(pair -> pair.split("=", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+
         Jvm jvm = Jvm.of(
                 scenario.find(Settings.ENGINE_JAVA_HOME),
                 engine.list("jvm.flags"),
@@ -94,7 +91,7 @@ final class EngineLaunch {
                 Stream.concat(Stream.of(installation.classPathOf(engine)), plugins.stream())
                         .collect(joining(File.pathSeparator)),
                 EngineMain.class.getName(),
-                environment,
+                engine.environment(),
                 settings,
                 Children.TEMPORARY,
                 log);

@@ -35,6 +35,10 @@ public record Installation(Path lib) {
         list(lib).stream()
                 .filter(folder -> folder.getFileName().toString().startsWith("consumers-"))
                 .forEach(folder -> engines.addAll(EngineDescriptor.readAll(folder)));
+        List<String> libraries = engines.stream()
+                .map(engine -> engine.folder().getFileName().toString().replace("consumers-", ""))
+                .distinct()
+                .toList();
         for (String folder : usersFolders) {
             List<EngineDescriptor> found =
                     EngineDescriptor.readAll(Path.of(folder).toAbsolutePath());
@@ -50,6 +54,7 @@ public record Installation(Path lib) {
                             "give its engine a new name of small letters, digits and dashes",
                             engine.name());
                 }
+                engine.check(libraries);
                 engines.add(engine);
             }
         }

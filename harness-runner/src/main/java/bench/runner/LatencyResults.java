@@ -23,7 +23,7 @@ final class LatencyResults {
                 rate,
                 warmup,
                 measured.cutShort(),
-                measured.cores().busyOrNaN(),
+                measured.cores(),
                 measured.clockStepMicros(),
                 fork.jvms.lostSamples());
     }
@@ -67,7 +67,7 @@ final class LatencyResults {
                                 measured.step(),
                                 ledger.clockOf(measured.step()),
                                 circumstances(fork, rate, warmup, measured)));
-                        Diagnosis.steal(measured.cores()).ifPresent(result.findings::add);
+
                         result.findings.addAll(Diagnosis.remoteClocks(result.remoteClocks, result.spans));
                         Optional.ofNullable(measured.background())
                                 .flatMap(Diagnosis::background)
@@ -85,7 +85,7 @@ final class LatencyResults {
         result.background = measured.background();
         result.cores = measured.cores().equals(Result.Cores.UNKNOWN) ? null : measured.cores();
         result.spans = step.spans();
-        result.headlines = List.of(ledger.setup().headline(), Span.APPEND_READ, Span.SENT_READ);
+        result.headlines = List.of(ledger.setup().headline());
         result.blocks = step.blocks();
         result.blockSpan = ledger.setup().pipeline() ? Span.APPEND_SEEN : Span.APPEND_READ;
         result.partitions = step.partitions();

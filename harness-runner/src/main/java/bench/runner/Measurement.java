@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One measured step, and what was seen beside it.
  *
- * @param cutShort whether sending was stopped before the end
+ * @param cutShort why sending was stopped before the end; empty if it was not
  */
 record Measurement(
         Step step,
         Result.Cores cores,
-        boolean cutShort,
+        String cutShort,
         long clockStepMicros,
         QueueTime queueTime,
         Result.@Nullable Background background) {
@@ -65,9 +65,15 @@ record Measurement(
         Result.Background background =
                 traffic.background.map(BackgroundTopic::endMeasurement).orElse(null);
         Step step = measured.get().orElseThrow();
-        boolean cutShort =
-                coolDown.get().isEmpty() || (load.messages() != Load.UNLIMITED && step.sent() < load.messages());
-        fork.supervisor().within(COOL_DOWN, () -> step.closed() || traffic.piledUp());
+        String cutShort = coolDown.get().isEmpty()
+                ? traffic.noRoom()
+                : load.messages() != Load.UNLIMITED && step.sent() < load.messages() ? "their time had run out" : "";
+        if (traffic.piledUp()) {
+            traffic.sender.apply();
+        }
+        if (coolDown.get().isPresent()) {
+            fork.supervisor().within(COOL_DOWN, () -> step.closed() || traffic.piledUp());
+        }
         return new Measurement(
                 step,
                 cores,
@@ -85,6 +91,6 @@ record Measurement(
 
     /** What there is of a step that a failure ended. */
     static Measurement unfinished(Step step) {
-        return new Measurement(step, Result.Cores.UNKNOWN, false, 0, QueueTime.NONE, null);
+        return new Measurement(step, Result.Cores.UNKNOWN, "", 0, QueueTime.NONE, null);
     }
 }

@@ -19,6 +19,7 @@ import bench.core.scenario.WorkloadRules;
 import bench.core.scenario.WorkloadSettings;
 import bench.runner.cluster.Cluster;
 import bench.runner.cluster.ClusterView;
+import bench.runner.cluster.Contact;
 import bench.runner.process.RunFailure;
 import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
@@ -33,6 +34,8 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -45,7 +48,6 @@ import org.apache.kafka.common.record.TimestampType;
 public final class Observer {
     private static final int MAX_HELD =
             (int) Math.min(20_000_000, Runtime.getRuntime().maxMemory() / 2 / 400);
-    private static final Duration CHECK_CLUSTER_EVERY = Duration.ofSeconds(5);
 
     /** Polls that wait for the matcher hold at most this much. */
     private static final int MAX_QUEUED_BYTES = 128 << 20;
@@ -74,7 +76,7 @@ public final class Observer {
         String name = scenario.get(WorkloadSettings.NAME);
 
         try (Cluster cluster = Cluster.start(scenario, workshop);
-                ClusterView view = new ClusterView(cluster, workshop)) {
+                ClusterView view = new ClusterView(cluster, workshop, scenario)) {
             List<TopicPartition> inputs = view.partitionsOf("--input-topic", inputTopic);
             List<TopicPartition> outputs =
                     view.partitionsOf("--output-topic", scenario.get(WorkloadSettings.OUTPUT_TOPIC));
@@ -83,12 +85,13 @@ public final class Observer {
             environment.putAll(cluster.facts());
             boolean midStream =
                     view.writtenSince(inputs, Instant.now().minus(scenario.get(WorkloadSettings.MATCH_TIMEOUT)));
-            try (TopicTap tap = new TopicTap(
-                    properties, Stream.concat(inputs.stream(), outputs.stream()).toList(), this::queue)) {
+            List<TopicPartition> both =
+                    Stream.concat(inputs.stream(), outputs.stream()).toList();
+            try (TopicTap tap = new TopicTap(properties, both, scenario.get(Settings.START_TIMEOUT), this::queue)) {
                 tap.awaitPosition(workshop.supervisor());
                 try (ForkFiles files = workshop.folder().newFork(name, false)) {
                     workshop.enter(name, "observing");
-                    Result result = observe(workshop, view, tap, files, inputs.size(), midStream);
+                    Result result = observe(workshop, view.keepContact(both), tap, files, inputs.size(), midStream);
                     files.save(result);
                     workshop.progress().finished(result, files);
                 }
@@ -97,7 +100,7 @@ public final class Observer {
     }
 
     private Result observe(
-            Workshop workshop, ClusterView view, TopicTap tap, ForkFiles files, int partitions, boolean midStream) {
+            Workshop workshop, Contact contact, TopicTap tap, ForkFiles files, int partitions, boolean midStream) {
         ResultBuilder result =
                 new ResultBuilder(Result.LATENCY, files, Instant.now(), scenario, environment, workshop.secrets());
         long startMicros = WallClock.micros();
@@ -113,7 +116,8 @@ public final class Observer {
         Matchmaker matchmaker = new Matchmaker(observation, scenario.get(WorkloadSettings.MATCH_TIMEOUT), startMicros);
         Supervisor supervisor = workshop.supervisor();
         Stopwatch sinceShown = new Stopwatch();
-        Supervisor.Registration contact = view.keepContact(CHECK_CLUSTER_EVERY);
+        AtomicLong inputsShown = new AtomicLong();
+        Supplier<Result.Cores> watch = Machine.watchCores();
         try (contact) {
             supervisor.until(() -> {
                 tap.check(supervisor);
@@ -124,12 +128,14 @@ public final class Observer {
                             "Memory ran short",
                             ": " + Text.count(matchmaker.held()) + " records are within --match-timeout. Lower it.");
                 } else if (sinceShown.passed(Duration.ofSeconds(1))) {
+                    double perSecond =
+                            (observation.inputs() - inputsShown.getAndSet(observation.inputs())) / sinceShown.seconds();
                     sinceShown.restart();
                     double elapsed = (double) (WallClock.micros() - startMicros);
                     workshop.progress()
                             .status(new Progress.Status(
                                     endMicros == Long.MAX_VALUE ? Double.NaN : elapsed / (endMicros - startMicros),
-                                    observation.inputs() * 1e6 / elapsed,
+                                    perSecond,
                                     matchmaker.waiting(),
                                     observation.headline().label(),
                                     observation.lastSecond().orElse(null)));
@@ -145,7 +151,12 @@ public final class Observer {
             }
         }
         Result.Matching matching = matchmaker.finish();
-        result.findings.addAll(ObservationDiagnosis.of(observation, matching, midStream));
+        Result.Cores cores = watch.get();
+        result.cores = cores.equals(Result.Cores.UNKNOWN) ? null : cores;
+        // A cluster that has gone for good is the failure's own evidence.
+        Duration outage = result.findings.isEmpty() ? contact.longestOutage() : Duration.ZERO;
+        result.findings.addAll(ObservationDiagnosis.of(
+                observation, matching, new ObservationDiagnosis.Circumstances(midStream, outage, cores)));
         result.matching = matching;
         result.counts = new Counts(
                 observation.inputs(),

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Queue;
@@ -34,7 +35,13 @@ final class Outputs implements AutoCloseable {
     private final String run;
     private boolean markerSeen;
 
-    Outputs(Map<String, String> clientProperties, String topic, int partitions, String run, Supervisor supervisor) {
+    Outputs(
+            Map<String, String> clientProperties,
+            String topic,
+            int partitions,
+            String run,
+            Supervisor supervisor,
+            Duration deadline) {
         this.run = run;
         this.supervisor = supervisor;
         this.offsets = new AtomicLongArray(partitions);
@@ -43,6 +50,7 @@ final class Outputs implements AutoCloseable {
                 IntStream.range(0, partitions)
                         .mapToObj(partition -> new TopicPartition(topic, partition))
                         .toList(),
+                deadline,
                 this::parse);
     }
 

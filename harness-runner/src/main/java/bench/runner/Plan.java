@@ -11,6 +11,7 @@ import bench.core.scenario.Setting;
 import bench.core.scenario.Settings;
 import bench.core.scenario.WorkloadRules;
 import bench.core.scenario.WorkloadSettings;
+import bench.core.sweep.Point;
 import bench.producers.PayloadFile;
 import bench.producers.Sender;
 import bench.runner.cluster.Cluster;
@@ -75,6 +76,16 @@ public record Plan(Scenario given, Scenario scenario, List<EngineDescriptor> eng
                     "--partitions", "be those of --topic (" + partitions + ")", given.get(Settings.PARTITIONS));
         }
         return of(given.with(Settings.PARTITIONS, partitions), installation, file -> documents);
+    }
+
+    /** Without the sweep's values that are for other frameworks, whose effect on this one would be noise. */
+    Plan asVariedFor(EngineDescriptor engine) {
+        Point point = Point.of(scenario);
+        Point own = point.values().keySet().stream()
+                .filter(key -> key.matches("(consumer|engine)-property\\.[\\w-]+:.*")
+                        && !engine.answersTo(key.substring(key.indexOf('.') + 1, key.indexOf(':'))))
+                .reduce(point, Point::without, (first, second) -> first);
+        return own.equals(point) ? this : new Plan(own.mark(given), own.mark(scenario), engines, documents);
     }
 
     boolean throughput() {

@@ -54,7 +54,7 @@ public final class Study implements AutoCloseable {
         if (!scenario.has(ClusterSettings.TOPIC) && !scenario.has(ClusterSettings.GROUP_ID)) {
             return plan;
         }
-        try (ClusterView view = new ClusterView(running, workshop)) {
+        try (ClusterView view = new ClusterView(running, workshop, scenario)) {
             scenario.find(ClusterSettings.GROUP_ID).ifPresent(view::refuseIfInUse);
             return scenario.find(ClusterSettings.TOPIC)
                     .map(topic ->

@@ -14,15 +14,15 @@ import bench.runner.process.RunFailure;
 import bench.runner.process.Stopwatch;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,25 +65,33 @@ public final class Sweep {
         }
     }
 
+    /** A fork to run. What a sweep asks of each is worked out once for its cell, since there may be millions. */
+    private record Turn(Cell cell, int done, int forks, int cluster, boolean startsBroker, double seconds) {}
+
     private final List<Cell> cells;
-    private final List<Cell> order = new ArrayList<>();
+    private final List<Turn> order = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
 
     /** Takes how many forks of each cell are done already. */
-    public Sweep(List<Cell> cells, java.util.function.ToIntFunction<Cell> done) {
+    public Sweep(List<Cell> cells, ToIntFunction<Cell> done) {
         this.cells = cells;
-        List<Cell> byCluster = cells.stream()
-                .collect(Collectors.groupingBy(
-                        cell -> Study.clusterKey(cell.plan().scenario()), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .flatMap(List::stream)
+        Map<List<?>, Integer> clusters = new HashMap<>();
+        List<Turn> byCluster = cells.stream()
+                .map(cell -> new Turn(
+                        cell,
+                        done.applyAsInt(cell),
+                        cell.forks(),
+                        clusters.computeIfAbsent(Study.clusterKey(cell.plan().scenario()), key -> clusters.size()),
+                        !cell.plan().scenario().has(Settings.BOOTSTRAP_SERVER),
+                        Estimate.forkSeconds(cell.plan().scenario())))
+                .sorted(Comparator.comparingInt(Turn::cluster))
                 .toList();
         // Every cell has its first fork before any has its second, so that a machine that drifts does so for all alike.
-        for (int round = 0; round < cells.stream().mapToInt(Cell::forks).max().orElse(0); round++) {
-            for (Cell cell : byCluster) {
-                if (round >= done.applyAsInt(cell) && round < cell.forks()) {
-                    order.add(cell);
+        int rounds = byCluster.stream().mapToInt(Turn::forks).max().orElse(0);
+        for (int round = 0; round < rounds; round++) {
+            for (Turn turn : byCluster) {
+                if (round >= turn.done() && round < turn.forks()) {
+                    order.add(turn);
                 }
             }
         }
@@ -94,13 +102,17 @@ public final class Sweep {
             List<Scenario> scenarios, UnaryOperator<Scenario> withCommandConfig, Installation installation) {
         List<Cell> cells = new ArrayList<>();
         Map<Path, List<byte[]>> payloads = new HashMap<>();
+        Set<List<Object>> taken = new HashSet<>();
         for (Scenario scenario : scenarios) {
             try {
                 Plan plan = Plan.of(
                         withCommandConfig.apply(scenario),
                         installation,
                         file -> payloads.computeIfAbsent(file, PayloadFile::read));
-                plan.engines().forEach(engine -> cells.add(new Cell(plan, engine)));
+                plan.engines().stream()
+                        .map(engine -> new Cell(plan.asVariedFor(engine), engine))
+                        .filter(cell -> taken.add(List.of(cell.engine().name(), cell.point())))
+                        .forEach(cells::add);
             } catch (UsageError e) {
                 throw new UsageError(at(Point.of(scenario)) + e.getMessage());
             }
@@ -116,9 +128,8 @@ public final class Sweep {
         return cells;
     }
 
-    /** A cell for each fork that is left to run. */
-    public List<Cell> order() {
-        return order;
+    public int forksLeft() {
+        return order.size();
     }
 
     /** The points that ended with no result to say why. */
@@ -126,38 +137,41 @@ public final class Sweep {
         return failures;
     }
 
-    public long brokerStarts(int from) {
-        return IntStream.range(from, order.size())
-                .filter(index -> !order.get(index).plan().scenario().has(Settings.BOOTSTRAP_SERVER))
-                .filter(index -> index == 0
-                        || !Study.clusterKey(order.get(index).plan().scenario())
-                                .equals(Study.clusterKey(
-                                        order.get(index - 1).plan().scenario())))
-                .count();
+    public long brokerStarts() {
+        return IntStream.range(0, order.size()).filter(this::startsBroker).count();
     }
 
-    public double estimatedSeconds(int from) {
-        return brokerStarts(from) * Estimate.BROKER_START_SECONDS
-                + order.stream()
-                        .skip(from)
-                        .mapToDouble(cell -> Estimate.forkSeconds(cell.plan().scenario()))
-                        .sum();
+    public double estimatedSeconds() {
+        return IntStream.range(0, order.size()).mapToDouble(this::secondsOf).sum();
+    }
+
+    private boolean startsBroker(int index) {
+        return order.get(index).startsBroker()
+                && (index == 0
+                        || order.get(index).cluster() != order.get(index - 1).cluster());
+    }
+
+    private double secondsOf(int index) {
+        return order.get(index).seconds() + (startsBroker(index) ? Estimate.BROKER_START_SECONDS : 0);
     }
 
     public void run(Workshop workshop) {
         Set<List<String>> givenUp = new HashSet<>();
-        double planned = estimatedSeconds(0);
+        double planned = estimatedSeconds();
+        double left = planned;
         Stopwatch elapsed = new Stopwatch();
         try (Study study = new Study(workshop)) {
-            for (int index = 0; index < order.size() && !workshop.supervisor().interrupted(); index++) {
-                Cell cell = order.get(index);
+            for (int index = 0;
+                    index < order.size() && !workshop.supervisor().interrupted();
+                    left -= secondsOf(index++)) {
+                Cell cell = order.get(index).cell();
                 List<String> wholePoint = List.of(cell.point().label());
                 List<String> thisCell =
                         List.of(cell.point().label(), cell.engine().name());
                 if (givenUp.contains(wholePoint) || givenUp.contains(thisCell)) {
                     continue;
                 }
-                double left = estimatedSeconds(index);
+
                 workshop.progress()
                         .note("Run " + (index + 1) + " of " + order.size() + ", "
                                 + Estimate.words(index == 0 ? left : left * elapsed.seconds() / (planned - left))

@@ -25,14 +25,12 @@ final class TopicTap implements AutoCloseable {
         void polled(ConsumerRecords<byte[], byte[]> records, long atMicros) throws InterruptedException;
     }
 
-    private static final Duration ANSWER_DEADLINE = Duration.ofSeconds(15);
-
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final CompletableFuture<Boolean> positioned = new CompletableFuture<>();
     private final Thread thread;
     private volatile @Nullable Throwable failure;
 
-    TopicTap(Map<String, String> properties, List<TopicPartition> partitions, Listener listener) {
+    TopicTap(Map<String, String> properties, List<TopicPartition> partitions, Duration deadline, Listener listener) {
         Map<String, Object> config = new HashMap<>(Map.of(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed"));
         config.putAll(properties);
         config.remove(ConsumerConfig.GROUP_ID_CONFIG);
@@ -40,13 +38,13 @@ final class TopicTap implements AutoCloseable {
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        thread = Threads.daemon("bench-tap", () -> read(partitions, listener));
+        thread = Threads.daemon("bench-tap", () -> read(partitions, deadline, listener));
     }
 
-    private void read(List<TopicPartition> partitions, Listener listener) {
+    private void read(List<TopicPartition> partitions, Duration deadline, Listener listener) {
         try (consumer) {
             consumer.assign(partitions);
-            consumer.endOffsets(partitions, ANSWER_DEADLINE).forEach(consumer::seek);
+            consumer.endOffsets(partitions, deadline).forEach(consumer::seek);
             positioned.complete(true);
             while (true) {
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(500));

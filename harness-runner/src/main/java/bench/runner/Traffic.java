@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,8 @@ final class Traffic {
     private DoubleSupplier fraction = () -> Double.NaN;
     private @Nullable Phase shownPhase;
     private boolean draining;
+    private final Supplier<String> disk;
+    private String noRoom = "";
 
     /** Returns once a marker has come back from every partition. */
     static Traffic open(Fork fork) {
@@ -79,9 +82,13 @@ final class Traffic {
                         scenario.get(Settings.BLOCK_SIZE),
                         fork.cluster.process().isPresent(),
                         topic.appendTimes(),
+                        scenario.get(Settings.RATE).scheduled(),
                         pipeline),
                 fork.files);
         ledger = opened;
+        disk = fork.cluster.process().isPresent()
+                ? Disk.guard(scenario, fork.plan.messageBytes(), () -> opened.sends() - opened.answeredSends())
+                : () -> "";
         fork.cluster.watchCommits(topic, opened::committed);
         lease.trimmer(topic, Disk.recordBytes(scenario, fork.plan.messageBytes()), opened::readOffset)
                 .ifPresent(fork::watch);
@@ -110,7 +117,12 @@ final class Traffic {
             Payloads payloads = fork.plan.payloads(lease.run());
             byte[] marker = payloads.marker();
             payloads.stamp(marker, WallClock.micros());
-            topic = Handshake.with(topic, fork.cluster, fork.supervisor(), marker);
+            topic = Handshake.with(
+                    topic,
+                    fork.cluster,
+                    fork.supervisor(),
+                    marker,
+                    fork.scenario().get(Settings.START_TIMEOUT));
         }
         if (!topic.appendTimes()) {
             fork.workshop
@@ -125,7 +137,12 @@ final class Traffic {
         Lease.Topic topic = lease.topic(ClusterSettings.OUTPUT_TOPIC, "-out");
         job.put(ChildJob.OUTPUT_TOPIC, topic.name());
         Outputs opened = new Outputs(
-                fork.cluster.clientProperties(), topic.name(), topic.partitions(), lease.run(), fork.supervisor());
+                fork.cluster.clientProperties(),
+                topic.name(),
+                topic.partitions(),
+                lease.run(),
+                fork.supervisor(),
+                fork.scenario().get(Settings.START_TIMEOUT));
         fork.onClose(opened::close);
         opened.awaitPosition();
         lease.trimmer(topic, Payloads.MIN_BYTES_WITH_PERSON, opened::readOffset).ifPresent(fork::watch);
@@ -161,7 +178,12 @@ final class Traffic {
     }
 
     boolean piledUp() {
-        return ledger.held() > MAX_HELD;
+        return !noRoom.isEmpty();
+    }
+
+    /** Why no more can be sent; empty while there is room. */
+    String noRoom() {
+        return noRoom;
     }
 
     /**
@@ -219,6 +241,7 @@ final class Traffic {
             throw fork.supervisor()
                     .failure(Finding.Kind.SEND_FAILED, "A send failed", ": " + Advice.explain(failure.get()));
         }
+        noRoom = ledger.held() > MAX_HELD ? "too many messages had piled up" : disk.get();
         checkProgress();
         if (shownPhase != null && sinceStatus.passed(Duration.ofSeconds(1))) {
             showStatus(shownPhase);
@@ -259,7 +282,7 @@ final class Traffic {
                 .status(new Progress.Status(
                         fraction.getAsDouble(),
                         (ledger.sends() - sendsAtStatus) / sinceStatus.seconds(),
-                        ledger.backlog(),
+                        ledger.unfinished(),
                         span,
                         latest));
         sendsAtStatus = ledger.sends();

@@ -56,7 +56,7 @@ final class WarmUp {
             return traffic.piledUp() || (fixed.isEmpty() && settling.state() != Settling.State.UNSETTLED);
         });
         if (traffic.piledUp()) {
-            settling = new Settling(Settling.State.OVERLOADED, "too many messages piled up");
+            settling = new Settling(Settling.State.OVERLOADED, traffic.noRoom());
         }
         if (settling.state() == Settling.State.OVERLOADED) {
             // Or the result would depend on how long the warm-up happened to be.
@@ -99,7 +99,7 @@ final class WarmUp {
         }
         double perSecond =
                 rate.scheduled() ? (double) rate.perSecond() : step.get().achievedRate();
-        backlogs.add(traffic.ledger.backlog() + step.get().finalLagMicros() * rate.perSecond() / 1_000_000);
+        backlogs.add(traffic.ledger.unfinished() + step.get().finalLagMicros() * rate.perSecond() / 1_000_000);
         settling =
                 settling.then(new Settling.Signs(step.get().closedSeconds(), backlogs, perSecond, this::compileShares));
         // Standard error is the coordinator's log, where a long warm-up can be explained afterwards.

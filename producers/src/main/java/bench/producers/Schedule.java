@@ -1,5 +1,6 @@
 package bench.producers;
 
+import bench.core.ledger.Phase;
 import java.util.SplittableRandom;
 
 /** When each message is due. It depends on the seed alone, never on how sending goes, so it is never reset. */
@@ -16,6 +17,11 @@ public final class Schedule {
         this.periodMicros = 1e6 / perSecond;
         this.poisson = poisson;
         this.random = new SplittableRandom(seed);
+    }
+
+    /** A seed for each step, so that the measurement does not replay the gaps that its warm-up had. */
+    static long seedOf(long runSeed, Phase phase, int earlierOfPhase) {
+        return new SplittableRandom(runSeed).nextLong() + phase.label().hashCode() * (1L << 32) + earlierOfPhase;
     }
 
     /** Microseconds from the start to the next message; never less than the answer before. */

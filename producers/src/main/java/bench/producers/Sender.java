@@ -13,6 +13,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ public final class Sender implements AutoCloseable {
     private volatile QueueTime measuredQueueTime = QueueTime.NONE;
     private @Nullable Runnable lastTask;
     private long seq;
+    private final Map<Phase, Integer> steps = new EnumMap<>(Phase.class);
     private long lastDueMicros;
 
     public Sender(Target target, Payloads payloads, long seed) {
@@ -146,8 +148,12 @@ public final class Sender implements AutoCloseable {
     }
 
     private void send(Load load) {
-        Schedule schedule =
-                load.rate().scheduled() ? new Schedule(load.rate().perSecond(), load.poisson(), seed) : null;
+        Schedule schedule = load.rate().scheduled()
+                ? new Schedule(
+                        load.rate().perSecond(),
+                        load.poisson(),
+                        Schedule.seedOf(seed, load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
+                : null;
         QueueTime before = queueTime();
         long startMicros = WallClock.micros();
         // A slow schedule must not start its first message on the heels of the last one.

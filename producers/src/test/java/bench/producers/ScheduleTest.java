@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import bench.core.ledger.Phase;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,5 +48,19 @@ class ScheduleTest {
                 .count();
         assertThat(offsets[99_999]).isCloseTo(100_000_000, withinPercentage(2));
         assertThat(longGaps / 1e5).isCloseTo(Math.exp(-1), within(0.01));
+    }
+
+    @Test
+    void stepsOfARunShareNoGapsAndRunsOfOneSeedDo() {
+        List<Long> seeds = List.of(
+                Schedule.seedOf(1, Phase.WARMUP, 0),
+                Schedule.seedOf(1, Phase.MEASURE, 0),
+                Schedule.seedOf(1, Phase.MEASURE, 1),
+                Schedule.seedOf(2, Phase.MEASURE, 0));
+
+        assertThat(seeds)
+                .map(seed -> Arrays.toString(offsets(1000, true, seed, 3)))
+                .doesNotHaveDuplicates();
+        assertThat(Schedule.seedOf(1, Phase.MEASURE, 0)).isEqualTo(seeds.get(1));
     }
 }

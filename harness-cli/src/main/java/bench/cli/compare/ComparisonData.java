@@ -8,6 +8,7 @@ import bench.core.compare.Comparison;
 import bench.core.compare.Group;
 import bench.core.compare.Median;
 import bench.core.format.ResultJson;
+import bench.core.input.Answers;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
 /** A comparison for programs: numbers in full, and what is absent null or empty. */
 final class ComparisonData {
     private static final List<String> TEST_FIELDS = List.of("median", "low", "high", "changePercent", "p", "outcome");
+
+    private static final String ANSWERED = "answeredShare";
 
     private ComparisonData() {}
 
@@ -61,7 +64,7 @@ final class ComparisonData {
         if (comparison.span() == null) {
             ComparisonTable.throughputFigures(row).forEach((field, figure) -> json.put(field, figure.orElse(null)));
         }
-        json.put("verdict", group.verdict().map(Verdict::summary).orElse(null));
+        json.put("verdict", comparison.verdictOf(group).map(Verdict::summary).orElse(null));
         ObjectNode tests = json.putObject("tests");
         for (Statistic metric : comparison.metrics()) {
             Median median = requireNonNull(row.medians().get(metric));
@@ -87,6 +90,9 @@ final class ComparisonData {
                                             : "not-ranked")
                                     .orElse(null));
         }
+        if (comparison.rows().stream().anyMatch(other -> other.group().answers().isPresent())) {
+            json.put(ANSWERED, group.answers().map(Answers::share).orElse(null));
+        }
         return json;
     }
 
@@ -98,6 +104,8 @@ final class ComparisonData {
                     .properties()
                     .forEach(test -> TEST_FIELDS.forEach(field -> group.set(
                             test.getKey() + "_" + field, test.getValue().get(field))));
+            // Last, so that the other columns are where they are without it.
+            Optional.ofNullable(group.remove(ANSWERED)).ifPresent(share -> group.set(ANSWERED, share));
             if (lines.isEmpty()) {
                 lines.add(group.propertyStream().map(Map.Entry::getKey).collect(joining(",")));
             }

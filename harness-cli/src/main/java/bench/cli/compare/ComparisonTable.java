@@ -83,7 +83,7 @@ public final class ComparisonTable {
                 .metrics()
                 .forEach(metric -> cells.addAll(
                         List.of(median(metric, requireNonNull(row.medians().get(metric))), change(row, metric))));
-        cells.add(verdict(row.group()));
+        cells.add(comparison.verdictOf(row.group()).map(Verdict::summary).orElse(ABSENT));
         return cells;
     }
 
@@ -139,6 +139,9 @@ public final class ComparisonTable {
         Comparison.Change change = row.changes().get(metric);
         if (change == null) {
             return row.group().side() == 0 ? "baseline" : "no counterpart";
+        } else if (row.answersFewer()) {
+            return "worse: answers only "
+                    + Text.percent(row.group().answers().orElseThrow().share());
         } else if (!row.ranked()) {
             return "not ranked";
         }
@@ -164,7 +167,8 @@ public final class ComparisonTable {
                 .anyMatch(change -> change.outcome() == Comparison.Outcome.TOO_FEW_FORKS
                         || change.outcome() == Comparison.Outcome.NO_DIFFERENCE_SHOWN)) {
             notes.add(
-                    "~ means that no difference is shown, not that there is none. One fork is one sample; a confidence interval needs six.");
+                    "~ means that no difference is shown, not that there is none. One fork is one sample, and this table needs "
+                            + comparison.forksNeeded() + " on each side.");
         }
         notes.addAll(comparison.notes());
         comparison

@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Groups from the best median to the worst, each in its framework's colour. Saturated groups come last, with no rank. */
+/** Groups from the best median to the worst, each in its framework's colour. Groups that are saturated or leave inputs out come last, with no rank. */
 record Ranking(Statistic by, List<Entry> entries) {
     /** Told apart by the colour-blind too, as far as ten colours can be, and all readable on white. */
     private static final List<String> PALETTE = List.of(
@@ -50,8 +50,7 @@ record Ranking(Statistic by, List<Entry> entries) {
                         .orElseGet(() -> Median.of(row.group().values(comparison.span(), by))
                                 .median());
         List<Comparison.Row> rows = comparison.rows().stream()
-                .sorted(Comparator.comparing(
-                                (Comparison.Row row) -> !row.group().rankable())
+                .sorted(Comparator.comparing((Comparison.Row row) -> !comparison.ranks(row.group()))
                         .thenComparingDouble(
                                 row -> by == Statistic.RATE ? -figure.applyAsDouble(row) : figure.applyAsDouble(row)))
                 .toList();
@@ -66,7 +65,7 @@ record Ranking(Statistic by, List<Entry> entries) {
         for (Comparison.Row row : rows) {
             String colour = PALETTE.get(places.getOrDefault(row.group().name(), 0) % PALETTE.size());
             entries.add(new Entry(
-                    row.group().rankable() ? entries.size() + 1 : 0,
+                    comparison.ranks(row.group()) ? entries.size() + 1 : 0,
                     row,
                     colour,
                     uses.merge(colour, 1, Integer::sum) - 1));

@@ -73,7 +73,7 @@ final class RankingSvg {
                             .verdict()
                             .map(Verdict::status)
                             .filter(status -> !status.equals(Verdict.VALID))
-                            .map(status -> entry.rank() == 0 ? "saturated" : status)
+                            .map(status -> entry.row().group().rankable() ? status : "saturated")
                             .orElse("")));
         }
         int bottom = TOP + ROW_HEIGHT * rows.size();

@@ -109,9 +109,9 @@ public final class Report {
                 "change",
                 words.change(entry.row(), metric),
                 "status",
-                group.verdict().map(Verdict::status).orElse("unknown"),
+                comparison.verdictOf(group).map(Verdict::status).orElse("unknown"),
                 "verdict",
-                group.verdict().map(Verdict::summary).orElse("no verdict"));
+                comparison.verdictOf(group).map(Verdict::summary).orElse("no verdict"));
     }
 
     /** Each kind once for a group, and everything about the forks that were left out. */

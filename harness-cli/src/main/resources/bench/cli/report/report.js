@@ -3,7 +3,7 @@
 const { span, groups, curves } = JSON.parse(document.getElementById('data').textContent);
 const FAINT = '#5b6675';
 const GRID_LINES = { lineStyle: { color: '#e6eaee' } };
-const PART_COLOURS = { publish: '#d5dbe3', commit: '#a3afbf', 'catch-up': '#66768c', fetch: '#2c3747' };
+const PART_COLOURS = { publish: '#d5dbe3', commit: '#a3afbf', fetch: '#66768c', 'catch-up': '#2c3747', 'fetch + catch-up': '#49576a' };
 const PAUSE_SYMBOLS = { engine: 'triangle', broker: 'diamond', coordinator: 'rect' };
 // A log axis has no zero, so that is drawn at this value.
 const FLOOR = 0.01;

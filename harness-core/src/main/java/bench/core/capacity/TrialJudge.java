@@ -2,8 +2,8 @@ package bench.core.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.core.Text;
 import bench.core.health.Diagnosis;
+import bench.core.ledger.Growth;
 import bench.core.ledger.Step;
 import bench.core.result.Capacity;
 import bench.core.result.Finding;
@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Whether one step of a search met its objectives with no growing backlog, and if not, what held it back. */
 public final class TrialJudge {
@@ -35,19 +34,17 @@ public final class TrialJudge {
         this.cores = cores;
     }
 
-    public Capacity.Trial judge(long rate, boolean hold, boolean cutShort, List<Objective> objectives) {
+    public Capacity.Trial judge(long rate, boolean hold, String cutShort, List<Objective> objectives) {
         long lengthMicros = step.endMicros() - step.startMicros();
-        boolean late = producerLate();
-        OptionalLong growth = step.creepMicros();
+        boolean late = lateSends(rate).isPresent();
+        Optional<Growth> growth = step.creep();
         Optional<Objective> missed = firstMissed(objectives);
         String why = null;
         boolean producer = late;
         if (late) {
-            why = "the producer fell behind, at " + Text.count(step.achievedRate()) + "/s";
-        } else if (growth.isPresent() || cutShort) {
-            why = growth.isPresent()
-                    ? "the backlog grew by " + Text.count(growth.getAsLong() / 1000.0) + " ms"
-                    : "too many messages piled up";
+            why = "the producer fell behind: " + lateSends(rate).orElseThrow();
+        } else if (growth.isPresent() || !cutShort.isEmpty()) {
+            why = growth.map(grown -> "the " + grown.describe()).orElse(cutShort);
             producer = mostlyBeforeKafka(
                     spans.containsKey(Span.DUE_SEEN.label()) ? Span.DUE_SEEN : Span.DUE_READ, Statistic.P50);
         } else if (missed.isPresent()) {
@@ -66,7 +63,7 @@ public final class TrialJudge {
                 Math.round(lengthMicros / 1e5) / 10.0,
                 hold,
                 why == null,
-                late || cutShort || growth.isPresent(),
+                late || !cutShort.isEmpty() || growth.isPresent(),
                 why,
                 why == null
                         ? null
@@ -89,15 +86,15 @@ public final class TrialJudge {
     }
 
     /** Whether a growing backlog was all that the step had against it. */
-    public boolean onlyRose(List<Objective> objectives) {
-        return step.creepMicros().isPresent()
-                && !producerLate()
+    public boolean onlyRose(long rate, List<Objective> objectives) {
+        return step.creep().isPresent()
+                && lateSends(rate).isEmpty()
                 && firstMissed(objectives).isEmpty();
     }
 
-    private boolean producerLate() {
-        return step.finalLagMicros() > Math.max(MIN_SEND_LAG_MICROS, (step.endMicros() - step.startMicros()) / 100)
-                || figure(Span.DUE_SENT, Statistic.P50) > Diagnosis.MAX_MEDIAN_SEND_LAG_MILLIS;
+    private Optional<String> lateSends(long rate) {
+        return Diagnosis.lateSends(
+                step, rate, Math.max(MIN_SEND_LAG_MICROS, (step.endMicros() - step.startMicros()) / 100));
     }
 
     private Optional<Objective> firstMissed(List<Objective> objectives) {
@@ -117,7 +114,7 @@ public final class TrialJudge {
                 figure(spans.containsKey(Span.SENT_COMMIT.label()) ? Span.SENT_COMMIT : Span.SENT_ACK, statistic);
         double before = span.label().startsWith("due")
                 ? sending + figure(Span.DUE_SENT, statistic)
-                : span == Span.SENT_READ ? sending : 0;
+                : span.label().startsWith("sent") ? sending : 0;
         return before > figure(span, statistic) / 2;
     }
 

@@ -3,30 +3,34 @@ package bench.core.compare;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
+import bench.core.input.Figures;
 import bench.core.input.Inputs;
 import bench.core.input.SavedFork;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
+import bench.core.result.Verdict;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Groups side by side, each against its baseline.
  *
  * @param span null for results that have only a rate
+ * @param blindSpot what a span that was not asked for leaves out; empty if nothing
  * @param metrics what was tested
  * @param differences for each setting, version or piece of hardware that differs: the groups by its value
  * @param forksNeeded on each side, for any test of this table to be able to show a difference
  */
 public record Comparison(
         @Nullable String span,
+        String blindSpot,
         List<Statistic> metrics,
         List<Row> rows,
         Map<String, Map<String, List<String>>> differences,
@@ -57,9 +61,13 @@ public record Comparison(
             Map<Statistic, Double> pooled,
             Map<Statistic, Median> medians,
             Map<Statistic, Change> changes) {
-        /** A saturated group is shown, but never called better or worse. */
+        /** A group that is saturated or leaves inputs out is shown, but never called better or worse. */
         public boolean ranked() {
-            return group.rankable() && (baseline == null || baseline.rankable());
+            return group.rankable() && (baseline == null || (baseline.rankable() && !answersFewer()));
+        }
+
+        public boolean answersFewer() {
+            return baseline != null && group.answersFewerThan(baseline);
         }
     }
 
@@ -71,6 +79,21 @@ public record Comparison(
         List<String> notes = new ArrayList<>(inputs.notes());
         String span = SpanChoice.of(forks, wantedSpan);
         List<Statistic> metrics = chooseMetrics(forks, span, wantedMetrics);
+        String blindSpot = span == null || wantedSpan != null ? "" : SpanChoice.blindSpot(forks, span);
+        if (!blindSpot.isEmpty()) {
+            notes.add(blindSpot + ".");
+        }
+        forks.stream()
+                .flatMap(fork ->
+                        Stream.ofNullable(span == null ? null : fork.spans().get(span)))
+                .map(Figures::caveat)
+                .filter(caveat -> !caveat.isEmpty())
+                .distinct()
+                .forEach(notes::add);
+        groups.stream()
+                .filter(group -> !group.verdictOn(span, metrics).equals(group.verdict()))
+                .forEach(group -> notes.add("The forks of " + group.label()
+                        + " have enough samples for what is tested, but not for p99.9."));
         if (span != null && Span.named(span).map(Span::wholeMillis).orElse(false)) {
             notes.add(span
                     + " is in whole milliseconds: its mean is right, but its percentiles are coarse below a few ms.");
@@ -102,9 +125,10 @@ public record Comparison(
                 .toList();
         return new Comparison(
                 span,
+                blindSpot,
                 metrics,
                 rows,
-                differences(groups),
+                Differences.among(groups),
                 leftOut,
                 notes,
                 RankTest.forksNeeded(Math.max(1, tests)),
@@ -155,19 +179,19 @@ public record Comparison(
         return adjusted.length;
     }
 
-    /** A foreign file that records nothing differs from nobody. */
-    private static Map<String, Map<String, List<String>>> differences(List<Group> groups) {
-        Map<String, Map<String, String>> facts = new LinkedHashMap<>();
-        groups.forEach(group -> facts.put(group.label(), group.facts()));
-        facts.values().removeIf(Map::isEmpty);
-        Map<String, Map<String, List<String>>> differences = new LinkedHashMap<>();
-        for (String key : Grouping.differingKeys(List.copyOf(facts.values()))) {
-            Map<String, List<String>> byValue = new LinkedHashMap<>();
-            facts.forEach(
-                    (label, own) -> byValue.computeIfAbsent(own.getOrDefault(key, "-"), value -> new ArrayList<>())
-                            .add(label));
-            differences.put(key, byValue);
-        }
-        return differences;
+    /** Whether a group has a place in a ranking: it is not saturated, and no group that it is held against answered more. */
+    public boolean ranks(Group group) {
+        return group.rankable()
+                && rows.stream()
+                        .noneMatch(row -> row.baseline() != null
+                                && (row.group().label().equals(group.label())
+                                        ? row.answersFewer()
+                                        : row.baseline().label().equals(group.label())
+                                                && group.answersFewerThan(row.group())));
+    }
+
+    /** The verdict on the figures that were tested. */
+    public Optional<Verdict> verdictOf(Group group) {
+        return group.verdictOn(span, metrics);
     }
 }

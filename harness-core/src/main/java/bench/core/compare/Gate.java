@@ -2,8 +2,11 @@ package bench.core.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.core.Text;
 import bench.core.UsageError;
+import bench.core.result.Finding;
 import bench.core.result.Statistic;
+import bench.core.result.Verdict;
 import bench.core.scenario.Durations;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,7 +38,11 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
         Matcher match = FORM.matcher(text);
         Optional<Statistic> metric = match.matches() ? Statistic.named(match.group(1)) : Optional.empty();
         if (metric.isPresent() && match.group(2) != null) {
-            return new Gate(text, metric.get(), Double.parseDouble(match.group(2)) / 100, true);
+            double share = Double.parseDouble(match.group(2)) / 100;
+            if (metric.get() == Statistic.RATE && share >= 1) {
+                throw UsageError.must("--fail-if-worse", "be under 100% for the rate, which cannot fall by more", text);
+            }
+            return new Gate(text, metric.get(), share, true);
         }
         return metric.filter(found -> found != Statistic.RATE)
                 .flatMap(found -> Durations.parse(match.group(3))
@@ -66,7 +73,19 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
         comparison.leftOut().stream()
                 .filter(fork -> !names.contains(fork.name()))
                 .forEach(fork -> doubts.add("every fork of " + fork.name() + " is invalid"));
+        if (!comparison.blindSpot().isEmpty()) {
+            doubts.add(comparison.blindSpot() + "; give --span to test it all the same");
+        }
         for (Comparison.Row row : candidates) {
+            if (row.answersFewer()) {
+                regressions.add(row.group().label() + " answered " + percent(row.group()) + " of its inputs, and "
+                        + requireNonNull(row.baseline()).label() + " " + percent(row.baseline()));
+                continue;
+            }
+            comparison.leftOut().stream()
+                    .filter(fork ->
+                            fork.name().equals(row.group().name()) && lostMessages(requireNonNull(fork.verdict())))
+                    .forEach(fork -> doubts.add(fork.file() + " lost or garbled messages, and is not in the figures"));
             for (Gate gate : gates) {
                 Comparison.Change change = requireNonNull(row.changes().get(gate.metric));
                 if (change.outcome() == Comparison.Outcome.WORSE
@@ -81,5 +100,14 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
             }
         }
         return new Ruling(regressions, List.copyOf(doubts));
+    }
+
+    private static boolean lostMessages(Verdict verdict) {
+        return Stream.of(Finding.Kind.MISSING, Finding.Kind.WRONG_OUTPUT, Finding.Kind.NO_MATCHES)
+                .anyMatch(verdict::has);
+    }
+
+    private static String percent(Group group) {
+        return Text.percent(group.answers().orElseThrow().share());
     }
 }

@@ -3,8 +3,10 @@ package bench.core.compare;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
+import bench.core.input.Answers;
 import bench.core.input.Figures;
 import bench.core.input.SavedFork;
+import bench.core.result.Finding;
 import bench.core.result.JvmUsage;
 import bench.core.result.Result;
 import bench.core.result.Span;
@@ -141,6 +143,52 @@ public record Group(String label, int side, String name, Map<String, String> set
                         verdicts.stream()
                                 .flatMap(verdict -> verdict.findings().stream())
                                 .toList()));
+    }
+
+    /** The verdict on these figures alone: too few samples for p99.9 say nothing against p50. */
+    public Optional<Verdict> verdictOn(@Nullable String span, List<Statistic> statistics) {
+        if (!hasSamplesFor(span, statistics)) {
+            return verdict();
+        }
+        return verdict().map(whole -> whole.without(Finding.Kind.FEW_SAMPLES));
+    }
+
+    private boolean hasSamplesFor(@Nullable String span, List<Statistic> statistics) {
+        return span != null
+                && forks.stream()
+                        .allMatch(fork -> statistics.stream()
+                                .allMatch(statistic ->
+                                        requireNonNull(fork.spans().get(span)).count() >= statistic.samplesNeeded()));
+    }
+
+    /** Of all its forks together, if it is an observed job. */
+    public Optional<Answers> answers() {
+        return forks.stream().map(SavedFork::answers).filter(Objects::nonNull).reduce(Answers::plus);
+    }
+
+    /**
+     * Whether it answered a smaller share of its inputs than the other's worst fork. A filter's share varies by chance,
+     * so three standard errors are allowed for, which is nothing where the other answered every input.
+     */
+    boolean answersFewerThan(Group other) {
+        if (answers().isEmpty() || other.answers().isEmpty()) {
+            return false;
+        }
+        Answers own = answers().get();
+        Answers theirs = other.answers().get();
+        double theirWorst = other.forks.stream()
+                .map(SavedFork::answers)
+                .filter(Objects::nonNull)
+                .mapToDouble(Answers::share)
+                .min()
+                .orElseThrow();
+        double error = Math.sqrt(theirs.share() * (1 - theirs.share()) * (1.0 / own.inputs() + 1.0 / theirs.inputs()));
+        return own.share() < theirWorst - 3 * error;
+    }
+
+    /** Empty for another tool's files. */
+    String command() {
+        return forks.get(0).command();
     }
 
     public boolean rankable() {

@@ -56,10 +56,13 @@ public final class RankTest {
         return ways[chosen];
     }
 
-    /** Whether sides of these sizes could differ significantly at all, as one of this many tests. */
+    /**
+     * Whether sides of these sizes are sure to differ significantly, as one of this many tests, when every fork of one
+     * is beyond every fork of the other. Two splits are that extreme, one each way; ties can only make it one.
+     */
     public static boolean canTell(int forksA, int forksB, int tests) {
-        double smallestP = (forksA == forksB ? 2 : 1) / BinomialCoefficientDouble.value(forksA + forksB, forksA);
-        return Math.min(forksA, forksB) > 1 && smallestP <= ALPHA / tests;
+        double smallestP = 2 / BinomialCoefficientDouble.value(forksA + forksB, forksA);
+        return Math.min(forksA, forksB) > 1 && smallestP * tests <= ALPHA;
     }
 
     /** On each side. */

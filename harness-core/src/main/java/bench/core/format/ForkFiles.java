@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of one fork. Those that grow with the run are streamed under a hidden name, and renamed when whole. */
 public final class ForkFiles implements Recorder, AutoCloseable {
+    private static final String PROCESS_LOG =
+            "java -cp \"$BENCH/lib/harness-cli/*\" org.HdrHistogram.HistogramLogProcessor -outputValueUnitRatio 1000 -i FILE";
     private static final String CSV_HEADER =
             "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us,output_ms,seen_us";
     private static final List<Life.Field> CSV_FIELDS = List.of(
@@ -55,6 +57,10 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         hlog.outputLogFormatVersion();
         hlog.outputComment("id: " + id);
         hlog.outputComment("Values are microseconds; Interval_Max is in milliseconds. The warm-up is left out.");
+        hlog.outputComment(
+                "Each span has its tag, and the headline span is also there with none. For its percentiles in milliseconds:");
+        hlog.outputComment(PROCESS_LOG.replace("FILE", framework + "-" + fork + ".hlog"));
+        hlog.outputComment("BENCH is the folder that holds bin and lib. Add -tag sent-read for another span.");
         csv = raw ? stream("csv") : null;
         rows.append(CSV_HEADER).append('\n');
     }
@@ -98,14 +104,21 @@ public final class ForkFiles implements Recorder, AutoCloseable {
     }
 
     @Override
-    public void interval(Span span, long startMicros, long endMicros, Histogram micros) {
+    public void interval(Span span, boolean headline, long startMicros, long endMicros, Histogram micros) {
         if (hlog.getBaseTime() == 0) {
             hlog.setBaseTime(startMicros / 1000);
             hlog.outputStartTime(hlog.getBaseTime());
             hlog.outputBaseTime(hlog.getBaseTime());
             hlog.outputLegend();
         }
-        micros.setTag(span.label());
+        if (headline) {
+            write(null, startMicros, endMicros, micros);
+        }
+        write(span.label(), startMicros, endMicros, micros);
+    }
+
+    private void write(@Nullable String tag, long startMicros, long endMicros, Histogram micros) {
+        micros.setTag(tag);
         hlog.outputIntervalHistogram(
                 (startMicros / 1000.0 - hlog.getBaseTime()) / 1000,
                 (endMicros / 1000.0 - hlog.getBaseTime()) / 1000,

@@ -3,6 +3,7 @@ package bench.core.format;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
+import bench.core.result.Interval;
 import bench.core.result.Result;
 import bench.core.result.Verdict;
 import java.io.StringWriter;
@@ -14,7 +15,7 @@ import javax.xml.stream.XMLStreamWriter;
 
 /** Each fork's verdict and objectives as test cases, for a CI server to show. */
 public final class JUnitXml {
-    private record Case(String fork, String name, boolean passed, String detail) {}
+    private record Case(String fork, String name, boolean passed, String detail, double seconds) {}
 
     private JUnitXml() {}
 
@@ -22,7 +23,7 @@ public final class JUnitXml {
     public static String write(List<Result> results, List<String> failures, boolean strict) {
         List<Case> cases = new ArrayList<>();
         failures.forEach(
-                failure -> cases.add(new Case("bench.sweep", "failure " + (cases.size() + 1), false, failure)));
+                failure -> cases.add(new Case("bench.sweep", "failure " + (cases.size() + 1), false, failure, 0)));
         for (Result result : results) {
             String fork = "bench." + Text.oneLine(result.title());
             Verdict verdict = result.verdict();
@@ -33,13 +34,15 @@ public final class JUnitXml {
                     verdict.status()
                             + verdict.findings().stream()
                                     .map(finding -> " " + finding.code() + ": " + finding.message())
-                                    .collect(joining())));
+                                    .collect(joining()),
+                    secondsOf(result)));
             result.judged()
                     .forEach(judged -> cases.add(new Case(
                             fork,
                             judged.objective(),
                             judged.met(),
-                            (judged.met() ? "met: " : "missed: ") + judged.detail())));
+                            (judged.met() ? "met: " : "missed: ") + judged.detail(),
+                            0)));
         }
         StringWriter text = new StringWriter();
         try {
@@ -52,6 +55,10 @@ public final class JUnitXml {
                     "failures",
                     Long.toString(cases.stream().filter(one -> !one.passed()).count()));
             xml.writeAttribute("errors", "0");
+            xml.writeAttribute(
+                    "time",
+                    Text.format(
+                            "%.3f", cases.stream().mapToDouble(Case::seconds).sum()));
             for (Case one : cases) {
                 write(xml, one);
             }
@@ -63,11 +70,19 @@ public final class JUnitXml {
         return text + "\n";
     }
 
+    /** The warm-up and the measurement. They count for the verdict's case alone, so that the cases add up. */
+    private static double secondsOf(Result result) {
+        return result.throughput() == null
+                ? result.intervals().stream().mapToDouble(Interval::length).sum() / 1000
+                : result.warmup().seconds() + result.throughput().seconds();
+    }
+
     private static void write(XMLStreamWriter xml, Case one) throws XMLStreamException {
         xml.writeCharacters("\n  ");
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", one.fork());
         xml.writeAttribute("name", one.name());
+        xml.writeAttribute("time", Text.format("%.3f", one.seconds()));
         xml.writeStartElement(one.passed() ? "system-out" : "failure");
         if (!one.passed()) {
             xml.writeAttribute("message", Text.oneLine(one.detail()));

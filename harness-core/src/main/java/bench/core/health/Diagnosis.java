@@ -10,8 +10,10 @@ import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
 import bench.core.scenario.Rate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,19 +23,15 @@ public final class Diagnosis {
     private static final double MAX_CPU_LOAD = 0.95;
     private static final double MAX_STOLEN_SHARE = 0.1;
     private static final double MAX_NEGATIVE_SHARE = 0.001;
-    public static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
-    /** The fewest samples that can bound a percentile with 95% confidence: ln 0.05 / ln p. */
-    private static final List<Map.Entry<String, Integer>> SAMPLES_NEEDED =
-            List.of(Map.entry("p50", 5), Map.entry("p90", 29), Map.entry("p99", 299), Map.entry("p99.9", 2995));
+    private static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
 
     /**
      * What was seen beside the messages.
      *
-     * @param cutShort whether sending was stopped before the end, because too much had piled up
-     * @param cpuLoad the busy share of the machine's cores, or NaN if unknown
+     * @param cutShort why sending was stopped before the end; empty if it was not
      */
     public record Circumstances(
-            Rate rate, Settling warmup, boolean cutShort, double cpuLoad, long clockStepMicros, long lostSamples) {}
+            Rate rate, Settling warmup, String cutShort, Result.Cores cores, long clockStepMicros, long lostSamples) {}
 
     private final Step step;
     private final Counts counts;
@@ -97,18 +95,25 @@ public final class Diagnosis {
                     Text.count(outputs.missing())
                             + " messages were read, but their outputs never came. Look at the engine's log.");
         }
-        if (outputs.pending() > 0) {
-            add(
-                    Finding.Kind.SATURATED,
-                    Text.count(outputs.pending())
-                            + " outputs had not come at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
-        }
+
         if (outputs.duplicate() > 0) {
             add(
                     Finding.Kind.DUPLICATES,
                     Text.count(outputs.duplicate())
                             + " outputs came again; the first counts. Look for a retry in the engine's log.");
         }
+    }
+
+    /** Takes what to do about busy cores. Stolen time counts as busy too, and is then the one to name. */
+    public static List<Finding> cores(Result.Cores cores, String remedy) {
+        return steal(cores)
+                .or(() -> Optional.ofNullable(cores.busy())
+                        .filter(busy -> busy > MAX_CPU_LOAD)
+                        .map(busy -> Finding.Kind.CPU_EXHAUSTED.saying(Text.format(
+                                "The machine's cores were %.0f%% busy, so the figures include waits for a core. %s",
+                                busy * 100, remedy))))
+                .stream()
+                .toList();
     }
 
     public static Optional<Finding> steal(Result.Cores cores) {
@@ -123,9 +128,8 @@ public final class Diagnosis {
     public static Optional<Finding> background(Result.Background load) {
         return load.behind() <= load.target() + 1
                 ? Optional.empty()
-                : Optional.of(Finding.Kind.SATURATED.saying("The background topic took " + Text.count(load.achieved())
-                        + " of " + Text.count(load.target()) + " messages/s, and was " + Text.count(load.behind())
-                        + " behind. Lower --background-rate."));
+                : Optional.of(Finding.Kind.SATURATED.saying("The background topic was " + Text.count(load.behind())
+                        + " messages behind at the end. Lower --background-rate."));
     }
 
     /** An error of a quarter of the median rivals the latency. */
@@ -156,63 +160,64 @@ public final class Diagnosis {
                 .toList();
     }
 
+    /** How the producer missed its schedule, if its last send was later than allowed or half of them were late. */
+    public static Optional<String> lateSends(Step step, long target, long allowedMicros) {
+        double medianMillis = Optional.ofNullable(step.spans().get(Span.DUE_SENT.label()))
+                .map(SpanStats::p50)
+                .orElse(0.0);
+        String late;
+        if (step.finalLagMicros() > allowedMicros) {
+            late = "the last send was " + Text.count(step.finalLagMicros() / 1000.0) + " ms late";
+        } else if (medianMillis > MAX_MEDIAN_SEND_LAG_MILLIS) {
+            late = "half of the sends were over " + Text.count(Math.floor(medianMillis)) + " ms late";
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(
+                step.achievedRate() < 0.99 * target
+                        ? "reached " + Text.count(step.achievedRate()) + " of " + Text.count(target)
+                                + " messages/s, and " + late
+                        : late);
+    }
+
+    /** One finding, with each sign of it once. */
     private void saturation() {
-        SpanStats sendLag = spans.get(Span.DUE_SENT.label());
-        double target = (double) seen.rate().perSecond();
-        if (sendLag != null
-                && (sendLag.p50() > MAX_MEDIAN_SEND_LAG_MILLIS
-                        || step.finalLagMicros() > Math.max(100_000, (step.endMicros() - step.startMicros()) / 20))) {
-            add(
-                    Finding.Kind.SATURATED,
-                    "Reached " + Text.count(step.achievedRate()) + " of " + Text.count(target)
-                            + " messages/s, with sends up to " + Text.count(sendLag.max())
-                            + " ms late: the producer fell behind. Lower --rate.");
-        }
-        step.backlogGrowthMicros()
-                .ifPresent(
-                        growth -> add(
-                                Finding.Kind.SATURATED,
-                                "The backlog grew all along, adding " + Text.count(growth / 1000.0)
-                                        + " ms even to the quickest messages: these figures measure a queue. Lower --rate, or add partitions."));
+        List<String> signs = new ArrayList<>();
+        lateSends(step, seen.rate().perSecond(), Math.max(100_000, (step.endMicros() - step.startMicros()) / 20))
+                .ifPresent(late -> signs.add(late + ": the producer fell behind"));
+        step.growth().ifPresent(growth -> signs.add("the " + growth.describe() + ", so these figures measure a queue"));
         if (seen.warmup().state() == Settling.State.OVERLOADED
-                && findings.stream().noneMatch(finding -> finding.code().equals(Finding.Kind.SATURATED.code()))) {
-            add(
-                    Finding.Kind.SATURATED,
-                    "In the warm-up " + seen.warmup().reason()
-                            + ", so this load cannot be held for long. Lower --rate.");
+                && !seen.warmup().reason().equals(seen.cutShort())) {
+            signs.add("in the warm-up " + seen.warmup().reason());
         }
-        if (seen.cutShort()) {
-            add(
-                    Finding.Kind.SATURATED,
-                    "Sending stopped after " + Text.count(counts.sent())
-                            + " messages, because too many had piled up. Lower --rate.");
+        if (!seen.cutShort().isEmpty()) {
+            signs.add("sending stopped after " + Text.count(counts.sent()) + " messages, because " + seen.cutShort());
         }
-        if (counts.unread() > 0) {
+        long leftOut = counts.unread()
+                + step.outputCounts().map(Result.OutputCounts::pending).orElse(0L);
+        if (leftOut > 0) {
+            signs.add(
+                    Text.count(leftOut)
+                            + " messages had not come through within --drain-timeout, so the true figures are worse than these");
+        }
+        if (!signs.isEmpty()) {
             add(
                     Finding.Kind.SATURATED,
-                    Text.count(counts.unread())
-                            + " messages were still unread at the end, and the true figures are worse than these. Lower --rate, or raise --drain-timeout.");
+                    signs.stream()
+                                    .map(sign -> Character.toUpperCase(sign.charAt(0)) + sign.substring(1) + ". ")
+                                    .collect(joining())
+                            + "Lower --rate.");
         }
     }
 
     private void machine() {
-        if (seen.warmup().state() == Settling.State.OVERLOADED) {
-            add(
-                    Finding.Kind.UNSETTLED,
-                    "The warm-up did not settle: " + seen.warmup().reason() + ". Lower --rate.");
-        } else if (!seen.warmup().settled()) {
+        if (seen.warmup().state() == Settling.State.UNSETTLED) {
             add(
                     Finding.Kind.UNSETTLED,
                     "The warm-up did not settle: " + seen.warmup().reason()
                             + ". Use --warmup auto, with a longer --max-warmup if need be.");
         }
-        if (seen.cpuLoad() > MAX_CPU_LOAD) {
-            add(
-                    Finding.Kind.CPU_EXHAUSTED,
-                    Text.format(
-                            "The machine's cores were %.0f%% busy, so the figures include waits for a core. Lower --rate, stop other programs, or use more cores.",
-                            seen.cpuLoad() * 100));
-        }
+        findings.addAll(cores(seen.cores(), "Lower --rate, stop other programs, or use more cores."));
     }
 
     private void clock(Optional<Result.Clock> brokerClock) {
@@ -237,9 +242,9 @@ public final class Diagnosis {
     }
 
     static Optional<Finding> sampleSize(long samples) {
-        String unsupported = SAMPLES_NEEDED.stream()
-                .filter(needed -> samples < needed.getValue())
-                .map(needed -> needed.getKey() + " needs " + Text.count(needed.getValue()))
+        String unsupported = Arrays.stream(Statistic.values())
+                .filter(statistic -> statistic.percentile().isPresent() && samples < statistic.samplesNeeded())
+                .map(statistic -> statistic.label() + " needs " + Text.count(statistic.samplesNeeded()))
                 .collect(joining(", "));
         return unsupported.isEmpty()
                 ? Optional.empty()

@@ -1,14 +1,18 @@
 package bench.core.health;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
 import bench.core.ledger.Observation;
 import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Span;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The findings about someone else's job. */
@@ -21,21 +25,20 @@ public final class ObservationDiagnosis {
     /** What a fetch and a producer's linger explain. */
     private static final long USUAL_LAG_MILLIS = 10;
 
+    private static final Duration MAX_OUTAGE = Duration.ofSeconds(2);
+
     private ObservationDiagnosis() {}
 
-    /** Takes whether the input topic was in use just before the start. */
-    public static List<Finding> of(Observation observation, Result.Matching matching, boolean joinedMidStream) {
-        String evidence = Text.format(
-                        "Of %,d inputs, %,d found no output and %,d had no key; %,d outputs found no input and %,d had no key.",
-                        observation.inputs(),
-                        matching.unmatchedInputs() + matching.waiting(),
-                        matching.unkeyedInputs(),
-                        matching.unmatchedOutputs(),
-                        matching.unkeyedOutputs())
-                + (matching.earlyOutputs() == 0
-                        ? ""
-                        : " " + Text.count(matching.earlyOutputs())
-                                + " outputs were stamped before their key's input: do the clocks differ?");
+    /**
+     * What was seen beside the records.
+     *
+     * @param joinedMidStream whether the input topic was in use just before the start
+     * @param outage the longest time for which the leaders of the two topics did not answer
+     */
+    public record Circumstances(boolean joinedMidStream, Duration outage, Result.Cores cores) {}
+
+    public static List<Finding> of(Observation observation, Result.Matching matching, Circumstances seen) {
+        String evidence = evidence(observation, matching);
         if (matching.matched() == 0) {
             return List.of(Finding.Kind.NO_MATCHES.saying("Nothing matched. " + evidence
                     + " Check that the job is running, and --input-key and --output-key."));
@@ -53,7 +56,7 @@ public final class ObservationDiagnosis {
                                     + " The figures are of the matched ones only. Unless the job filters or splits, raise --match-timeout."));
         }
         // After a start in mid-stream, pairs that are a turn off look quick, and so need not look crowded.
-        long doubtful = joinedMidStream
+        long doubtful = seen.joinedMidStream()
                 ? matching.repeated()
                 : matching.unmatchedInputs() + matching.unmatchedOutputs() > 0
                         ? matching.crowded()
@@ -70,10 +73,50 @@ public final class ObservationDiagnosis {
                     "The outputs carry their inputs' timestamps, so append-output would be 0 and is left out. append-seen, by arrival time, stands in its place."
                             + " Give --output-time arrival to choose that, or set LogAppendTime on the output topic."));
         }
+        stall(observation, seen.outage()).ifPresent(findings::add);
+        observation
+                .growth()
+                .ifPresent(
+                        growth -> findings.add(
+                                Finding.Kind.SATURATED.saying(
+                                        "The job's " + growth.describe()
+                                                + ", so these figures measure a queue. Give the job more capacity, or observe it under less load.")));
+        findings.addAll(Diagnosis.cores(seen.cores(), "Stop other programs, or observe from another machine."));
         ownLag(observation).ifPresent(findings::add);
         findings.addAll(Diagnosis.negatives(observation.spans()));
         Diagnosis.sampleSize(matching.matched()).ifPresent(findings::add);
         return findings;
+    }
+
+    private static String evidence(Observation observation, Result.Matching matching) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        counts.put(
+                "inputs found no output",
+                matching.unmatchedInputs() + (matching.matched() == 0 ? matching.waiting() : 0));
+        counts.put("inputs had no key", matching.unkeyedInputs());
+        counts.put("outputs found no input", matching.unmatchedOutputs() - matching.outputsFromBeforeStart());
+        counts.put("outputs had no key", matching.unkeyedOutputs());
+        counts.put("outputs were stamped before their key's input, as if the clocks differed", matching.earlyOutputs());
+        return Text.count(observation.inputs()) + " inputs came"
+                + counts.entrySet().stream()
+                        .filter(count -> count.getValue() > 0)
+                        .map(count -> "; " + Text.count(count.getValue()) + " " + count.getKey())
+                        .collect(joining())
+                + ".";
+    }
+
+    /** An outage stops the job too, and is then the one to name. */
+    private static Optional<Finding> stall(Observation observation, Duration outage) {
+        if (outage.compareTo(MAX_OUTAGE) > 0) {
+            return Optional.of(Finding.Kind.STALLED.saying(Text.format(
+                    "The cluster did not answer for %.1f s. Records that could not be written meanwhile are not in the figures. Observe again while it is healthy.",
+                    outage.toMillis() / 1000.0)));
+        }
+        return observation.stallMicros().stream()
+                .mapToObj(micros -> Finding.Kind.STALLED.saying(Text.format(
+                        "For %.1f s inputs waited and no output came. Look at the job; if it works in batches that long, observe it for longer.",
+                        micros / 1e6)))
+                .findFirst();
     }
 
     /** Arrival times hold whatever kept bench itself from seeing a record, and the inputs show how much that is. */
@@ -88,6 +131,6 @@ public final class ObservationDiagnosis {
                                 "The inputs reached bench a median of " + Text.count(lag)
                                         + " ms from their own timestamps, and that is part of append-seen's "
                                         + Text.count(seen)
-                                        + " ms: bench read too slowly, or the clocks differ. Run it nearer to the cluster, or set LogAppendTime on both topics."));
+                                        + " ms: bench read too slowly, or the clocks differ. arrival-seen needs no second clock. Or run bench nearer to the cluster, or set LogAppendTime on both topics."));
     }
 }

@@ -13,14 +13,23 @@ import org.jspecify.annotations.Nullable;
  * @param count 0 if unknown
  * @param histogram as in {@link SpanStats}
  * @param quantiles milliseconds by percentile, from a file that has these and no histogram
+ * @param caveat what a reader must know about another tool's figures; empty for ours
  */
 public record Figures(
-        long count, Map<Statistic, Double> values, @Nullable String histogram, NavigableMap<Double, Double> quantiles) {
+        long count,
+        Map<Statistic, Double> values,
+        @Nullable String histogram,
+        NavigableMap<Double, Double> quantiles,
+        String caveat) {
     public static Figures of(long count, Map<Statistic, Double> values) {
-        return new Figures(count, values, null, Collections.emptyNavigableMap());
+        return of(count, values, "");
+    }
+
+    static Figures of(long count, Map<Statistic, Double> values, String caveat) {
+        return new Figures(count, values, null, Collections.emptyNavigableMap(), caveat);
     }
 
     static Figures of(SpanStats span) {
-        return new Figures(span.count(), Statistic.of(span), span.histogram(), Collections.emptyNavigableMap());
+        return new Figures(span.count(), Statistic.of(span), span.histogram(), Collections.emptyNavigableMap(), "");
     }
 }

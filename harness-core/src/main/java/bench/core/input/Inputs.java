@@ -90,6 +90,7 @@ public record Inputs(List<Side> sides, List<String> notes) {
             return List.of(ResultFile.read(Files.exists(json) && Files.exists(path) ? json : path));
         }
         List<SavedFork> forks = new ArrayList<>();
+        List<Path> histograms = new ArrayList<>();
         for (Path file : filesIn(path)) {
             String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
             if (name.endsWith(".json") || name.endsWith(".txt")) {
@@ -97,10 +98,18 @@ public record Inputs(List<Side> sides, List<String> notes) {
                 Path below = path.relativize(file).getParent();
                 // Foreign files of one name in different subfolders need not be repeats of each other.
                 forks.add(fork.verdict() == null && below != null ? fork.named(below + "/" + fork.name()) : fork);
+            } else if (name.matches(".*\\.(hlog|hgrm)")
+                    && !Files.exists(
+                            file.resolveSibling(file.getFileName().toString().replaceFirst("\\w+$", "json")))) {
+                histograms.add(file);
             } else if (!name.matches(".*\\.(hlog|csv|jfr|html|svg|xml|md|ya?ml)")) {
                 notes.add(file + " was not read: in a folder, only .json and .txt files are.");
             }
         }
+        if (forks.isEmpty() && !histograms.isEmpty()) {
+            return List.of(ResultFile.read(histograms.get(0)));
+        }
+        histograms.forEach(file -> notes.add(file + " was not read: the unit of a histogram file is unknown."));
         if (forks.isEmpty()) {
             throw new UsageError(path + " is empty of results: it has no .json or .txt file");
         }

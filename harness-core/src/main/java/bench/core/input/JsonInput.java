@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -56,6 +57,9 @@ final class JsonInput {
             "999pct",
             Statistic.MAX,
             "Max");
+    private static final String WHOLE_MILLIS =
+            "The OpenMessaging Benchmark usually takes end-to-end latency in whole milliseconds and drops samples of zero, so below a few ms it reads too high.";
+
     /** A missing number must not pass for zero. */
     private static final ObjectReader STRICT =
             ResultJson.MAPPER.readerFor(Result.class).with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
@@ -126,9 +130,12 @@ final class JsonInput {
     /** Its end-to-end latency runs from the send to the consumer, and its publish latency to the ack. */
     private static SavedFork openMessaging(Path file, JsonNode root) {
         Map<String, Figures> spans = new LinkedHashMap<>();
-        spans.put(Span.SENT_READ.label(), figures(file, root, "aggregatedEndToEndLatency"));
-        if (root.has("aggregatedPublishLatencyAvg")) {
-            spans.put(Span.SENT_ACK.label(), figures(file, root, "aggregatedPublishLatency"));
+        figures(file, root, "aggregatedEndToEndLatency", WHOLE_MILLIS)
+                .ifPresent(figures -> spans.put(Span.SENT_READ.label(), figures));
+        figures(file, root, "aggregatedPublishLatency", "")
+                .ifPresent(figures -> spans.put(Span.SENT_ACK.label(), figures));
+        if (spans.isEmpty()) {
+            throw new UsageError(file + " has no latency: the OpenMessaging Benchmark recorded no sample in it");
         }
         Map<String, Object> scenario = new LinkedHashMap<>();
         for (String key : List.of(
@@ -150,7 +157,8 @@ final class JsonInput {
         return SavedFork.foreign(file, scenario, rate.isPresent() ? rate.getAsDouble() : null, spans);
     }
 
-    private static Figures figures(Path file, JsonNode root, String prefix) {
+    /** Where it has no sample, the file has zeros. */
+    private static Optional<Figures> figures(Path file, JsonNode root, String prefix, String caveat) {
         Map<Statistic, Double> values = new EnumMap<>(Statistic.class);
         OMB_SUFFIXES.forEach((statistic, suffix) -> {
             if (root.hasNonNull(prefix + suffix)) {
@@ -164,7 +172,9 @@ final class JsonInput {
                     number(file, prefix + "Quantiles", TextNode.valueOf(quantile.getKey())),
                     number(file, prefix + "Quantiles", quantile.getValue()));
         }
-        return new Figures(0, values, null, quantiles);
+        return values.values().stream().allMatch(value -> value == 0)
+                ? Optional.empty()
+                : Optional.of(new Figures(0, values, null, quantiles, caveat));
     }
 
     private static double number(Path file, String field, JsonNode node) {

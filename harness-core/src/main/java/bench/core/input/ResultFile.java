@@ -10,12 +10,24 @@ import java.util.regex.Pattern;
 public final class ResultFile {
     private static final Pattern JSON_START = Pattern.compile("\\s*(\\{\\s*(\"|}|$)|\\[\\s*[{\\]\"])");
 
+    private static final Pattern HISTOGRAMS = Pattern.compile(
+            "Histogram log format|\"StartTimestamp\"|,HIST[A-Za-z0-9+/]{8}|Value\\W+Percentile\\W+TotalCount");
+
     private ResultFile() {}
 
     public static SavedFork read(Path file) {
         String text = TextFiles.read(file, file.toString(), true);
         if (text.isBlank()) {
             throw new UsageError(file + " is empty");
+        } else if (HISTOGRAMS
+                .matcher(text)
+                .region(0, Math.min(text.length(), 4096))
+                .find()) {
+            throw new UsageError(
+                    file
+                            + (text.contains("#Values are microseconds")
+                                    ? " is a histogram log of bench, without the .json of the same name that it belongs to"
+                                    : " is another tool's HdrHistogram output. Its unit is unknown, so its figures could be wrong a thousandfold, and it is not read"));
         }
         // A log with one JSON object to a line is text, however it begins.
         boolean json = JSON_START.matcher(text).lookingAt()

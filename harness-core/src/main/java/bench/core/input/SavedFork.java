@@ -5,6 +5,7 @@ import bench.core.result.Capacity;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.scenario.WorkloadSettings;
 import bench.core.sweep.Point;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the framework, or for a foreign file its own name
  * @param point {@link Point#NONE} outside a sweep
  * @param verdict null for a foreign file
+ * @param answers null unless it is of an observed job
  * @param result all the details, if the file was our JSON
  */
 public record SavedFork(
@@ -35,6 +37,7 @@ public record SavedFork(
         @Nullable Verdict verdict,
         @Nullable Double rate,
         Map<String, Figures> spans,
+        @Nullable Answers answers,
         @Nullable Result result) {
 
     public static SavedFork of(Result result, Path file) {
@@ -56,6 +59,7 @@ public record SavedFork(
                 result.verdict(),
                 capacity == null ? result.rate().achieved() : (double) capacity.rate(),
                 spans,
+                result.matching() == null ? null : Answers.of(result.matching()),
                 result);
     }
 
@@ -79,6 +83,7 @@ public record SavedFork(
                     null,
                     rate,
                     spans,
+                    null,
                     null);
         } catch (IOException e) {
             throw new UsageError(file + " cannot be read: " + UsageError.reason(e));
@@ -87,7 +92,29 @@ public record SavedFork(
 
     SavedFork named(String newName) {
         return new SavedFork(
-                id, file, newName, kind, startedAt, point, scenario, environment, verdict, rate, spans, result);
+                id,
+                file,
+                newName,
+                kind,
+                startedAt,
+                point,
+                scenario,
+                environment,
+                verdict,
+                rate,
+                spans,
+                answers,
+                result);
+    }
+
+    /** The command that wrote it; empty for another tool's file. */
+    public String command() {
+        if (verdict == null) {
+            return "";
+        }
+        return !kind.equals(Result.LATENCY)
+                ? kind
+                : scenario.containsKey(WorkloadSettings.INPUT_TOPIC.jsonField()) ? "observe" : "run";
     }
 
     public boolean invalid() {

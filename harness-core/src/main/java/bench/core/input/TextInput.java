@@ -16,6 +16,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Our text files, and bare blocks from other harnesses, as people save and paste them. */
+/** Our text files, and those of other tools, as people save and paste them. */
 final class TextInput {
     private static final Pattern BANNER = Pattern.compile("# bench result, format (\\d{1,9})");
     private static final Pattern HEADER = Pattern.compile(
@@ -49,16 +50,20 @@ final class TextInput {
 
     static SavedFork read(Path file, String text) {
         TextInput input = new TextInput(file);
-        List<String> lines = COLOURS.matcher(text)
-                .replaceAll("")
-                .replace('\u00a0', ' ')
-                .stripTrailing()
-                .lines()
-                .toList();
-        for (int index = 0; index < lines.size(); index++) {
-            input.take(index + 1, lines.get(index).stripTrailing(), index == lines.size() - 1);
+        String plain =
+                COLOURS.matcher(text).replaceAll("").replace('\u00a0', ' ').stripTrailing();
+        Iterator<String> lines = plain.lines().iterator();
+        for (int number = 1; lines.hasNext(); number++) {
+            input.take(number, lines.next().stripTrailing(), !lines.hasNext());
         }
-        return input.ours ? input.ownFork() : input.bareFork();
+        return input.ours
+                ? input.ownFork()
+                : input.bareFork()
+                        .or(() -> KafkaToolOutput.read(file, plain))
+                        .orElseThrow(
+                                () -> new UsageError(
+                                        file
+                                                + " is foreign: it is not JSON, the output of kafka-producer-perf-test or kafka-e2e-latency, or text with lines of count=, sum=, min=, average= and max="));
     }
 
     private void take(int number, String line, boolean last) {
@@ -99,14 +104,11 @@ final class TextInput {
         return Figures.of(Long.parseLong(cells.get(0)), values);
     }
 
-    private SavedFork bareFork() {
-        Block total = blocks.total()
-                .orElseThrow(
-                        () -> new UsageError(
-                                file
-                                        + " is foreign: it is neither JSON nor text with lines of count=, sum=, min=, average= and max="));
-        addBlocks(Span.APPEND_READ.label(), total);
-        return SavedFork.foreign(file, Map.of(), null, spans);
+    private Optional<SavedFork> bareFork() {
+        return blocks.total().map(total -> {
+            addBlocks(Span.APPEND_READ.label(), total);
+            return SavedFork.foreign(file, Map.of(), null, spans);
+        });
     }
 
     private SavedFork ownFork() {
@@ -142,7 +144,21 @@ final class TextInput {
                 verdict,
                 capacity ? capacityRate() : Double.parseDouble(rate.value().replace(',', '.')),
                 capacity ? Map.of() : spans,
+                headers.containsKey("matching") ? answers() : null,
                 null);
+    }
+
+    private Answers answers() {
+        Header header = header("matching");
+        Matcher match = Pattern.compile("([\\d,]{1,20}) pairs; unmatched: ([\\d,]{1,20}) inputs")
+                .matcher(header.value());
+        if (!match.lookingAt()) {
+            throw ResultFile.at(
+                    file, header.line(), "expected the pairs and the unmatched inputs, got " + header.value());
+        }
+        return new Answers(
+                Long.parseLong(match.group(1).replace(",", "")),
+                Long.parseLong(match.group(2).replace(",", "")));
     }
 
     private Point point() {

@@ -2,7 +2,7 @@ package bench.core.ledger;
 
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.COMMIT;
-import static bench.core.ledger.Life.Field.PREVIOUS_READ;
+import static bench.core.ledger.Life.Field.FETCHED;
 import static bench.core.ledger.Life.Field.READ;
 import static bench.core.ledger.Life.Field.SENT;
 
@@ -27,8 +27,8 @@ final class BreakdownTally {
         if (life.has(COMMIT)) {
             withCommit++;
             commit += (double) (life.get(COMMIT) - append);
-            if (life.has(PREVIOUS_READ)) {
-                catchUp += (double) Math.max(0, Math.min(life.get(PREVIOUS_READ), life.get(READ)) - life.get(COMMIT));
+            if (life.has(FETCHED)) {
+                catchUp += (double) Math.max(0, life.get(READ) - life.get(FETCHED));
             }
         }
     }
@@ -45,6 +45,7 @@ final class BreakdownTally {
                     mean(afterAppend),
                     null,
                     null,
+                    null,
                     "The broker gave no commit times, so commit, catchUp and fetch are merged in afterAppend."));
         }
         return Optional.of(new Breakdown(
@@ -55,6 +56,7 @@ final class BreakdownTally {
                 null,
                 null,
                 null,
+                Breakdown.FIRST_READ,
                 ""));
     }
 

@@ -12,6 +12,7 @@ final class LatencyFloor {
     private final long[] floors = new long[96];
     private long stretchMicros = 10_000;
     private int used;
+    private long samples;
 
     LatencyFloor() {
         Arrays.fill(floors, Long.MAX_VALUE);
@@ -28,6 +29,11 @@ final class LatencyFloor {
         int index = (int) Math.max(0, sinceStartMicros / stretchMicros);
         floors[index] = Math.min(floors[index], latencyMicros);
         used = Math.max(used, index + 1);
+        samples++;
+    }
+
+    long samples() {
+        return samples;
     }
 
     /** How far the floor rose, if it rose all along and by more than noise. */
@@ -47,16 +53,16 @@ final class LatencyFloor {
         return steady ? OptionalLong.of(sixths[5] - sixths[0]) : OptionalLong.empty();
     }
 
-    /** The same for a search, whose steps are short and begin with no backlog: a floor that doubled counts too. */
+    /** For a search, whose steps are short and begin with no backlog: how far the floor rose, if it doubled. */
     OptionalLong creepMicros() {
-        return growthMicros().isPresent() ? growthMicros() : riseOver(Math.max(10_000, lowest(0, used / 3)));
+        return riseOver(Math.max(10_000, lowest(0, used / 3)));
     }
 
     private OptionalLong riseOver(long noise) {
         long first = lowest(0, used / 3);
         long middle = lowest(used / 3, used * 2 / 3);
         long last = lowest(used * 2 / 3, used);
-        if (first == Long.MAX_VALUE || middle == Long.MAX_VALUE) {
+        if (first == Long.MAX_VALUE || last == Long.MAX_VALUE || middle == Long.MAX_VALUE) {
             return OptionalLong.empty();
         }
 

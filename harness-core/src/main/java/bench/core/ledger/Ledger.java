@@ -7,7 +7,6 @@ import static bench.core.ledger.Life.Field.DUE;
 import static bench.core.ledger.Life.Field.OFFSET;
 import static bench.core.ledger.Life.Field.OUTCOME;
 import static bench.core.ledger.Life.Field.PARTITION;
-import static bench.core.ledger.Life.Field.PREVIOUS_READ;
 import static bench.core.ledger.Life.Field.READ;
 import static bench.core.ledger.Life.Field.SENT;
 
@@ -15,10 +14,8 @@ import bench.core.result.Interval;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -31,11 +28,15 @@ public final class Ledger {
      *
      * @param commits whether the broker reports commits
      * @param appendTimes whether records carry the broker's timestamp
+     * @param scheduled whether messages have a time at which they are due
      */
-    public record Setup(int partitions, int blockSize, boolean commits, boolean appendTimes, boolean pipeline) {
+    public record Setup(
+            int partitions, int blockSize, boolean commits, boolean appendTimes, boolean scheduled, boolean pipeline) {
         public Span headline() {
             if (pipeline) {
-                return commits ? Span.COMMIT_SEEN : appendTimes ? Span.APPEND_SEEN : Span.DUE_SEEN;
+                return commits
+                        ? Span.COMMIT_SEEN
+                        : appendTimes ? Span.APPEND_SEEN : scheduled ? Span.DUE_SEEN : Span.SENT_SEEN;
             }
             return commits ? Span.COMMIT_READ : appendTimes ? Span.APPEND_READ : Span.SENT_READ;
         }
@@ -46,7 +47,6 @@ public final class Ledger {
     /** Commits are kept this much longer than needed, in case the clock steps back. */
     private static final long COMMIT_MARGIN_MICROS = 1_000_000;
 
-    private static final int MAX_REMEMBERED_MISSING = 100_000;
     private static final long ACKED = 1;
     private static final long FAILED = 2;
 
@@ -57,7 +57,10 @@ public final class Ledger {
     private final ClockBounds clock = new ClockBounds();
     private final List<PartitionProgress> partitions;
     private final List<Step> steps = new ArrayList<>();
-    private final Set<Long> givenUp = new HashSet<>();
+    /** What was accounted for without its read, or without its output. If that comes after all, it is no duplicate. */
+    private final SeqSet neverRead = new SeqSet();
+
+    private final SeqSet neverSeen = new SeqSet();
     private long answeredSends;
     private long reads;
     private long outputs;
@@ -132,17 +135,18 @@ public final class Ledger {
         }
         PartitionProgress partition = partitions.get(partitionIndex);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(READ)) {
-            stepOf(seq).duplicate += givenUp.remove(seq) ? 0 : 1;
+            stepOf(seq).duplicate += neverRead.remove(seq) ? 0 : 1;
         } else {
             Life life = inFlight.get(seq);
             life.set(READ, readMicros);
-            life.set(PREVIOUS_READ, partition.lastReadMicros);
+
             place(life, offset, appendMillis);
             stepOf(seq).reordered += offset < partition.highestReadOffset ? 1 : 0;
             timeline.at(readMicros).read++;
+            timeline.at(readMicros).finished += setup.pipeline() ? 0 : 1;
             reads++;
         }
-        partition.lastReadMicros = readMicros;
+        partition.reads.add(readMicros, readMicros);
         partition.highestReadOffset = Math.max(partition.highestReadOffset, offset);
         partition.highestReadSeq = Math.max(partition.highestReadSeq, seq);
     }
@@ -151,7 +155,7 @@ public final class Ledger {
     public void output(long seq, long answer, long outputMillis, long seenMicros) {
         Step step = stepOf(seq);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(Life.Field.SEEN)) {
-            step.outputsDuplicate++;
+            step.outputsDuplicate += neverSeen.remove(seq) ? 0 : 1;
             return;
         }
         Life life = inFlight.get(seq);
@@ -159,6 +163,7 @@ public final class Ledger {
         life.set(Life.Field.SEEN, seenMicros);
         step.outputsWrong += answer == life.get(Life.Field.ANSWER) ? 0 : 1;
         step.outputsSeen++;
+        timeline.at(seenMicros).finished++;
         outputs++;
         PartitionProgress partition = partitions.get(life.partition());
         partition.highestSeenSeq = Math.max(partition.highestSeenSeq, seq);
@@ -208,21 +213,25 @@ public final class Ledger {
     private void accountForOldest() {
         Life life = inFlight.get(inFlight.oldestSeq());
         Step step = stepOf(life.seq());
-        CommitLog commits = partitions.get(life.partition()).commits;
+        PartitionProgress partition = partitions.get(life.partition());
         if (life.has(OFFSET)) {
-            life.set(COMMIT, commits.commitOf(life.get(OFFSET)));
+            life.set(COMMIT, partition.commits.passedAt(life.get(OFFSET)));
         }
-        commits.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
+        if (life.has(COMMIT)) {
+            life.set(Life.Field.FETCHED, partition.reads.passedAt(life.get(COMMIT) - 1));
+        }
+        partition.commits.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
+        partition.reads.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
+        if (!life.has(READ)) {
+            neverRead.add(life.seq());
+        }
         if (!life.has(READ) && life.get(OUTCOME) == ACKED) {
             writtenOff++;
-            if (!partitions.get(life.partition()).hasPassedOver(life)) {
-                step.unread++;
-            } else {
-                step.missing++;
-                if (givenUp.size() < MAX_REMEMBERED_MISSING) {
-                    givenUp.add(life.seq());
-                }
-            }
+            step.missing += partition.hasPassedOver(life) ? 1 : 0;
+            step.unread += partition.hasPassedOver(life) ? 0 : 1;
+        }
+        if (setup.pipeline() && !life.has(Life.Field.SEEN)) {
+            neverSeen.add(life.seq());
         }
         if (setup.pipeline() && life.has(READ) && !life.has(Life.Field.SEEN)) {
             outputs++;
@@ -291,6 +300,11 @@ public final class Ledger {
     /** Messages that the engine has yet to read. */
     public long backlog() {
         return sends() - reads - writtenOff;
+    }
+
+    /** Messages that have yet to reach the end of the headline span. */
+    public long unfinished() {
+        return backlog() + (setup.pipeline() ? reads - outputs : 0);
     }
 
     /** Messages held in memory. */

@@ -19,8 +19,8 @@ public final class Life {
         SEEN,
         /** What the output must say. */
         ANSWER,
-        /** When the engine read the message before this one in its partition. */
-        PREVIOUS_READ,
+        /** The engine's first read in this partition after the commit: of this message, or of one ahead of it. */
+        FETCHED,
         /** One of the ledger's outcomes of a send, once it is known. */
         OUTCOME
     }

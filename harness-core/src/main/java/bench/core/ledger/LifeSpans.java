@@ -25,6 +25,7 @@ final class LifeSpans {
         between(book, Span.SENT_ACK, life, SENT, ACK);
         between(book, Span.COMMIT_SEEN, life, COMMIT, SEEN);
         between(book, Span.DUE_SEEN, life, DUE, SEEN);
+        between(book, Span.SENT_SEEN, life, SENT, SEEN);
         if (!life.has(APPEND_MILLIS)) {
             return;
         }

@@ -16,9 +16,10 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.HdrHistogram.Histogram;
 
-/** The account of someone else's job: matched pairs in, spans out. Both spans are kept until the end, when it is known which holds. */
+/** The account of someone else's job: matched pairs in, spans out. Every span is kept until the end, when it is known which hold. */
 public final class Observation {
     /** A job that stamps its own outputs is never this constantly within the input's millisecond. */
     private static final double COPIED_SHARE = 0.99;
@@ -27,6 +28,9 @@ public final class Observation {
     private final Map<Span, SpanBook> books = new EnumMap<>(Span.class);
     private final Map<Span, List<LongSummaryStatistics>> blocks = new EnumMap<>(Span.class);
     private final int blockSize;
+    private final long startMicros;
+    private final Floors floors;
+    private final Silences silences = new Silences();
     private final Histogram inputLagMillis = new Histogram(3);
     private final long[] matchedByPartition;
     private long inputs;
@@ -36,17 +40,21 @@ public final class Observation {
     /** With {@code arrivalOnly}, no span ends at the output's timestamp. */
     public Observation(int partitions, int blockSize, boolean arrivalOnly, long startMicros, Recorder recorder) {
         this.blockSize = blockSize;
+        this.startMicros = startMicros;
+        this.floors = new Floors(partitions);
         this.matchedByPartition = new long[partitions];
         int first = timeline.beginStep(Phase.MEASURE, startMicros);
         Recorder unlessCopied = new Recorder() {
             @Override
-            public void interval(Span span, long fromMicros, long toMicros, Histogram micros) {
-                if (span == Span.APPEND_SEEN || !timestampsCopied()) {
-                    recorder.interval(span, fromMicros, toMicros, micros);
+            public void interval(Span span, boolean own, long fromMicros, long toMicros, Histogram micros) {
+                if (span != Span.APPEND_OUTPUT || !timestampsCopied()) {
+                    recorder.interval(span, span == headline(), fromMicros, toMicros, micros);
                 }
             }
         };
-        for (Span span : arrivalOnly ? List.of(Span.APPEND_SEEN) : List.of(Span.APPEND_OUTPUT, Span.APPEND_SEEN)) {
+        for (Span span : arrivalOnly
+                ? List.of(Span.APPEND_SEEN, Span.ARRIVAL_SEEN)
+                : List.of(Span.APPEND_OUTPUT, Span.APPEND_SEEN, Span.ARRIVAL_SEEN)) {
             books.put(span, new SpanBook(span, partitions, timeline, first, unlessCopied));
             blocks.put(span, new ArrayList<>());
         }
@@ -54,6 +62,7 @@ public final class Observation {
 
     public void input(long arrivalMicros) {
         inputs++;
+        silences.input(arrivalMicros);
         timeline.at(arrivalMicros).sent++;
     }
 
@@ -61,11 +70,17 @@ public final class Observation {
     public void pair(Sighting input, Sighting output) {
         long foundMicros = Math.max(input.arrivalMicros(), output.arrivalMicros());
         timeline.at(foundMicros).read++;
+        silences.pair(input.arrivalMicros(), foundMicros);
+        floors.record(input.partition(), input.arrivalMicros() - startMicros, foundMicros - input.arrivalMicros());
         books.forEach((span, book) -> {
             long millis = (span == Span.APPEND_OUTPUT ? output.timestampMillis() : output.arrivalMicros() / 1000)
                     - input.timestampMillis();
             book.moveTo(foundMicros);
-            book.add(span, input.partition(), millis * 1000);
+            // An output that overtook its input on the way to bench took less time than can be told.
+            book.add(
+                    span,
+                    input.partition(),
+                    span == Span.ARRIVAL_SEEN ? foundMicros - input.arrivalMicros() : millis * 1000);
             List<LongSummaryStatistics> own = requireNonNull(blocks.get(span));
             if (matched % blockSize == 0) {
                 own.add(new LongSummaryStatistics());
@@ -92,6 +107,16 @@ public final class Observation {
 
     public void finish() {
         books.values().forEach(SpanBook::closeSecond);
+        silences.finish();
+    }
+
+    public Optional<Growth> growth() {
+        return floors.growth();
+    }
+
+    /** The longest time for which inputs waited and no output came, unless that is the job's own rhythm. */
+    public OptionalLong stallMicros() {
+        return silences.stallMicros();
     }
 
     /** Whether the outputs only carry their inputs' timestamps, as Kafka Streams' do on a CreateTime topic. */
@@ -126,6 +151,7 @@ public final class Observation {
     public Map<String, SpanStats> spans() {
         Map<String, SpanStats> spans = new LinkedHashMap<>(book(headline()).totals());
         spans.putAll(book(Span.APPEND_SEEN).totals());
+        spans.putAll(book(Span.ARRIVAL_SEEN).totals());
         return spans;
     }
 

@@ -2,13 +2,16 @@ package bench.core.ledger;
 
 /** How far sending, reading and output have come in one partition. */
 final class PartitionProgress {
-    final CommitLog commits = new CommitLog();
+    final RisingLog commits = new RisingLog();
+    /** The time of each read, as its own level. */
+    final RisingLog reads = new RisingLog();
+
     long lastSentSeq = -1;
     long highestReadSeq = -1;
     long highestSeenSeq = -1;
     long highestAckedOffset = -1;
     long highestReadOffset = -1;
-    long lastReadMicros = Life.UNKNOWN;
+
     /** When a message of this partition, with every older one accounted for, was first seen passed over. */
     long passedOverAtMicros = Life.UNKNOWN;
 

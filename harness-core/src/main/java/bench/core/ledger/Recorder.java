@@ -11,5 +11,5 @@ public interface Recorder {
     default void message(Life life) {}
 
     /** One span of one measured interval. The histogram is reused afterwards. */
-    default void interval(Span span, long startMicros, long endMicros, Histogram micros) {}
+    default void interval(Span span, boolean headline, long startMicros, long endMicros, Histogram micros) {}
 }

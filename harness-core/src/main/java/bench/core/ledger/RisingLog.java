@@ -2,46 +2,50 @@ package bench.core.ledger;
 
 import java.util.Arrays;
 
-/** When one partition's high watermark moved, for as long as a message in flight may ask. */
-final class CommitLog {
-    private long[] watermarks = new long[16];
+/** When a rising level, such as a partition's high watermark, reached each height, for as long as a message in flight may ask. */
+final class RisingLog {
+    private long[] levels = new long[16];
     private long[] micros = new long[16];
     private int first;
     private int end;
-    private long forgottenWatermark;
+    private long forgottenLevel;
 
-    void add(long highWatermark, long atMicros) {
+    void add(long level, long atMicros) {
         // A new leader may announce a watermark again; the first time is when the messages became readable.
-        if (highWatermark <= (first < end ? watermarks[end - 1] : forgottenWatermark)) {
+        if (level <= highest()) {
             return;
         }
-        if (end == watermarks.length) {
+        if (end == levels.length) {
             int capacity = Math.max(16, (end - first) * 2);
-            watermarks = Arrays.copyOfRange(watermarks, first, first + capacity);
+            levels = Arrays.copyOfRange(levels, first, first + capacity);
             micros = Arrays.copyOfRange(micros, first, first + capacity);
             end -= first;
             first = 0;
         }
-        watermarks[end] = highWatermark;
+        levels[end] = level;
         micros[end++] = atMicros;
     }
 
-    boolean hasPassed(long offset) {
-        return offset < (first < end ? watermarks[end - 1] : forgottenWatermark);
+    boolean hasPassed(long height) {
+        return height < highest();
     }
 
-    /** When the watermark first passed this offset. */
-    long commitOf(long offset) {
-        if (offset < forgottenWatermark || !hasPassed(offset)) {
+    /** When the level was first above this height. */
+    long passedAt(long height) {
+        if (height < forgottenLevel || !hasPassed(height)) {
             return Life.UNKNOWN;
         }
-        int found = Arrays.binarySearch(watermarks, first, end, offset + 1);
+        int found = Arrays.binarySearch(levels, first, end, height + 1);
         return micros[found >= 0 ? found : -found - 1];
     }
 
     void forgetBefore(long atMicros) {
         while (first < end && micros[first] < atMicros) {
-            forgottenWatermark = watermarks[first++];
+            forgottenLevel = levels[first++];
         }
+    }
+
+    private long highest() {
+        return first < end ? levels[end - 1] : forgottenLevel;
     }
 }

@@ -64,7 +64,12 @@ final class SpanBook {
             if (!tally.isEmpty()) {
                 stats.put(tally.span().label(), tally.stats());
                 requireNonNull(totals.get(tally.span())).add(tally);
-                recorder.interval(tally.span(), closing.startMicros, closing.endMicros, tally.histogram());
+                recorder.interval(
+                        tally.span(),
+                        tally.span() == headline,
+                        closing.startMicros,
+                        closing.endMicros,
+                        tally.histogram());
                 tally.reset();
             }
         }

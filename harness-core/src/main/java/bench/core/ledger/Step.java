@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** The account of one load. Its figures are complete once {@link #closed}. */
 public final class Step {
@@ -26,7 +26,8 @@ public final class Step {
     private final Recorder recorder;
     private final SpanBook spans;
     private final BreakdownTally breakdown = new BreakdownTally();
-    private final LatencyFloor floor = new LatencyFloor();
+    private final Floors floors;
+    private final Timeline timeline;
     private final List<LongSummaryStatistics> blocks = new ArrayList<>();
     private final long[] readByPartition;
     private long sent;
@@ -55,6 +56,8 @@ public final class Step {
         this.startMicros = startMicros;
         this.setup = setup;
         this.recorder = recorder;
+        this.timeline = timeline;
+        this.floors = new Floors(setup.partitions());
         this.spans = new SpanBook(
                 setup.headline(), setup.partitions(), timeline, timeline.beginStep(phase, startMicros), recorder);
         this.readByPartition = new long[setup.partitions()];
@@ -87,9 +90,9 @@ public final class Step {
             }
         }
         Life.Field end = setup.pipeline() ? Life.Field.SEEN : READ;
-        if (life.has(end)) {
-            floor.record(life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
-            if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
+        if (phase == Phase.MEASURE && life.has(end)) {
+            floors.record(life.partition(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
+            if (life.has(APPEND_MILLIS)) {
                 blockOf(life.seq()).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
             }
         }
@@ -160,13 +163,37 @@ public final class Step {
         return lastDueMicros == Life.UNKNOWN ? 0 : lastSentMicros - lastDueMicros;
     }
 
-    public OptionalLong backlogGrowthMicros() {
-        return floor.growthMicros();
+    /** Nothing if the job kept up, to the end of the headline span and in every partition. */
+    public Optional<Growth> growth() {
+        return floors.growth().or(this::pileUp);
     }
 
-    /** Like {@link #backlogGrowthMicros}, but quicker to say so. */
-    public OptionalLong creepMicros() {
-        return floor.creepMicros();
+    /** Like {@link #growth}, but quicker to say so. */
+    public Optional<Growth> creep() {
+        return growth().or(floors::creep);
+    }
+
+    /**
+     * Latencies alone miss a backlog that is worked off in a few long batches, or at once when the load ends. So the
+     * fewest messages waiting must not rise in each third of the step, by a second's worth in all.
+     */
+    private Optional<Growth> pileUp() {
+        long[] waiting = timeline.unfinished(startMicros, endMicros());
+        if (waiting.length < 6) {
+            return Optional.empty();
+        }
+        double perSecond = sent * 1e6 / (endMicros() - startMicros);
+        double[] seconds = IntStream.range(0, 3)
+                .mapToDouble(
+                        third -> Arrays.stream(waiting, waiting.length * third / 3, waiting.length * (third + 1) / 3)
+                                        .min()
+                                        .orElseThrow()
+                                / perSecond)
+                .toArray();
+        double least = Math.max(1, Math.max(waiting.length / 75.0, 10 / perSecond));
+        return seconds[2] - seconds[0] > least && Math.min(seconds[1] - seconds[0], seconds[2] - seconds[1]) > least / 4
+                ? Optional.of(new Growth(Math.round((seconds[2] - seconds[0]) * 1e6), null))
+                : Optional.empty();
     }
 
     public Counts counts() {

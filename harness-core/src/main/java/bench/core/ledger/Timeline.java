@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** A fork's seconds. Each step starts a new one. */
 final class Timeline {
@@ -20,6 +21,9 @@ final class Timeline {
         long endMicros;
         long sent;
         long read;
+        /** Messages that reached the end of the headline span. */
+        long finished;
+
         final Map<String, SpanStats> spans = new LinkedHashMap<>();
 
         Second(Phase phase, long startMicros) {
@@ -70,6 +74,19 @@ final class Timeline {
             lastFound++;
         }
         return Math.max(notBefore, lastFound);
+    }
+
+    /** The messages that were sent and not finished, at the end of each whole second between two times. */
+    long[] unfinished(long fromMicros, long toMicros) {
+        LongStream.Builder counts = LongStream.builder();
+        long waiting = 0;
+        for (Second second : seconds) {
+            waiting += second.sent - second.finished;
+            if (second.startMicros >= fromMicros && second.endMicros <= toMicros) {
+                counts.add(waiting);
+            }
+        }
+        return counts.build().toArray();
     }
 
     long originMicros() {

@@ -5,6 +5,7 @@ import bench.core.result.Result;
 import bench.core.scenario.Durations;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
@@ -57,6 +58,10 @@ public final class Matchmaker {
     private long repeated;
     private long longestWaitMicros;
     private long lastHeardMicros;
+    /** When the first pair of each input partition was found, at the latest. */
+    private long firstPairsMicros;
+
+    private final BitSet pairedPartitions = new BitSet();
 
     public Matchmaker(Observation observation, Duration timeout, long startMicros) {
         this.observation = observation;
@@ -106,6 +111,10 @@ public final class Matchmaker {
             long waitMicros = output.arrivalMicros() - input.arrivalMicros();
             longestWaitMicros = Math.max(longestWaitMicros, waitMicros);
             lane.longestWaitMicros = Math.max(lane.longestWaitMicros, waitMicros);
+            if (!pairedPartitions.get(input.partition())) {
+                pairedPartitions.set(input.partition());
+                firstPairsMicros = Math.max(input.arrivalMicros(), output.arrivalMicros());
+            }
             if (input.timestampMillis() - lane.lastMatchedInputMillis
                     < CROWDED_FACTOR * Math.max(1, waitMicros / 1000)) {
                 crowded++;
@@ -152,11 +161,16 @@ public final class Matchmaker {
         return observation.inputs() - observation.matched() - unmatchedInputs - unkeyedInputs;
     }
 
-    /** Ends the matching. Outputs that came before the slowest pair could have, belong to inputs from before the start. */
+    /** Ends the matching. What the start or the end cut off from its partner is not held against the job. */
     public Result.Matching finish() {
-        lanes.values().forEach(lane -> lane.outputs.forEach(this::giveUp));
-        // An input that has waited far longer than any pair took was not merely cut off by the end.
+        // A record that has waited far longer than any pair took was not merely cut off by the end.
         long overdueMicros = lastHeardMicros - Math.max(1_000_000, 2 * longestWaitMicros);
+        lanes.values()
+                .forEach(lane -> lane.outputs.stream()
+                        .filter(output -> observation.matched() == 0
+                                || lane.lastInputArrivalMicros > 0
+                                || output.arrivalMicros() < lastHeardMicros - 1_000_000)
+                        .forEach(this::giveUp));
         unmatchedInputs += lanes.values().stream()
                 .flatMap(lane -> lane.inputs.stream())
                 .filter(input -> input.measured() && input.arrivalMicros() < overdueMicros)
@@ -167,9 +181,11 @@ public final class Matchmaker {
                 .sum();
         lanes.clear();
         observation.finish();
+        // A job answers a partition in order, so the inputs from before the start come before its first pair.
         long beforeStart = observation.matched() == 0
                 ? 0
-                : unmatchedOutputTimes.getCountBetweenValues(0, longestWaitMicros / 1000);
+                : unmatchedOutputTimes.getCountBetweenValues(
+                        0, Math.max(0, firstPairsMicros - startMicros + longestWaitMicros) / 1000);
         return new Result.Matching(
                 observation.matched(),
                 unmatchedInputs,

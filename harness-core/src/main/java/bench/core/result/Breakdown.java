@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param afterAppend commit, catch-up and fetch in one, where the broker reports no commits
  * @param batchQueueTime the producer's own metric, from which {@code produce} follows
+ * @param fetchEnd where {@code fetch} ends; a result without it divided fetch and catch-up wrongly, and only their sum holds
  */
 public record Breakdown(
         double publish,
@@ -18,7 +19,9 @@ public record Breakdown(
         @Nullable Double afterAppend,
         @Nullable Double produce,
         @Nullable Double batchQueueTime,
+        @Nullable String fetchEnd,
         String note) {
+    public static final String FIRST_READ = "first-read";
 
     /** The parts that add up, in the order of a message's life. */
     public Map<String, Double> parts() {
@@ -26,8 +29,12 @@ public record Breakdown(
         parts.put("publish", publish);
         if (commit != null && catchUp != null && fetch != null) {
             parts.put("commit", commit);
-            parts.put("catch-up", catchUp);
-            parts.put("fetch", fetch);
+            if (fetchEnd == null) {
+                parts.put("fetch + catch-up", fetch + catchUp);
+            } else {
+                parts.put("fetch", fetch);
+                parts.put("catch-up", catchUp);
+            }
         } else if (afterAppend != null) {
             parts.put("commit + catch-up + fetch", afterAppend);
         }
@@ -53,6 +60,7 @@ public record Breakdown(
                 afterAppend,
                 perMessage,
                 perBatch,
+                fetchEnd,
                 (note + " produce is the share of publish spent batching, from the producer's own queue-time metric.")
                         .strip());
     }

@@ -13,6 +13,7 @@ public record Finding(String code, String message) {
         DUPLICATES(false),
         REORDERED(false),
         FEW_SAMPLES(false),
+        STALLED(false),
         UNMATCHED(false),
         AMBIGUOUS_KEYS(false),
         COPIED_TIMESTAMP(false),

@@ -11,6 +11,9 @@ public enum Span {
     APPEND_OUTPUT,
     APPEND_SEEN,
     DUE_SEEN,
+    SENT_SEEN,
+    /** For an observed job: from the input's arrival at bench to the output's, on bench's clock alone. */
+    ARRIVAL_SEEN,
     COMMIT_READ,
     APPEND_READ,
     DUE_READ,
@@ -31,6 +34,11 @@ public enum Span {
     /** Whether it ends on the consuming side, and not on the way to the broker or back. */
     public boolean endsAtReader() {
         return this != DUE_SENT && this != SENT_COMMIT && this != SENT_ACK;
+    }
+
+    /** Whether it ends at a job's output, and so includes the job. */
+    public boolean endsAtOutput() {
+        return name().endsWith("SEEN") || this == APPEND_OUTPUT;
     }
 
     public static Optional<Span> named(String label) {

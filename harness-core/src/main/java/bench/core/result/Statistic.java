@@ -10,21 +10,28 @@ import java.util.OptionalDouble;
 
 /** A figure of a fork that can be compared or held to an objective. */
 public enum Statistic {
-    MEAN("mean", Double.NaN),
-    P50("p50", 50),
-    P90("p90", 90),
-    P99("p99", 99),
-    P999("p99.9", 99.9),
-    MAX("max", Double.NaN),
+    MEAN("mean", Double.NaN, 5),
+    P50("p50", 50, 5),
+    P90("p90", 90, 29),
+    P99("p99", 99, 299),
+    P999("p99.9", 99.9, 2995),
+    MAX("max", Double.NaN, 2995),
     /** Messages a second: the one for which more is better. */
-    RATE("rate", Double.NaN);
+    RATE("rate", Double.NaN, 5);
 
     private final String label;
     private final double percentile;
+    private final int samplesNeeded;
 
-    Statistic(String label, double percentile) {
+    Statistic(String label, double percentile, int samplesNeeded) {
         this.label = label;
         this.percentile = percentile;
+        this.samplesNeeded = samplesNeeded;
+    }
+
+    /** For a percentile, the fewest that bound it with 95% confidence: ln 0.05 / ln p. The others take their neighbour's. */
+    public int samplesNeeded() {
+        return samplesNeeded;
     }
 
     public String label() {

@@ -21,6 +21,14 @@ public record Verdict(String status, List<Finding> findings) {
         return findings.stream().anyMatch(finding -> finding.code().equals(kind.code()));
     }
 
+    public Verdict without(Finding.Kind kind) {
+        return has(kind)
+                ? of(findings.stream()
+                        .filter(finding -> !finding.code().equals(kind.code()))
+                        .toList())
+                : this;
+    }
+
     public Optional<Finding> firstInvalidating() {
         return findings.stream().filter(Finding::invalidates).findFirst();
     }

@@ -104,12 +104,15 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
         } else if (scenario.offers(WorkloadSettings.INPUT_TOPIC)) {
             if (span != null
                     && span != Span.APPEND_SEEN
+                    && span != Span.ARRIVAL_SEEN
                     && (span != Span.APPEND_OUTPUT
                             || scenario.get(WorkloadSettings.OUTPUT_TIME).equals("arrival"))) {
                 throw wrong(
-                        "be on a span that observe has: append-seen, or with --output-time timestamp, append-output",
+                        "be on a span that observe has: append-seen, arrival-seen, or with --output-time timestamp, append-output",
                         text);
             }
+        } else if (span == Span.ARRIVAL_SEEN) {
+            throw wrong("be on a span that this run has, and only observe has arrival", text);
         } else if (label.matches(".*(seen|output)") && WorkloadRules.of(scenario) != Workload.PIPELINE) {
             throw wrong("be on a span that this run has, and only --workload pipeline has outputs", text);
         } else if (label.contains("commit") && !ScenarioRules.embedded(scenario)) {

@@ -32,6 +32,7 @@ public record Rate(Mode mode, long perSecond) {
                 case "sync" -> SYNC;
                 case "max" -> MAX;
                 case "async" -> of(ASYNC_PER_SECOND);
+                case "-1" -> throw UsageError.must(flag, "be max for no limit, which Kafka's tools write as -1", text);
                 default -> {
                     if (Types.wholeNumber(text).isEmpty()) {
                         throw UsageError.must(flag, "be sync, async, max or a whole number such as 4000 or 80k", text);

@@ -21,7 +21,7 @@ public final class ScenarioRules {
                 : WorkloadRules.pipeline(length(background(
                         load(cluster(given.offers(CapacitySettings.HOLD) ? CapacitySettings.resolve(given) : given)))));
         Objective.of(scenario).forEach(objective -> objective.check(scenario));
-        return scenario;
+        return inSyncReplicas(scenario);
     }
 
     public static boolean embedded(Scenario resolved) {
@@ -91,6 +91,23 @@ public final class ScenarioRules {
                 Stream.concat(Stream.of("linger.ms=0"), scenario.texts(Settings.PRODUCER_PROPERTY).stream())
                         .toList());
         return scenario.has(Settings.PAYLOAD_FILE) ? scenario : scenario.withDefault(Settings.MESSAGE_SIZE, 200);
+    }
+
+    /** Kafka lowers the minimum to the replicas that there are, and says nothing. */
+    private static Scenario inSyncReplicas(Scenario scenario) {
+        String key = "min.insync.replicas";
+        String minimum = scenario.get(Settings.TOPIC_PROPERTY)
+                .getOrDefault(key, scenario.get(Settings.BROKER_PROPERTY).getOrDefault(key, "1"))
+                .strip();
+        scenario.find(Settings.REPLICAS)
+                .filter(replicas -> minimum.matches("\\d{1,9}") && Integer.parseInt(minimum) > replicas)
+                .ifPresent(replicas -> {
+                    throw UsageError.must(
+                            "--replicas",
+                            "be at least " + key + " (" + minimum + "), or too few are ever in sync",
+                            replicas);
+                });
+        return scenario;
     }
 
     private static Scenario background(Scenario given) {

@@ -92,7 +92,7 @@ public final class Settings {
             "FILE",
             Types.PATH,
             null,
-            "Send your own documents: JSON Lines, one object to a line, at most 256 MB.");
+            "Send your own documents: JSON objects one after another, or an array of them, at most 256 MB.");
     public static final Setting<Integer> KEY_SIZE = new Setting<>(
             "key-size", "BYTES", Types.ints(0, 65_536), "0", "Bytes of key, at most 65,536; 0 for no key.");
     public static final Setting<Long> SEED = new Setting<>(

@@ -121,7 +121,14 @@ final class Types {
     static Setting.Type<Long> longs(long min, long max) {
         return (flag, texts) -> {
             String text = texts.get(0);
-            BigDecimal value = wholeNumber(text).orElseThrow(() -> UsageError.must(flag, "be a whole number", text));
+            BigDecimal value = wholeNumber(text)
+                    .orElseThrow(() -> UsageError.must(
+                            flag,
+                            "be a whole number"
+                                    + (text.matches("(?i).*\\d ?[kmg]i?b")
+                                            ? ", such as 1500000 or 1.5M, with no unit"
+                                            : ""),
+                            text));
             if (value.compareTo(BigDecimal.valueOf(min)) < 0) {
                 throw UsageError.must(flag, "be at least " + min, text);
             } else if (value.compareTo(BigDecimal.valueOf(max)) > 0) {

@@ -103,6 +103,8 @@ public final class WorkloadSettings {
                             MATCH_TIMEOUT,
                             Settings.DURATION.described(null, "How long to observe. Default: until Ctrl-C."),
                             NAME,
+                            Settings.START_TIMEOUT.described(
+                                    "120s", "How long the cluster may take to answer at the start."),
                             Settings.BLOCK_SIZE,
                             Settings.CONSUMER_PROPERTY.described(null, "A setting of the observing consumer."),
                             Settings.EXPECT.described(

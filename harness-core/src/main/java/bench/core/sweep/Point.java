@@ -30,7 +30,7 @@ public record Point(Map<String, String> values) {
         return point;
     }
 
-    Scenario mark(Scenario scenario) {
+    public Scenario mark(Scenario scenario) {
         return scenario.with(
                 Settings.POINT,
                 values.entrySet().stream()

@@ -3,7 +3,6 @@ package bench.core.sweep;
 import bench.core.UsageError;
 import bench.core.input.ResultFile;
 import bench.core.input.SavedFork;
-import bench.core.result.Result;
 import bench.core.scenario.CapacitySettings;
 import bench.core.scenario.ClusterSettings;
 import bench.core.scenario.Rate;
@@ -25,8 +24,8 @@ public final class SavedScenario {
 
     public static Options read(Path file, String command, List<Setting<?>> settings) {
         SavedFork fork = ResultFile.read(file);
-        String ranBy = fork.kind().equals(Result.LATENCY) ? "run" : fork.kind();
-        if (fork.verdict() == null || fork.scenario().containsKey(WorkloadSettings.INPUT_TOPIC.jsonField())) {
+        String ranBy = fork.command();
+        if (ranBy.isEmpty() || ranBy.equals("observe")) {
             throw UsageError.must("--from", "be a result of bench " + command, file);
         } else if (!ranBy.equals(command)) {
             throw UsageError.must(

@@ -2,6 +2,7 @@ package bench.core.sweep;
 
 import static java.util.Objects.requireNonNullElse;
 
+import bench.core.Text;
 import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.scenario.ClusterSettings;
@@ -40,6 +41,9 @@ public final class ScenarioFile {
     static final String POINTS = "points";
     static final String NAME = "name";
 
+    /** Ten for each of the most points that a sweep may have. */
+    private static final int MAX_ALIASES = 10_000;
+
     private static final Set<String> INPUT_PATHS = Stream.of(
                     Settings.PAYLOAD_FILE,
                     Settings.ENGINE_DIR,
@@ -71,6 +75,7 @@ public final class ScenarioFile {
     private static Node compose(Path file) {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
+        options.setMaxAliasesForCollections(MAX_ALIASES);
         try {
             return Optional.ofNullable(
                             new Yaml(options).compose(new StringReader(TextFiles.read(file, file.toString(), true))))
@@ -83,7 +88,12 @@ public final class ScenarioFile {
                                     "(?s)(undefined (alias|tag)|not allowed).*",
                                     "$1; put a value that begins with * or ! in quotes"));
         } catch (YAMLException e) {
-            throw new UsageError(file + " is not YAML: " + e.getMessage());
+            throw new UsageError(file
+                    + (String.valueOf(e.getMessage()).contains("exceed")
+                            ? " is past a limit of scenario files, which are 3 million characters, 50 levels and "
+                                    + Text.count(MAX_ALIASES) + " aliases: "
+                            : " is not YAML: ")
+                    + e.getMessage());
         }
     }
 
@@ -139,9 +149,13 @@ public final class ScenarioFile {
         });
         line = node.getStartMark().getLine() + 1;
         String name = requireNonNullElse(own.remove(NAME), List.of("")).get(0);
-        if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}") || name.equals("logs") || named.containsKey(name)) {
+        if (name.isEmpty() || name.equals("logs") || named.containsKey(name)) {
+            throw UsageError.must("a point", "have a name of its own, and not logs", name);
+        } else if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")) {
             throw UsageError.must(
-                    "a point", "have a name of its own, of letters, digits and dashes, and not logs", name);
+                    "a point's name",
+                    "be up to 64 ASCII letters (a to z), digits, dots and dashes, since it names a folder",
+                    name);
         }
         named.put(name, new Options(own));
     }

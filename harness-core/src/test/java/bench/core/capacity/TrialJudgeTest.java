@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TrialJudgeTest {
     private static Capacity.Trial judge(Script script, double cpuLoad, String objective) {
         return new TrialJudge(script.finish(), new Result.Cores(cpuLoad, 0.0))
-                .judge(1000, false, false, List.of(Objective.parse(objective)));
+                .judge(1000, false, "", List.of(Objective.parse(objective)));
     }
 
     @Test
@@ -27,7 +27,7 @@ class TrialJudgeTest {
     @Test
     void pileUpBehindAPunctualProducerIsTheFrameworks() {
         assertThat(new TrialJudge(Script.measuring(1).steady(0, 500, i -> 9000).finish(), Result.Cores.UNKNOWN)
-                        .judge(1000, false, true, List.of()))
+                        .judge(1000, false, "too many messages had piled up", List.of()))
                 .extracting("met", "overloaded", "limit")
                 .containsExactly(false, true, "framework");
     }
@@ -36,7 +36,7 @@ class TrialJudgeTest {
     void missWhileTheHostTookTheCoresIsTheMachines() {
         Capacity.Trial trial = new TrialJudge(
                         Script.measuring(1).steady(0, 500, i -> 9000).finish(), new Result.Cores(0.5, 0.2))
-                .judge(1000, false, false, List.of(Objective.parse("due-read.p99<1ms")));
+                .judge(1000, false, "", List.of(Objective.parse("due-read.p99<1ms")));
         Capacity capacity = Capacity.of(950, 1000, List.of(trial));
         assertThat(capacity.describe()).contains("limited by the machine", "20% taken by the host");
         assertThat(TrialJudge.lowerBound(capacity).orElseThrow().code()).isEqualTo("cpu-exhausted");

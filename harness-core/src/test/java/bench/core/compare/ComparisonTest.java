@@ -43,6 +43,7 @@ class ComparisonTest {
                 Verdict.of(List.of(findings)),
                 1000.0,
                 Map.of("commit-read", Figures.of(1, Map.of(Statistic.P50, p50, Statistic.P99, p99))),
+                null,
                 null);
     }
 

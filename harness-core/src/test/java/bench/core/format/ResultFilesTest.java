@@ -75,7 +75,7 @@ class ResultFilesTest {
         try (HistogramLogReader reader =
                 new HistogramLogReader(folder.resolve("flink-1.hlog").toFile())) {
             for (var next = reader.nextIntervalHistogram(); next != null; next = reader.nextIntervalHistogram()) {
-                if (next.getTag().equals("sent-read")) {
+                if ("sent-read".equals(next.getTag())) {
                     logged.add((Histogram) next);
                 }
             }
@@ -111,5 +111,11 @@ class ResultFilesTest {
                                 : Optional.of(Block.of(samples.stream()
                                         .mapToLong(Integer::longValue)
                                         .summaryStatistics())));
+    }
+
+    @Test
+    void junitCasesHaveTheirTime() {
+        assertThat(JUnitXml.write(List.of(save()), List.of(), false))
+                .contains("errors=\"0\" time=\"2.021\"", "name=\"verdict\" time=\"2.021\"");
     }
 }

@@ -9,6 +9,7 @@ import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Verdict;
 import bench.core.scenario.Rate;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DiagnosisTest {
     private static final Settling SETTLED = new Settling(Settling.State.SETTLED, "");
     private static final Diagnosis.Circumstances CALM =
-            new Diagnosis.Circumstances(Rate.of(1000), SETTLED, false, 0.4, 0, 0);
+            new Diagnosis.Circumstances(Rate.of(1000), SETTLED, "", new Result.Cores(0.4, 0.0), 0, 0);
 
     private static String verdict(Script script, Diagnosis.Circumstances seen) {
         Step step = script.finish();
@@ -87,7 +88,12 @@ class DiagnosisTest {
     @Test
     void circumstancesBecomeFindings() {
         var troubled = new Diagnosis.Circumstances(
-                Rate.SYNC, new Settling(Settling.State.UNSETTLED, "x"), true, 0.99, 5000, 1);
+                Rate.SYNC,
+                new Settling(Settling.State.UNSETTLED, "x"),
+                "no room",
+                new Result.Cores(0.99, 0.0),
+                5000,
+                1);
         assertThat(verdict(Script.measuring(1).steady(0, 500, i -> 400), troubled))
                 .isEqualTo("invalid (overflow, saturated, unsettled, cpu-exhausted, clock, few-samples)");
     }
@@ -132,5 +138,53 @@ class DiagnosisTest {
                 .contains("25%");
         assertThat(Diagnosis.steal(new Result.Cores(0.5, 0.01))).isEmpty();
         assertThat(Diagnosis.steal(Result.Cores.UNKNOWN)).isEmpty();
+    }
+
+    @Test
+    void partitionThatKeepsUpDoesNotHideOneThatFallsBehind() {
+        Script script = Script.measuring(3).steady(0, 5000, i -> i % 3 == 1 ? 400 + i * 500 : 400);
+
+        assertThat(Diagnosis.of(script.finish(), Optional.empty(), CALM))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .startsWith("The backlog of partition 1 grew by 1,6");
+    }
+
+    @Test
+    void backlogThatIsWorkedOffOnlyWhenTheLoadEndsIsSaturation() {
+        assertThat(verdict(tenSeconds(i -> i < 1000 ? 400 : 13_000_000 - i * 1000), CALM))
+                .isEqualTo("suspect (saturated)");
+    }
+
+    @Test
+    void lateSendsAtTheFullRateAreTheEvidenceAndTheRateIsNot() {
+        Script script = Script.measuring(1);
+        LongStream.range(0, 5000)
+                .forEach(i -> script.send(i * 1000, 40_000 + i * 996, 40_400 + i * 996)
+                        .run());
+
+        assertThat(Diagnosis.of(script.finish(), Optional.empty(), CALM))
+                .extracting(Finding::message)
+                .containsExactly("Half of the sends were over 30 ms late: the producer fell behind. Lower --rate.");
+    }
+
+    @Test
+    void eachSignIsGivenOnceInOneFinding() {
+        var overloaded = new Diagnosis.Circumstances(
+                Rate.of(1000),
+                new Settling(Settling.State.OVERLOADED, "the backlog kept growing"),
+                "",
+                new Result.Cores(0.99, 0.4),
+                0,
+                0);
+
+        List<Finding> findings = Diagnosis.of(tenSeconds(i -> 400 + i * 50).finish(), Optional.empty(), overloaded);
+
+        assertThat(findings).extracting(Finding::code).containsExactly("saturated", "cpu-exhausted");
+        assertThat(findings.get(0).message())
+                .containsOnlyOnce("kept growing")
+                .containsOnlyOnce("grew by")
+                .containsOnlyOnce("Lower --rate");
     }
 }

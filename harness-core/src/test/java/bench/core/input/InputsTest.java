@@ -118,8 +118,9 @@ class InputsTest {
     void openMessagingLatencyIsSentRead() throws IOException {
         SavedFork fork = read("""
                 {"workload":"w","driver":"Kafka","publishRate":[10,30],"aggregatedEndToEndLatencyAvg":4.5,"aggregatedEndToEndLatency99pct":20.0}""");
-        assertThat(fork.spans())
-                .isEqualTo(Map.of("sent-read", Figures.of(0, Map.of(Statistic.MEAN, 4.5, Statistic.P99, 20.0))));
+
+        assertThat(fork.spans()).containsOnlyKeys("sent-read");
+        assertThat(fork.spans().get("sent-read").values()).isEqualTo(Map.of(Statistic.MEAN, 4.5, Statistic.P99, 20.0));
         assertThat(fork.rate()).isEqualTo(20);
     }
 

@@ -74,13 +74,60 @@ class LedgerTest {
     }
 
     @Test
-    void waitingBehindThePreviousMessageIsCatchUp() {
+    void fetchEndsAtThePartitionsFirstReadAndTheRestIsCatchUp() {
         Script script = Script.measuring(1);
         script.send(0, 10_150).run();
         script.send(1000, 10_350).run();
+        script.send(10_100, 10_950).run();
+
         Breakdown parts = script.finish().breakdown().orElseThrow();
-        assertThat(parts.catchUp()).isEqualTo((0 + 9.0) / 2);
-        assertThat(parts.fetch()).isEqualTo((10 + 0.2) / 2);
+
+        assertThat(parts.fetch()).isCloseTo((10 + 9 + 0.1) / 3, MICROSECOND);
+        assertThat(parts.catchUp()).isCloseTo((0 + 0.2 + 0.6) / 3, MICROSECOND);
+    }
+
+    @Test
+    void olderResultShowsOnlyTheSumOfFetchAndCatchUp() {
+        assertThat(new Breakdown(1, 2.0, 3.0, 4.0, null, null, null, null, "").parts())
+                .isEqualTo(Map.of("publish", 1.0, "commit", 2.0, "fetch + catch-up", 7.0));
+    }
+
+    @Test
+    void pipelineWithNoScheduleAndNoBrokerTimesStillEndsAtItsOutput() {
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, true), Recorder.NONE);
+        ledger.beginStep(Phase.MEASURE, 0);
+        ledger.sent(0, 0, Life.UNKNOWN, 1000, 42);
+        ledger.acked(0, 0, 1, 1600);
+        ledger.read(0, 0, 0, 1, 2000);
+        ledger.output(0, 42, Life.UNKNOWN, 9500);
+        ledger.finish(true);
+
+        assertThat(ledger.setup().headline().label()).isEqualTo("sent-seen");
+        assertThat(ledger.last(Phase.MEASURE)
+                        .orElseThrow()
+                        .spans()
+                        .get("sent-seen")
+                        .max())
+                .isEqualTo(8.5);
+    }
+
+    @Test
+    void outputThatComesTooLateIsMissingAndNoDuplicate() {
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, true), Recorder.NONE);
+        ledger.beginStep(Phase.MEASURE, 0);
+        for (long seq = 0; seq < 2; seq++) {
+            ledger.sent(seq, 0, Life.UNKNOWN, 1000, 42);
+            ledger.acked(seq, seq, 1, 1600);
+            ledger.read(seq, 0, seq, 1, 2000);
+        }
+        ledger.output(1, 42, 6, 9500);
+        ledger.advance(10_000);
+        ledger.advance(31_000_000);
+        ledger.output(0, 42, 6, 32_000_000);
+        ledger.finish(true);
+
+        assertThat(ledger.last(Phase.MEASURE).orElseThrow().outputCounts())
+                .contains(new Result.OutputCounts(1, 0, 1, 0, 0));
     }
 
     @Test
@@ -95,7 +142,7 @@ class LedgerTest {
 
     @Test
     void batchingIsCountedForEachMessageAndNotForEachBatch() {
-        Breakdown parts = new Breakdown(25, 0.0, 0.0, 0.0, null, null, null, "").withQueueTime(4000, 100, 4000);
+        Breakdown parts = new Breakdown(25, 0.0, 0.0, 0.0, null, null, null, null, "").withQueueTime(4000, 100, 4000);
         assertThat(parts.batchQueueTime()).isEqualTo(40);
         assertThat(parts.produce()).isCloseTo(20.5, MICROSECOND);
     }
@@ -165,7 +212,7 @@ class LedgerTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void outputIsMatchedWhicheverComesFirstAndChecked(boolean drained) {
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, true, true, true), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, true, true, true, true), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, 0);
         for (long seq = 0; seq < 3; seq++) {
             ledger.sent(seq, 0, 900, 1000, 42);
@@ -237,7 +284,7 @@ class LedgerTest {
             @ForAll @IntRange(min = 1, max = 9000) int messages,
             @ForAll @IntRange(min = 1, max = 7) int batch) {
         Random random = new Random(seed);
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true, false), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true, false, false), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, Script.T0);
         List<Deque<Runnable>> sources = List.of(new ArrayDeque<>(), new ArrayDeque<>(), new ArrayDeque<>());
         long[] truth = new long[messages];

@@ -12,7 +12,7 @@ public final class Script {
 
     public Script(int partitions, boolean commits, Recorder recorder) {
         this.partitions = partitions;
-        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, false), recorder);
+        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, true, false), recorder);
     }
 
     public static Script measuring(int partitions) {

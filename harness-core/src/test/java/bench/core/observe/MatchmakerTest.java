@@ -7,9 +7,13 @@ import bench.core.health.ObservationDiagnosis;
 import bench.core.ledger.Observation;
 import bench.core.ledger.Recorder;
 import bench.core.result.Block;
+import bench.core.result.Result;
 import bench.core.result.Verdict;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +31,7 @@ class MatchmakerTest {
     }
 
     private String findings(boolean midStream) {
-        return Verdict.of(ObservationDiagnosis.of(observation, matchmaker.finish(), midStream))
+        return Verdict.of(ObservationDiagnosis.of(observation, matchmaker.finish(), calm(midStream)))
                 .summary();
     }
 
@@ -130,7 +134,7 @@ class MatchmakerTest {
             pairs.input(Optional.of("k" + at), new Sighting(0, at, true, (at + lag) * 1000, true));
             pairs.output(Optional.of("k" + at), new Sighting(0, at - 20, false, (at + lag + 5) * 1000, true));
         }
-        assertThat(Verdict.of(ObservationDiagnosis.of(byArrival, pairs.finish(), false))
+        assertThat(Verdict.of(ObservationDiagnosis.of(byArrival, pairs.finish(), calm(false)))
                         .summary())
                 .isEqualTo(verdict);
         assertThat(byArrival.matched()).isEqualTo(3000);
@@ -149,7 +153,7 @@ class MatchmakerTest {
         input("a", 10);
         output("a", 10, 90);
         assertThat(findings(false)).contains("copied-timestamp");
-        assertThat(observation.spans()).containsOnlyKeys("append-seen");
+        assertThat(observation.spans()).containsOnlyKeys("append-seen", "arrival-seen");
         assertThat(observation.blocks()).containsExactly(new Block(1, 80, 80, 80));
     }
 
@@ -170,5 +174,86 @@ class MatchmakerTest {
                         .of(name, value, header -> Optional.of(name).filter(unused -> header.equals("id"))))
                 .isEqualTo(new KeySpec("--output-key", "key")
                         .of(expected == null ? null : expected.getBytes(UTF_8), null, header -> Optional.empty()));
+    }
+
+    private static ObservationDiagnosis.Circumstances calm(boolean midStream) {
+        return new ObservationDiagnosis.Circumstances(midStream, Duration.ZERO, new Result.Cores(0.4, 0.0));
+    }
+
+    /** An input every 10 ms for 30 s, each with its own key. A negative time is an output that never comes. */
+    private String verdictOfJob(LongUnaryOperator outputTime) {
+        Matchmaker patient = new Matchmaker(observation, Duration.ofSeconds(30), 0);
+        PriorityQueue<long[]> events = new PriorityQueue<>(Comparator.comparingLong((long[] event) -> event[0]));
+        for (long at = 10; at <= 31_000; at += 10) {
+            events.add(new long[] {at, at});
+            events.add(new long[] {outputTime.applyAsLong(at), at});
+        }
+        for (long[] event = events.poll(); event != null; event = events.poll()) {
+            Sighting sighting = new Sighting(0, event[0], true, event[0] * 1000, true);
+            if (event[0] == event[1]) {
+                patient.input(Optional.of("k" + event[1]), sighting);
+            } else if (event[0] > 0) {
+                patient.output(Optional.of("k" + event[1]), sighting);
+            }
+        }
+        return Verdict.of(ObservationDiagnosis.of(observation, patient.finish(), calm(false)))
+                .summary();
+    }
+
+    @Test
+    void jobThatStopsAndCatchesUpHasStalled() {
+        assertThat(verdictOfJob(at -> at > 10_000 && at < 16_000 ? 16_001 : at + 5))
+                .isEqualTo("suspect (stalled)");
+    }
+
+    @Test
+    void jobThatStopsForGoodHasStalled() {
+        assertThat(verdictOfJob(at -> at > 25_000 ? -1 : at + 5)).contains("stalled");
+    }
+
+    @Test
+    void jobThatWorksInBatchesHasNot() {
+        assertThat(verdictOfJob(at -> at / 4000 * 4000 + 4001)).isEqualTo("valid");
+    }
+
+    @Test
+    void jobThatFallsBehindIsSaturated() {
+        assertThat(verdictOfJob(at -> at * 3 / 2)).isEqualTo("suspect (saturated)");
+    }
+
+    /** On a busy machine the first poll comes late, with the outputs of the job's last 500 ms and with pairs that look instant. */
+    @Test
+    void outputsOfInputsFromBeforeASlowStartAreNotUnmatched() {
+        for (int i = 0; i < 50; i++) {
+            output("earlier" + i, i, 900);
+        }
+        for (long at = 900; at < 31_000; at += 10) {
+            input("k" + at, at);
+            output("k" + at, at + 5, at + 5);
+        }
+        output("its input is still on the way", 31_000, 31_000);
+
+        assertThat(findings(true)).isEqualTo("valid");
+    }
+
+    @Test
+    void outageAndBusyCoresAreFindings() {
+        input("a", 10);
+        output("a", 15, 15);
+        var troubled =
+                new ObservationDiagnosis.Circumstances(false, Duration.ofSeconds(6), new Result.Cores(0.99, 0.0));
+
+        assertThat(Verdict.of(ObservationDiagnosis.of(observation, matchmaker.finish(), troubled))
+                        .summary())
+                .startsWith("suspect (stalled, cpu-exhausted");
+    }
+
+    @Test
+    void arrivalSeenIsOnOneClockWhateverTheTimestampsSay() {
+        matchmaker.input(Optional.of("a"), new Sighting(0, 5000, true, 10_000, true));
+        matchmaker.output(Optional.of("a"), new Sighting(0, 5001, true, 10_345, true));
+        matchmaker.finish();
+
+        assertThat(observation.spans().get("arrival-seen").mean()).isEqualTo(0.345);
     }
 }

@@ -51,6 +51,9 @@ class ScenarioTest {
                 "--messages 1.000 | --messages must be a whole number, got 1.000",
                 "--replicas 3 --broker-count 2 | --replicas must be at most --broker-count (2), got 3",
                 "--message-size 10 | --message-size must be at least 64, got 10",
+                "--rate -1 | --rate must be max for no limit, which Kafka's tools write as -1, got -1",
+                "--message-size 1.5MB | --message-size must be a whole number, such as 1500000 or 1.5M, with no unit, got 1.5MB",
+                "--topic-property min.insync.replicas=2 | --replicas must be at least min.insync.replicas (2), or too few are ever in sync, got 1",
                 "--rate 0 | --rate must be at least 1, got 0",
                 "--duration 10 | --duration must be a duration such as 500ms, 20s or 5m, got 10",
                 "--duration 1s --messages 5 | --messages must not be given with --duration, got both",
@@ -79,5 +82,17 @@ class ScenarioTest {
         secrets.learn(Map.of(
                 "sasl.jaas.config", "x.Module required username=\"ann\" password=\"top secret\";", "acks", "all!"));
         assertThat(secrets.hide("ann said top secret to all!")).isEqualTo("ann said [hidden] to all!");
+    }
+
+    @Test
+    void switchesAndAKeytabsPathAreNoSecrets() {
+        Secrets secrets = new Secrets();
+        secrets.learn(Map.of(
+                "sasl.jaas.config",
+                "x.Krb5LoginModule required useKeyTab=true storeKey=true keyTab=\"/etc/ann.keytab\";",
+                "basic.auth.credentials.source",
+                "USER_INFO"));
+
+        assertThat(secrets.hide("true: no /etc/ann.keytab for USER_INFO")).doesNotContain(Secrets.MASK);
     }
 }

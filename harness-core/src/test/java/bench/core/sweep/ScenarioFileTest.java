@@ -1,5 +1,6 @@
 package bench.core.sweep;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +144,7 @@ class ScenarioFileTest {
                 "messages: [1, 2];duration: [1s, 2s] | line 2: duration must vary once",
                 "rate:1 | line 1: a scenario file must be lines of",
                 "points:;- rate: 1 | line 2: a point must have a name",
+                "points:;- name: größer | line 2: a point's name must be up to 64 ASCII letters",
                 "out: [a, b] | out holds for the whole sweep",
                 "producer-property.sasl.jaas.config: [a, b] | cannot vary",
                 "novelty: 1;format-version: 2 | line 2: format-version must be 1",
@@ -151,5 +154,16 @@ class ScenarioFileTest {
         assertThatThrownBy(() -> read(lines.replace(';', '\n')))
                 .isInstanceOf(UsageError.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void everyPointMayMergeOneAnchor() throws IOException {
+        String points = IntStream.range(1, 1000)
+                .mapToObj(i -> "- {<<: *first, name: p" + i + "}\n")
+                .collect(joining());
+
+        assertThat(json(read("points:\n- &first {name: p0, partitions: 7}\n" + points)))
+                .hasSize(1000)
+                .allMatch(json -> json.get("partitions").equals(7));
     }
 }

@@ -17,7 +17,7 @@ public interface Cluster extends AutoCloseable {
     static Cluster start(Scenario scenario, Workshop workshop) {
         if (scenario.has(Settings.BOOTSTRAP_SERVER)) {
             workshop.enter("kafka", "connecting");
-            return UsersCluster.connect(scenario, workshop.supervisor());
+            return UsersCluster.connect(scenario, workshop.supervisor(), workshop.progress()::warn);
         }
         workshop.enter("kafka", "starting the broker");
         return scenario.get(Settings.KAFKA).equals("embedded")

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
 import bench.core.result.Finding;
+import bench.core.scenario.Scenario;
+import bench.core.scenario.Settings;
 import bench.runner.Workshop;
 import bench.runner.process.RunFailure;
-import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -25,20 +25,19 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a cluster questions, each under a deadline. It changes nothing. */
 public final class ClusterView implements AutoCloseable {
-    static final Duration ANSWER_DEADLINE = Duration.ofSeconds(15);
-
     final Admin admin;
+    final Duration deadline;
     private final Cluster cluster;
     private final Supervisor supervisor;
 
-    public ClusterView(Cluster cluster, Workshop workshop) {
+    public ClusterView(Cluster cluster, Workshop workshop, Scenario scenario) {
+        this.deadline = scenario.get(Settings.START_TIMEOUT);
         this.cluster = cluster;
         this.supervisor = workshop.supervisor();
         try {
@@ -53,7 +52,7 @@ public final class ClusterView implements AutoCloseable {
     }
 
     <T> T answer(Future<T> future) throws ExecutionException {
-        return supervisor.get(future, ANSWER_DEADLINE, "The cluster at " + address());
+        return supervisor.get(future, deadline, "The cluster at " + address());
     }
 
     RunFailure cannot(String what, ExecutionException e) {
@@ -125,20 +124,10 @@ public final class ClusterView implements AutoCloseable {
         }
     }
 
-    /** A consumer cannot tell a quiet topic from a dead cluster, so this keeps asking whether the cluster is there. */
-    public Supervisor.Registration keepContact(Duration every) {
-        Stopwatch sinceAsked = new Stopwatch();
-        AtomicReference<KafkaFuture<?>> question =
-                new AtomicReference<>(admin.describeCluster().nodes());
-        return supervisor.watch(() -> {
-            KafkaFuture<?> asked = requireNonNull(question.get());
-            if (asked.isCompletedExceptionally() || (!asked.isDone() && sinceAsked.passed(ANSWER_DEADLINE))) {
-                throw supervisor.failure(Finding.Kind.HUNG, "The cluster at " + address() + " stopped answering", ".");
-            } else if (asked.isDone() && sinceAsked.passed(every)) {
-                question.set(admin.describeCluster().nodes());
-                sinceAsked.restart();
-            }
-        });
+    public Contact keepContact(List<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetSpec> ends =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+        return new Contact(() -> admin.listOffsets(ends).all(), supervisor, address());
     }
 
     @Override

@@ -4,8 +4,12 @@ import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** How much of the embedded broker's disk a run may take. */
 public final class Disk {
@@ -34,6 +38,24 @@ public final class Disk {
                     "be at most " + Text.count(fitting) + " to fit in " + folder + " (--broker-data-dir)",
                     Text.count(preloadedMessages));
         }
+    }
+
+    /**
+     * Watches the free space, and says when sending must stop. A quarter of it stays free, up to a gigabyte, with
+     * room for what the producers still hold and for two more of the last interval's writes.
+     */
+    public static Supplier<String> guard(Scenario scenario, int messageBytes, LongSupplier unanswered) {
+        File folder = dataParent(scenario).toFile();
+        AtomicLong before = new AtomicLong(folder.getUsableSpace());
+        long reserve = Math.min(1L << 30, before.get() / 4);
+        long bytesEach = recordBytes(scenario, messageBytes) * scenario.get(Settings.REPLICAS);
+        return () -> {
+            long free = folder.getUsableSpace();
+            long coming = unanswered.getAsLong() * bytesEach + 2 * Math.max(0, before.getAndSet(free) - free);
+            return free - coming > reserve
+                    ? ""
+                    : "the backlog had nearly filled the disk of " + folder + " (--broker-data-dir)";
+        };
     }
 
     public static long recordBytes(Scenario scenario, int messageBytes) {

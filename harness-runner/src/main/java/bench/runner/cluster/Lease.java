@@ -54,7 +54,7 @@ public final class Lease implements AutoCloseable {
         this.name = scenario.get(ClusterSettings.NAME_PREFIX) + UUID.randomUUID();
         this.segmentBytes =
                 cluster.process().isPresent() ? OptionalLong.of(Disk.segmentBytes(scenario)) : OptionalLong.empty();
-        this.view = new ClusterView(cluster, workshop);
+        this.view = new ClusterView(cluster, workshop, scenario);
     }
 
     public String name() {
@@ -153,9 +153,7 @@ public final class Lease implements AutoCloseable {
         // The controller has it; the broker that is asked next may not, yet, even after another has answered.
         List<TopicDescription> found = new ArrayList<>();
         if (!workshop.supervisor()
-                .within(
-                        ClusterView.ANSWER_DEADLINE,
-                        () -> view.find(topic).map(found::add).isPresent())) {
+                .within(view.deadline, () -> view.find(topic).map(found::add).isPresent())) {
             throw workshop.supervisor().failure(Finding.Kind.HUNG, "The new topic " + topic + " did not appear", ".");
         }
         return topicOf(found.get(0), "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));

@@ -13,7 +13,18 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Finds out what is behind an address. Kafka's clients only ever time out, whatever is wrong. */
 final class Ports {
-    private static final int DEADLINE_MILLIS = 2500;
+    /** The kernel takes a connection however busy the broker is, so this is for a path that drops packets. */
+    private static final int CONNECT_MILLIS = 6000;
+
+    private static final int ANSWER_MILLIS = 2500;
+
+    /** What a port makes of a request in plain text. */
+    enum Answer {
+        KAFKA,
+        OTHER,
+        /** Nothing yet, as from a broker on a busy machine. */
+        SILENCE
+    }
     /** An ApiVersions request, version 0, with correlation id 7. A broker answers it before any login. */
     private static final byte[] API_VERSIONS = {0, 0, 0, 10, 0, 18, 0, 0, 0, 0, 0, 7, 0, 0};
 
@@ -31,13 +42,15 @@ final class Ports {
         }
     }
 
-    static boolean speaksPlainKafka(String address) {
+    static Answer askInPlainText(String address) {
         try (Socket socket = connect(address)) {
             socket.getOutputStream().write(API_VERSIONS);
             DataInputStream in = new DataInputStream(socket.getInputStream());
-            return in.readInt() > 0 && in.readInt() == 7;
+            return in.readInt() > 0 && in.readInt() == 7 ? Answer.KAFKA : Answer.OTHER;
+        } catch (java.net.SocketTimeoutException e) {
+            return Answer.SILENCE;
         } catch (IOException e) {
-            return false;
+            return Answer.OTHER;
         }
     }
 
@@ -57,8 +70,8 @@ final class Ports {
     private static Socket connect(String address) throws IOException {
         Socket socket = new Socket();
         try {
-            socket.connect(new InetSocketAddress(Utils.getHost(address), Utils.getPort(address)), DEADLINE_MILLIS);
-            socket.setSoTimeout(DEADLINE_MILLIS);
+            socket.connect(new InetSocketAddress(Utils.getHost(address), Utils.getPort(address)), CONNECT_MILLIS);
+            socket.setSoTimeout(ANSWER_MILLIS);
             return socket;
         } catch (IOException e) {
             socket.close();

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import bench.api.internal.Threads;
 import bench.core.result.Finding;
 import bench.core.scenario.ClusterSettings;
+import bench.core.scenario.Durations;
 import bench.core.scenario.Scenario;
 import bench.core.scenario.Settings;
 import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -33,17 +36,34 @@ import org.apache.kafka.common.utils.Utils;
 /** A cluster that was running before, and will be afterwards. */
 record UsersCluster(Map<String, String> clientProperties) implements Cluster {
     private static final int LOGIN_MILLIS = 7000;
-    private static final Duration DEADLINE = Duration.ofSeconds(17);
+
+    /** A client that is merely slow closes one connection at most in that time. */
+    private static final int HANG_UPS = 3;
+
+    /** The one problem that may pass, on a busy machine. */
+    private static final String SILENT =
+            "it takes the connection, but has not answered. Check the port, or raise --start-timeout.";
 
     /** Returns once the cluster has let us in and all its brokers can be reached, or says why not. */
-    static Cluster connect(Scenario scenario, Supervisor supervisor) {
+    static Cluster connect(Scenario scenario, Supervisor supervisor, Consumer<String> warn) {
         String bootstrap = scenario.get(Settings.BOOTSTRAP_SERVER);
         Map<String, String> properties = new HashMap<>(scenario.get(ClusterSettings.CONNECTION));
         properties.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
         UsersCluster cluster = new UsersCluster(Map.copyOf(properties));
         Optional<String> problem;
         try {
-            problem = supervisor.call(() -> cluster.problem(bootstrap), DEADLINE, "The cluster at " + bootstrap);
+            Stopwatch trying = new Stopwatch();
+            Duration limit = scenario.get(Settings.START_TIMEOUT);
+            for (int attempt = 1; ; attempt++) {
+                problem = supervisor.call(
+                        () -> cluster.problem(bootstrap), limit.plusSeconds(20), "The cluster at " + bootstrap);
+                if (!problem.equals(Optional.of(SILENT)) || trying.passed(limit)) {
+                    break;
+                } else if (attempt == 1) {
+                    warn.accept(bootstrap + " has not answered yet. Trying on for up to " + Durations.format(limit)
+                            + " (--start-timeout).");
+                }
+            }
         } catch (ExecutionException e) {
             problem = Optional.of(Advice.explain(e));
         }
@@ -72,7 +92,11 @@ record UsersCluster(Map<String, String> clientProperties) implements Cluster {
                     .iterator()
                     .next()
                     .map(why -> why + ". Check --bootstrap-server, and that Kafka is running there.");
-        } else if (!protocol().endsWith("SSL") && !Ports.speaksPlainKafka(open.get())) {
+        }
+        Ports.Answer answer = protocol().endsWith("SSL") ? Ports.Answer.KAFKA : Ports.askInPlainText(open.get());
+        if (answer == Ports.Answer.SILENCE) {
+            return Optional.of(SILENT);
+        } else if (answer == Ports.Answer.OTHER) {
             return Optional.of(
                     Ports.speaksTls(open.get())
                             ? "the port speaks TLS, and the client plaintext. Set security.protocol=SSL or SASL_SSL in --command-config."
@@ -93,12 +117,21 @@ record UsersCluster(Map<String, String> clientProperties) implements Cluster {
             return unreachable(advertised(admin))
                     .or(
                             () -> Optional.of(
-                                    protocol().endsWith("SSL") && Ports.speaksPlainKafka(open.get())
+                                    protocol().endsWith("SSL") && Ports.askInPlainText(open.get()) == Ports.Answer.KAFKA
                                             ? "the port speaks plaintext, and the client TLS. Set security.protocol=PLAINTEXT or SASL_PLAINTEXT."
-                                            : "it takes the connection, but answers no request. If it wants a login, set security.protocol and sasl.* in --command-config."));
+                                            : closedConnections(admin) < HANG_UPS
+                                                    ? SILENT
+                                                    : "it takes the connection, but answers no request. If it wants a login, set security.protocol and sasl.* in --command-config."));
         } finally {
             admin.close(Duration.ZERO);
         }
+    }
+
+    private static double closedConnections(Admin admin) {
+        return admin.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("connection-close-total"))
+                .mapToDouble(metric -> ((Number) metric.metricValue()).doubleValue())
+                .sum();
     }
 
     private static Optional<String> unreachable(Collection<Node> brokers) {

@@ -7,6 +7,7 @@ import bench.api.internal.Wire;
 import bench.core.UsageError;
 import bench.core.result.Finding;
 import bench.core.scenario.Durations;
+import bench.runner.cluster.Advice;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -130,7 +131,7 @@ public final class ChildProcess implements AutoCloseable {
             throw new UsageError(
                     refused.get(Frame.Note.MESSAGE) + " (" + launch.title().replaceFirst("^The ", "") + ")");
         } else if (failure != null) {
-            throw failure(Finding.Kind.FAILED, "failed", failure.getOrDefault(Frame.Note.MESSAGE, ""));
+            throw failure(Finding.Kind.FAILED, "failed", Advice.explain(failure.getOrDefault(Frame.Note.MESSAGE, "")));
         } else if (!alive) {
             throw failure(Finding.Kind.CHILD_DIED, "died with exit code " + process.exitValue(), lastWords());
         } else if (inbox.silentFor(stallTimeout)) {

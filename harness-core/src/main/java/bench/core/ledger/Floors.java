@@ -1,0 +1,52 @@
+package bench.core.ledger;
+
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The lowest latencies of all messages and of each partition's, since one partition that keeps up would hide the others. */
+final class Floors {
+    /** The lowest of fewer messages is mostly chance. */
+    private static final int MIN_PARTITION_SAMPLES = 200;
+
+    private final LatencyFloor all = new LatencyFloor();
+    private final @Nullable LatencyFloor[] byPartition;
+
+    Floors(int partitions) {
+        byPartition = new LatencyFloor[partitions];
+    }
+
+    void record(int partition, long sinceStartMicros, long latencyMicros) {
+        all.record(sinceStartMicros, latencyMicros);
+        LatencyFloor own = byPartition[partition];
+        if (own == null) {
+            own = new LatencyFloor();
+            byPartition[partition] = own;
+        }
+        own.record(sinceStartMicros, latencyMicros);
+    }
+
+    Optional<Growth> growth() {
+        return growthOf(all, null)
+                .or(() -> IntStream.range(0, byPartition.length)
+                        .boxed()
+                        .flatMap(partition -> Optional.ofNullable(byPartition[partition])
+                                .filter(floor -> floor.samples() >= MIN_PARTITION_SAMPLES)
+                                .flatMap(floor -> growthOf(floor, partition))
+                                .stream())
+                        .max(Comparator.comparingLong(Growth::micros)));
+    }
+
+    Optional<Growth> creep() {
+        return all.creepMicros().stream()
+                .mapToObj(micros -> new Growth(micros, null))
+                .findFirst();
+    }
+
+    private static Optional<Growth> growthOf(LatencyFloor floor, @Nullable Integer partition) {
+        return floor.growthMicros().stream()
+                .mapToObj(micros -> new Growth(micros, partition))
+                .findFirst();
+    }
+}

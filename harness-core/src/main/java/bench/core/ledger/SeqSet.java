@@ -1,0 +1,29 @@
+package bench.core.ledger;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A sparse set of sequence numbers. Once it spans this many pages it takes no new ones, which bounds memory. */
+final class SeqSet {
+    private static final int PAGE_BITS = 4096;
+    private static final int MAX_PAGES = 50_000;
+
+    private final Map<Long, BitSet> pages = new HashMap<>();
+
+    void add(long seq) {
+        if (pages.size() < MAX_PAGES) {
+            pages.computeIfAbsent(seq / PAGE_BITS, page -> new BitSet()).set((int) (seq % PAGE_BITS));
+        }
+    }
+
+    /** Returns whether it was there. */
+    boolean remove(long seq) {
+        BitSet page = pages.get(seq / PAGE_BITS);
+        if (page == null || !page.get((int) (seq % PAGE_BITS))) {
+            return false;
+        }
+        page.clear((int) (seq % PAGE_BITS));
+        return true;
+    }
+}
