@@ -16,7 +16,7 @@ public final class TextFiles {
     private static final long MAX_MEGABYTES = 256;
 
     /** Decoding holds the bytes, the characters and the text at once, and what is parsed comes on top. */
-    private static final long HEAP_MEGABYTES = Runtime.getRuntime().maxMemory() / 8 >> 20;
+    private static final long HEAP_MEGABYTES = (Runtime.getRuntime().maxMemory() / 8) >> 20;
 
     private TextFiles() {}
 
