@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import bench.core.format.ResultJson;
-import bench.core.result.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,7 +43,10 @@ final class Bench implements AutoCloseable {
                 .redirectError(err.toFile());
         builder.environment().put("BENCH_OPTS", "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")));
         // Tests assert counts, and most of their time is JVMs starting. This halves it.
-        builder.environment().put(QUICK_START, "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch");
+        builder.environment()
+                .put(
+                        QUICK_START,
+                        "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch -XX:-PrintWarnings -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote");
         process = builder.start();
     }
 
@@ -136,9 +137,8 @@ final class Bench implements AutoCloseable {
         return read(err).replaceAll("(?m)^Picked up " + QUICK_START + ".*\n", "");
     }
 
-    Result result(String name) throws IOException {
-        return ResultJson.MAPPER.readValue(
-                folder.resolve("out").resolve(name + ".json").toFile(), Result.class);
+    Saved result(String name) throws IOException {
+        return Saved.read(folder.resolve("out").resolve(name + ".json"));
     }
 
     static String read(Path file) {

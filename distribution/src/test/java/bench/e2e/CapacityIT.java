@@ -2,7 +2,8 @@ package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.core.input.ResultFile;
+import bench.core.io.ResultFile;
+import bench.core.result.Details;
 import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ class CapacityIT {
                 folder,
                 3,
                 "capacity --out out --partitions 1 --processing-time 5ms --rate 120 --warmup 3s --duration 1s --hold 3s --expect due-read.p50<50ms --expect rate>1000");
-        Result result = bench.result("client-1");
+        Saved result = bench.result("client-1");
         assertThat(result.kind()).isEqualTo("capacity");
         assertThat(result.capacity().rate()).isBetween(100L, 201L);
         assertThat(result.capacity().lowestMissed())
@@ -59,7 +60,7 @@ class CapacityIT {
             Thread.sleep(4500);
             Bench.signal("INT", bench.handle());
 
-            Result.OutputCounts outputs = bench.exits(130).result("kstreams-1").outputs();
+            Details.OutputCounts outputs = bench.exits(130).result("kstreams-1").outputs();
             assertThat(outputs.pending()).isPositive();
             assertThat(outputs.missing()).isZero();
         }

@@ -3,7 +3,7 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import bench.core.format.ResultJson;
+import bench.core.io.ResultJson;
 import bench.core.result.SpanStats;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -2,7 +2,6 @@ package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +15,7 @@ class ContainerIT {
     void everyMessageIsReadOnceFromAContainer(@TempDir Path folder) throws IOException {
         Tools.need("a running Docker engine", DockerClientFactory.instance().isDockerAvailable());
         String image = System.getenv("BENCH_KAFKA_IMAGE");
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         "--kafka testcontainers --warmup 1s --messages 3000 --broker-property num.io.threads=3"
                                 + (image == null ? "" : " --kafka-image " + image))

@@ -3,10 +3,9 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import bench.core.format.ResultJson;
+import bench.core.io.ResultJson;
 import bench.core.result.Block;
 import bench.core.result.Counts;
-import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
@@ -53,7 +52,7 @@ class EnginesIT {
     @ParameterizedTest
     @MethodSource("all")
     void everyMessageIsReadOnce(String framework) throws IOException {
-        Result result = bench.result(framework + "-1");
+        Saved result = bench.result(framework + "-1");
         assertThat(result.counts()).isEqualTo(new Counts(1500, 1500, 0, 1500, 0, 0, 0, 0, List.of(500L, 500L, 500L)));
         assertThat(result.spans())
                 .containsOnlyKeys(
@@ -82,7 +81,7 @@ class EnginesIT {
                     .isSorted();
             assertThat(row[5]).as("append").isBetween(row[4] / 1000, row[6] / 1000);
         });
-        Result result = bench.result(framework + "-1");
+        Saved result = bench.result(framework + "-1");
         assertThat(result.headline().orElseThrow().mean())
                 .isCloseTo(
                         rows.stream()

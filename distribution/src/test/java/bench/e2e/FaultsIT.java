@@ -3,7 +3,6 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +20,7 @@ class FaultsIT {
     @TempDir
     Path folder;
 
-    private static void assertInvalid(Result result, String code, String... words) {
+    private static void assertInvalid(Saved result, String code, String... words) {
         assertThat(result.verdict().summary()).isEqualTo("invalid (" + code + ")");
         assertThat(result.verdict().findings().get(0).message()).contains(words);
     }
@@ -85,7 +84,7 @@ class FaultsIT {
                     .toList()) {
                 Bench.signal("INT", process);
             }
-            Result result = bench.exits(130).result("client-1");
+            Saved result = bench.exits(130).result("client-1");
             assertInvalid(result, "interrupted", "measuring");
             assertThat(result.counts().read()).isPositive();
             assertThat(result.counts().missing()).isZero();
@@ -118,7 +117,7 @@ class FaultsIT {
             one.exits(0);
             two.exits(0);
             assertThat(List.of(one.result("client-1"), one.result("client-2")))
-                    .extracting(Result::counts)
+                    .extracting(Saved::counts)
                     .extracting("read", "duplicate")
                     .containsOnly(org.assertj.core.groups.Tuple.tuple(900L, 0L));
         }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.result.Counts;
 import bench.core.result.Interval;
-import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -19,7 +18,7 @@ class KnownAnswersIT {
     @TempDir
     Path folder;
 
-    private static double mean(Result result, String span) {
+    private static double mean(Saved result, String span) {
         return result.spans().get(span).mean();
     }
 
@@ -34,7 +33,7 @@ class KnownAnswersIT {
             Bench.signal("STOP", broker);
             Thread.sleep(2000);
             Bench.signal("CONT", broker);
-            Result result = bench.exits(0).result("client-1");
+            Saved result = bench.exits(0).result("client-1");
             assertThat(result.spans().get("due-read").p99()).isBetween(1700.0, 2800.0);
             assertThat(result.spans().get("due-read").p90()).isGreaterThan(800);
             assertThat(result.counts()).extracting("read", "missing").containsExactly(10_000L, 0L);
@@ -48,7 +47,7 @@ class KnownAnswersIT {
 
     @Test
     void fetchWaitShowsInCommitRead() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         RUN + "--consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=40")
                 .result("client-1");
@@ -58,7 +57,7 @@ class KnownAnswersIT {
 
     @Test
     void fetchWaitIsFetchInTheBreakdown() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         "--rate 500 --warmup 2s --duration 2s --consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=100")
                 .result("client-1");
@@ -69,7 +68,7 @@ class KnownAnswersIT {
     /** One reader has two partitions and falls behind, and the other keeps up. */
     @Test
     void pipelineThatFallsBehindInSomePartitionsIsSaturated() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         "--workload pipeline --rate 300 --warmup 0s --duration 4s --parallelism 2 --processing-time 7ms")
                 .result("client-1");
@@ -79,7 +78,7 @@ class KnownAnswersIT {
 
     @Test
     void lingerShowsInPublish() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder, RUN + "--producer-property linger.ms=40 --producer-property batch.size=1000000")
                 .result("client-1");
         assertThat(mean(result, "sent-commit")).isBetween(16.0, 32.0);
@@ -90,7 +89,7 @@ class KnownAnswersIT {
 
     @Test
     void slowReplicationShowsInCommitEvenWithAcksOne() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         RUN
                                 + "--broker-count 3 --replicas 3 --producer-property acks=1 --broker-property replica.fetch.min.bytes=10000000 --broker-property replica.fetch.wait.max.ms=40")
@@ -102,7 +101,7 @@ class KnownAnswersIT {
 
     @Test
     void slowProcessingSaturatesAndShowsInCatchUp() throws IOException {
-        Result result = Bench.run(folder, "--rate 1000 --warmup 0s --duration 3s --partitions 1 --processing-time 2ms")
+        Saved result = Bench.run(folder, "--rate 1000 --warmup 0s --duration 3s --partitions 1 --processing-time 2ms")
                 .result("client-1");
         assertThat(result.verdict().summary()).startsWith("suspect (saturated");
         assertThat(result.breakdown().catchUp()).isGreaterThan(1000).isGreaterThan(0.9 * mean(result, "commit-read"));
@@ -122,7 +121,7 @@ class KnownAnswersIT {
 
     @Test
     void droppedAndDoubledSamplesAreBothFound() throws IOException {
-        Result result = Bench.finish(
+        Saved result = Bench.finish(
                         folder,
                         1,
                         "run --out out --rate 1000 --warmup 0s --messages 900 " + FaultyEngine.install(folder)

@@ -3,7 +3,6 @@ package bench.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -81,7 +80,7 @@ class ObserveIT {
 
     @Test
     void knownDelayIsFoundByJsonFieldsAgainstARepeatedKey() throws Exception {
-        Result result = observe("fields", false, "--input-key firstName,lastName --duration 5s")
+        Saved result = observe("fields", false, "--input-key firstName,lastName --duration 5s")
                 .result("observed-1");
         assertThat(result.headlineSpan()).isEqualTo("append-output");
         assertThat(result.headline().orElseThrow().min()).isGreaterThanOrEqualTo(DelayJob.DELAY_MILLIS);
@@ -91,7 +90,7 @@ class ObserveIT {
     @Test
     void copiedTimestampsAreNoticedAndCtrlCSavesAnOrdinaryResult() throws Exception {
         Bench bench = observe("copied", true, "--input-key header:id --output-key header:id");
-        Result result = bench.result("observed-1");
+        Saved result = bench.result("observed-1");
         assertThat(result.verdict().summary()).startsWith("suspect").contains("copied-timestamp");
         assertThat(bench.stdout()).contains("--output-time arrival");
         assertThat(result.spans()).containsOnlyKeys("append-seen", "arrival-seen");
@@ -132,7 +131,7 @@ class ObserveIT {
                 Thread.sleep(3500);
                 Bench.signal("CONT", kafka.process());
 
-                Result result = bench.exits(0).result("observed-1");
+                Saved result = bench.exits(0).result("observed-1");
                 assertThat(result.verdict().summary()).startsWith("suspect (stalled");
                 assertThat(result.cores().busy()).isNotNull();
             } finally {

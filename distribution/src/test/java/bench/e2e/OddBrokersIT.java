@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
-import bench.core.result.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,7 +52,7 @@ class OddBrokersIT {
                     folder,
                     run
                             + " --warmup 3s --duration 2s --consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=40");
-            Result result = bench.result("client-1");
+            Saved result = bench.result("client-1");
             assertThat(result.clock().uncertainty()).isLessThan(3);
             assertThat(result.clock().correction())
                     .isCloseTo(5000, within(result.clock().uncertainty() + 0.001));

@@ -1,13 +1,8 @@
 package bench.e2e;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.result.Interval;
-import bench.core.result.Result;
-import bench.core.scenario.CapacitySettings;
-import bench.core.scenario.Settings;
-import bench.core.scenario.WorkloadSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +81,7 @@ class OptionsIT {
 
     @Test
     void unthrottledProducersShareThePartitionsEqually() throws IOException {
-        Result result = Bench.run(
+        Saved result = Bench.run(
                         folder,
                         "--rate max --messages 100k --warmup 0s --producers 4 --partitions 4 --producer-property acks=0")
                 .result("client-1");
@@ -96,7 +91,7 @@ class OptionsIT {
 
     @Test
     void strictFailsASuspectRun() throws IOException {
-        Result result = Bench.finish(
+        Saved result = Bench.finish(
                         folder, 1, "run --out out --strict --max-warmup 1s --messages 500 --arrivals poisson")
                 .result("client-1");
         assertThat(result.verdict().summary()).startsWith("suspect").contains("unsettled", "few-samples");
@@ -105,20 +100,5 @@ class OptionsIT {
                 .extracting(Interval::phase)
                 .startsWith("warmup")
                 .endsWith("measure");
-    }
-
-    @Test
-    void manualNamesEveryOption() throws IOException {
-        try (Stream<Path> pages = Files.list(Bench.CHECKOUT.resolve("docs"))) {
-            assertThat(pages.map(Bench::read).collect(joining()))
-                    .contains(Stream.of(
-                                    Settings.RUN,
-                                    WorkloadSettings.THROUGHPUT,
-                                    WorkloadSettings.OBSERVE,
-                                    CapacitySettings.CAPACITY)
-                            .flatMap(List::stream)
-                            .map(setting -> "`" + setting.flag())
-                            .toList());
-        }
     }
 }

@@ -2,7 +2,7 @@ package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.runner.Installation;
+import bench.runner.process.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

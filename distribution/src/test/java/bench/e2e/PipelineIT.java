@@ -3,9 +3,9 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import bench.core.input.ResultFile;
+import bench.core.io.ResultFile;
 import bench.core.result.Block;
-import bench.core.result.Result;
+import bench.core.result.Details;
 import bench.core.result.SpanStats;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,8 +21,8 @@ class PipelineIT {
     Path folder;
 
     private void assertEveryAgeSeenOnce(Bench bench, String framework) throws IOException {
-        Result result = bench.result(framework + "-1");
-        assertThat(result.outputs()).as(framework).isEqualTo(new Result.OutputCounts(1000, 0, 0, 0, 0));
+        Saved result = bench.result(framework + "-1");
+        assertThat(result.outputs()).as(framework).isEqualTo(new Details.OutputCounts(1000, 0, 0, 0, 0));
         assertThat(result.spans()).containsKeys("append-output", "append-seen", "commit-seen", "due-seen");
         assertThat(result.headlineSpan()).isEqualTo("commit-seen");
         assertThat(Block.total(result.blocks()).orElseThrow().average())
@@ -59,12 +59,12 @@ class PipelineIT {
 
     @Test
     void wrongAndMissingOutputsMakeTheRunInvalid() throws IOException {
-        Result result = Bench.finish(
+        Saved result = Bench.finish(
                         folder,
                         1,
                         "run --out out --stall-timeout 4s " + RUN + FaultyEngine.install(folder) + "bad-outputs")
                 .result("faulty-1");
-        assertThat(result.outputs()).isEqualTo(new Result.OutputCounts(999, 0, 1, 1, 0));
+        assertThat(result.outputs()).isEqualTo(new Details.OutputCounts(999, 0, 1, 1, 0));
         assertThat(result.verdict().summary()).startsWith("invalid (wrong-output, missing");
     }
 }

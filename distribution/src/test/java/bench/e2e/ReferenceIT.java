@@ -3,24 +3,21 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import bench.core.compare.Group;
-import bench.core.format.ResultJson;
-import bench.core.input.ResultFile;
-import bench.core.input.SavedFork;
-import bench.core.result.Result;
-import bench.core.scenario.CapacitySettings;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.ScenarioRules;
-import bench.core.scenario.Setting;
-import bench.core.scenario.Settings;
-import bench.core.scenario.WorkloadSettings;
-import bench.core.sweep.SavedScenario;
-import bench.core.sweep.ScenarioFile;
+import bench.core.io.ResultFile;
+import bench.core.io.ResultJson;
+import bench.core.io.SavedScenario;
+import bench.core.io.ScenarioFile;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Subcommand;
+import bench.core.stats.Group;
+import bench.core.stats.SavedFork;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -28,14 +25,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The scenarios that ship, and the reference results, which are the fixtures of format version 1. */
+/** The scenarios that ship, and the reference results. */
 class ReferenceIT {
     private static final Path REFERENCE = Bench.CHECKOUT.resolve("results/reference");
 
     @TempDir
     Path folder;
 
-    private static List<Path> files(Path below, String ending) throws IOException {
+    static List<Path> files(Path below, String ending) throws IOException {
         try (Stream<Path> tree = Files.walk(below)) {
             return tree.filter(file -> file.toString().endsWith(ending))
                     .sorted()
@@ -109,25 +106,18 @@ class ReferenceIT {
                         .isCloseTo(expected, withinPercentage(0.01)));
     }
 
+    static void assertRepeats(Path file) {
+        SavedFork fork = ResultFile.read(file);
+        Subcommand command = Subcommand.valueOf(fork.command().toUpperCase(Locale.ROOT));
+        Scenario again = ScenarioRules.resolve(SavedScenario.read(file, command).scenario(command));
+        assertThat(Group.differingSettings(again.toJson(), fork.scenario()))
+                .as(file.toString())
+                .isEmpty();
+    }
+
     @Test
     void savedScenariosRepeatAsTheyRan() throws IOException {
-        for (Path file : files(REFERENCE, "-1.json")) {
-            SavedFork fork = ResultFile.read(file);
-            String command = fork.kind().equals(Result.LATENCY) ? "run" : fork.kind();
-            List<Setting<?>> settings = Map.of(
-                            "run",
-                            Settings.RUN,
-                            "throughput",
-                            WorkloadSettings.THROUGHPUT,
-                            "capacity",
-                            CapacitySettings.CAPACITY)
-                    .get(command);
-            Scenario again = ScenarioRules.resolve(
-                    SavedScenario.read(file, command, settings).scenario(command, settings));
-            assertThat(Group.differingSettings(again.toJson(), fork.scenario()))
-                    .as(file.toString())
-                    .isEmpty();
-        }
+        files(REFERENCE, "-1.json").forEach(ReferenceIT::assertRepeats);
         assertThat(files(REFERENCE, ".yaml"))
                 .isNotEmpty()
                 .allSatisfy(

@@ -7,8 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import bench.api.internal.Wire;
-import bench.core.format.ResultJson;
-import bench.core.result.Result;
+import bench.core.io.ResultJson;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -56,7 +55,7 @@ class RemoteEnginesIT {
         return "run --out out --rate 300 --warmup 0s --partitions 2 --bootstrap-server " + kafka.address() + " " + more;
     }
 
-    private static void assertReadOnAClockThatIsOff(Result result, double offsetMillis) {
+    private static void assertReadOnAClockThatIsOff(Saved result, double offsetMillis) {
         assertThat(result.counts()).extracting("read", "missing", "duplicate").containsExactly(900L, 0L, 0L);
         assertThat(result.remoteClocks())
                 .singleElement()

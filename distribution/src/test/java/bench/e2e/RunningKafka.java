@@ -1,15 +1,14 @@
 package bench.e2e;
 
+import bench.core.Clock;
 import bench.core.Secrets;
-import bench.core.format.ResultFolder;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.ScenarioRules;
-import bench.core.scenario.Settings;
-import bench.runner.Installation;
-import bench.runner.Progress;
-import bench.runner.Workshop;
-import bench.runner.cluster.Cluster;
-import bench.runner.process.Children;
+import bench.core.io.ResultFolder;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Subcommand;
+import bench.runner.fork.Forks;
+import bench.runner.kafka.Cluster;
+import bench.runner.process.Progress;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,21 +23,18 @@ import org.apache.kafka.clients.admin.GroupListing;
 
 /** A real broker that is there before and after a run, as a user's would be. */
 final class RunningKafka implements AutoCloseable {
-    private final Children children;
+    private final Forks forks;
     private final Cluster cluster;
     final Admin admin;
 
     RunningKafka(Path folder, Map<String, List<String>> settings) {
-        Supervisor supervisor = new Supervisor();
-        children = new Children(supervisor, new Secrets(), false, Optional.empty());
-        Workshop workshop = new Workshop(
-                Installation.current(),
-                ResultFolder.open(Optional.of(folder)),
-                supervisor,
-                children,
+        Scenario scenario = ScenarioRules.resolve(Scenario.of(Subcommand.RUN, settings));
+        forks = new Forks(
+                new Supervisor(Clock.SYSTEM, new Progress() {}),
                 new Secrets(),
-                new Progress() {});
-        cluster = Cluster.start(ScenarioRules.resolve(new Scenario(Settings.RUN, settings)), workshop);
+                ResultFolder.open(Optional.of(folder)),
+                scenario);
+        cluster = forks.cluster(scenario);
         admin = Admin.create(config());
     }
 
@@ -67,7 +63,6 @@ final class RunningKafka implements AutoCloseable {
     @Override
     public void close() throws IOException {
         admin.close();
-        cluster.close();
-        children.close();
+        forks.close();
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.api.internal.Threads;
 import bench.core.result.Counts;
-import bench.core.result.Result;
+import bench.core.result.Details;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -178,11 +178,11 @@ class SecuredClusterIT {
             running.set(false);
             others.join();
             for (String framework : EnginesIT.ALL) {
-                Result result = bench.result(framework + "-1");
+                Saved result = bench.result(framework + "-1");
                 assertThat(result.counts())
                         .as(framework)
                         .isEqualTo(new Counts(300, 300, 0, 300, 0, 0, 0, 0, List.of(150L, 150L)));
-                assertThat(result.outputs()).as(framework).isEqualTo(new Result.OutputCounts(300, 0, 0, 0, 0));
+                assertThat(result.outputs()).as(framework).isEqualTo(new Details.OutputCounts(300, 0, 0, 0, 0));
                 assertThat(result.spans()).doesNotContainKeys("append-read", "append-output");
             }
             assertThat(bench.stderr()).contains("no append-read").doesNotContain("Could not");

@@ -3,9 +3,7 @@ package bench.e2e;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.core.input.Inputs;
-import bench.core.input.ResultFile;
-import bench.core.result.Result;
+import bench.core.io.ResultPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +17,7 @@ class SweepIT {
     Path folder;
 
     private List<String> forks() throws IOException {
-        return Inputs.ownResultsIn(folder.resolve("out")).sides().get(0).forks().stream()
+        return ResultPaths.ownResultsIn(folder.resolve("out")).sides().get(0).forks().stream()
                 .map(fork -> folder.resolve("out").relativize(fork.file()) + (fork.invalid() ? " invalid" : ""))
                 .toList();
     }
@@ -62,8 +60,8 @@ class SweepIT {
     }
 
     private void assertRepeats(Path saved) throws IOException {
-        Result first = ResultFile.read(saved).result();
-        Result again = Bench.run(folder, "--forks 1 --from", saved.toString()).result("client-1");
+        Saved first = Saved.read(saved);
+        Saved again = Bench.run(folder, "--forks 1 --from", saved.toString()).result("client-1");
         assertThat(again.scenario())
                 .usingRecursiveComparison()
                 .ignoringFields("forks")

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import bench.core.result.Counts;
-import bench.core.result.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -65,7 +64,7 @@ class ThroughputIT {
         Bench bench = throughput(
                 "--framework client,spark-microbatch --partitions 1 --messages 500 --warmup-messages 100 --processing-time 4ms --price-per-hour 0.36 --expect rate>10");
         for (String framework : List.of("client-1", "spark-microbatch-1")) {
-            Result result = bench.result(framework);
+            Saved result = bench.result(framework);
             assertThat(result.rate().achieved()).isBetween(125.0, 250.0);
             assertThat(result.throughput().megabytesPerSecond())
                     .isCloseTo(result.rate().achieved() * 200 / 1e6, withinPercentage(0.01));
@@ -130,7 +129,7 @@ class ThroughputIT {
                         return !bench.handle().isAlive();
                     });
             assertThat(bytes.getMax()).as("of 100 MB sent").isBetween(1L, 80_000_000L);
-            Result result = bench.exits(0).result("client-1");
+            Saved result = bench.exits(0).result("client-1");
             assertThat(result.counts().read()).isEqualTo(1000);
             assertThat(result.environment().get("engineJvmFlags"))
                     .asString()

@@ -2,7 +2,6 @@ package bench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import bench.core.result.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,7 +55,7 @@ class UsersClusterIT {
                 folder,
                 "--framework client,kstreams,spark-dstream --warmup 0s --messages 900 --bootstrap-server "
                         + kafka.address());
-        Result result = bench.result("kstreams-1");
+        Saved result = bench.result("kstreams-1");
         assertThat(result.counts().read()).isEqualTo(900);
         assertThat(result.headlineSpan()).isEqualTo("append-read");
         assertThat(result.spans()).doesNotContainKeys("commit-read", "sent-commit");

@@ -1,6 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.CapacitySettings;
+import bench.core.spec.Subcommand;
 import picocli.CommandLine.Command;
 
 /** {@code bench capacity}. */
@@ -16,6 +16,6 @@ import picocli.CommandLine.Command;
         })
 final class CapacityCommand extends RepeatableCommand {
     CapacityCommand(Terminal terminal) {
-        super(terminal, CapacitySettings.CAPACITY);
+        super(terminal, Subcommand.CAPACITY);
     }
 }

@@ -1,14 +1,14 @@
 package bench.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import bench.core.Table;
 import bench.core.Text;
-import bench.core.compare.Median;
 import bench.core.result.Capacity;
+import bench.core.result.CapacityResult;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
-import bench.core.scenario.Settings;
+import bench.core.result.ThroughputResult;
+import bench.core.spec.Settings;
+import bench.core.stats.Median;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -26,21 +26,23 @@ final class FinalTable {
 
     static List<String> of(List<Result> results) {
         return switch (results.get(0).kind()) {
-            case Result.THROUGHPUT -> throughput(results);
-            case Result.CAPACITY -> capacity(results);
+            case Result.THROUGHPUT ->
+                throughput(results.stream().map(ThroughputResult.class::cast).toList());
+            case Result.CAPACITY ->
+                capacity(results.stream().map(CapacityResult.class::cast).toList());
             default -> latency(results);
         };
     }
 
-    private static List<String> capacity(List<Result> results) {
+    private static List<String> capacity(List<CapacityResult> results) {
         return table(
                 List.of("<capacity", "messages/s", "missed at", "<limit"),
                 results,
-                result -> requireNonNull(result.capacity()).rate() == 0
+                result -> result.capacity().rate() == 0
                         ? Double.NaN
-                        : (double) -requireNonNull(result.capacity()).rate(),
+                        : (double) -result.capacity().rate(),
                 result -> {
-                    Capacity found = requireNonNull(result.capacity());
+                    Capacity found = result.capacity();
                     return List.of(
                             found.rate() > 0
                                     ? Text.count(found.rate())
@@ -52,7 +54,7 @@ final class FinalTable {
 
     private static List<String> latency(List<Result> results) {
         String span = results.stream()
-                .map(Result::headlineSpan)
+                .map(result -> result.latencies().headlineSpan())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse("latency");
@@ -68,46 +70,42 @@ final class FinalTable {
                             ? Collections.nCopies(5, "-").stream()
                             : DoubleStream.of(stats.mean(), stats.p50(), stats.p99(), stats.p999(), stats.max())
                                     .mapToObj(Text::millis);
-                    return Stream.concat(
-                                    times, Stream.of(Text.count(result.rate().achieved())))
+                    return Stream.concat(times, Stream.of(Text.count(result.achievedRate())))
                             .toList();
                 });
     }
 
     /** The ratio is to the median of the plain client's forks. */
-    private static List<String> throughput(List<Result> results) {
+    private static List<String> throughput(List<ThroughputResult> results) {
         double[] plain = results.stream()
-                .filter(result -> result.framework().equals(Settings.FRAMEWORK.byDefault())
+                .filter(result -> result.origin().framework().equals(Settings.FRAMEWORK.byDefault())
                         && !result.verdict().invalid())
-                .mapToDouble(result -> result.rate().achieved())
+                .mapToDouble(result -> result.achievedRate())
                 .toArray();
         return table(
                 List.of("<throughput", "messages/s", "MB/s", "ratio to client", "M per cent"),
                 results,
-                result -> -result.rate().achieved(),
+                result -> -result.achievedRate(),
                 result -> {
-                    Result.Yield figures = requireNonNull(result.throughput());
+                    ThroughputResult.Yield figures = result.throughput();
                     return List.of(
-                            Text.count(result.rate().achieved()),
+                            Text.count(result.achievedRate()),
                             Text.format("%.1f", figures.megabytesPerSecond()),
                             plain.length == 0 || result.verdict().invalid()
                                     ? "-"
                                     : Text.format(
                                             "%.2f",
-                                            result.rate().achieved()
+                                            result.achievedRate()
                                                     / Median.of(plain).median()),
                             figures.millionsPerCent() == null ? "-" : Text.format("%.2f", figures.millionsPerCent()));
                 });
     }
 
-    private static List<String> table(
-            List<String> titles,
-            List<Result> results,
-            ToDoubleFunction<Result> lowerIsBetter,
-            Function<Result, List<String>> cells) {
-        Predicate<Result> ranked =
+    private static <R extends Result> List<String> table(
+            List<String> titles, List<R> results, ToDoubleFunction<R> lowerIsBetter, Function<R, List<String>> cells) {
+        Predicate<R> ranked =
                 result -> result.verdict().rankable() && !Double.isNaN(lowerIsBetter.applyAsDouble(result));
-        List<Result> ordered = Stream.concat(
+        List<R> ordered = Stream.concat(
                         results.stream().filter(ranked).sorted(Comparator.comparingDouble(lowerIsBetter)),
                         results.stream().filter(ranked.negate()))
                 .toList();
@@ -115,11 +113,9 @@ final class FinalTable {
                 .flatMap(List::stream)
                 .toList());
         for (int index = 0; index < ordered.size(); index++) {
-            Result result = ordered.get(index);
+            R result = ordered.get(index);
             table.add(Stream.of(
-                            List.of(
-                                    ranked.test(result) ? Integer.toString(index + 1) : "-",
-                                    result.framework() + "-" + result.fork()),
+                            List.of(ranked.test(result) ? Integer.toString(index + 1) : "-", result.name()),
                             cells.apply(result),
                             List.of(
                                     Summary.cpuMicros(result),

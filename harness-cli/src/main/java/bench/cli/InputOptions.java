@@ -1,10 +1,10 @@
 package bench.cli;
 
 import bench.core.UsageError;
-import bench.core.compare.Comparison;
-import bench.core.input.Inputs;
+import bench.core.io.ResultPaths;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
+import bench.core.stats.Comparison;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +50,6 @@ final class InputOptions {
                                                 UsageError.must("--metric", "be one of " + Statistic.labels(), name))),
                         moreMetrics.stream())
                 .toList();
-        return Comparison.of(Inputs.read(paths), span, tested);
+        return Comparison.of(ResultPaths.read(paths), span, tested);
     }
 }

@@ -3,8 +3,9 @@ package bench.cli;
 import bench.api.internal.Causes;
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.sweep.Options;
-import bench.runner.Installation;
+import bench.core.spec.Options;
+import bench.runner.engine.EngineCatalog;
+import bench.runner.process.Installation;
 import bench.runner.process.RunFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
@@ -112,7 +113,7 @@ public final class Main {
     private static String[] version() {
         return Stream.concat(
                         Stream.of("bench " + Installation.version()),
-                        Installation.current().engines(List.of()).engines().stream()
+                        EngineCatalog.installed(List.of()).engines().stream()
                                 .map(engine -> "  " + engine.name() + " " + engine.value("version")))
                 .toArray(String[]::new);
     }

@@ -2,15 +2,13 @@ package bench.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.core.result.Result;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.Setting;
-import bench.runner.Workshop;
+import bench.core.spec.Scenario;
+import bench.core.spec.Subcommand;
+import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,38 +17,37 @@ import picocli.CommandLine.Spec;
 /** A command whose options are declared settings, and which measures in a session. */
 abstract class MeasuringCommand implements Callable<Integer> {
     final Terminal terminal;
-    final List<Setting<?>> settings;
+    final Subcommand command;
 
     @Spec
     @Nullable
     CommandSpec spec;
 
-    MeasuringCommand(Terminal terminal, List<Setting<?>> settings) {
+    MeasuringCommand(Terminal terminal, Subcommand command) {
         this.terminal = terminal;
-        this.settings = settings;
+        this.command = command;
     }
 
     /** Checks the scenario, and returns the work. Nothing has been started or written yet. */
-    abstract Consumer<Workshop> prepare(Scenario scenario);
+    abstract Session.Work prepare(Scenario scenario, Supervisor supervisor);
 
-    Scenario scenario(String command, Map<String, List<String>> typed) {
-        return new Scenario(settings, typed);
+    Scenario scenario(Map<String, List<String>> typed) {
+        return Scenario.of(command, typed);
     }
 
     CommandLine commandLine() {
-        return ScenarioOptions.command(this, settings);
+        return ScenarioOptions.command(this, command.settings());
     }
 
     @Override
     public Integer call() throws IOException {
-        CommandSpec own = requireNonNull(spec);
-        Scenario scenario = scenario(own.name(), ScenarioOptions.typed(own, settings));
+        Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command.settings()));
         Session session = new Session(terminal, scenario);
-        List<Result> results = session.conduct(List.of(), prepare(session.adopt(scenario)));
-        if (results.size() > 1) {
+        int exitCode = session.conduct(List.of(), prepare(session.adopt(scenario), session.supervisor));
+        if (session.results.size() > 1) {
             terminal.result(List.of(""));
-            terminal.result(FinalTable.of(results));
+            terminal.result(FinalTable.of(session.results));
         }
-        return session.exitCode(results);
+        return exitCode;
     }
 }

@@ -1,10 +1,10 @@
 package bench.cli;
 
-import bench.core.scenario.Scenario;
-import bench.core.scenario.WorkloadSettings;
-import bench.runner.Observer;
-import bench.runner.Workshop;
-import java.util.function.Consumer;
+import bench.core.spec.Scenario;
+import bench.core.spec.Subcommand;
+import bench.runner.experiment.Experiments;
+import bench.runner.fork.Observer;
+import bench.runner.process.Supervisor;
 import picocli.CommandLine.Command;
 
 /** {@code bench observe}. */
@@ -20,11 +20,12 @@ import picocli.CommandLine.Command;
         })
 final class ObserveCommand extends MeasuringCommand {
     ObserveCommand(Terminal terminal) {
-        super(terminal, WorkloadSettings.OBSERVE);
+        super(terminal, Subcommand.OBSERVE);
     }
 
     @Override
-    Consumer<Workshop> prepare(Scenario scenario) {
-        return new Observer(scenario)::run;
+    Session.Work prepare(Scenario given, Supervisor supervisor) {
+        Scenario scenario = Observer.check(given);
+        return (forks, folder) -> Experiments.observe(forks, scenario);
     }
 }

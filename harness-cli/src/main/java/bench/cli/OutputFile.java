@@ -3,7 +3,7 @@ package bench.cli;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
-import bench.core.format.ResultFolder;
+import bench.core.io.ResultFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package bench.cli;
 
+import bench.core.Clock;
 import bench.core.Text;
-import bench.core.format.ForkFiles;
+import bench.core.io.ForkFiles;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
-import bench.runner.Progress;
+import bench.runner.process.Progress;
 import bench.runner.process.Stopwatch;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +19,17 @@ final class ProgressView implements Progress {
     private static final int STALE_AFTER = 2;
 
     private final Terminal terminal;
-    private final BiConsumer<Result, ForkFiles> afterFork;
+    private final Consumer<Result> afterFork;
     private final Consumer<String> afterFailure;
-    private final Stopwatch inPhase = new Stopwatch();
+    private final Stopwatch inPhase;
     private int updates;
     private @Nullable SpanStats lastLatency;
     private int repeats;
 
-    ProgressView(Terminal terminal, BiConsumer<Result, ForkFiles> afterFork, Consumer<String> afterFailure) {
+    ProgressView(Terminal terminal, Clock clock, Consumer<Result> afterFork, Consumer<String> afterFailure) {
         this.afterFailure = afterFailure;
         this.terminal = terminal;
+        this.inPhase = new Stopwatch(clock);
         this.afterFork = afterFork;
     }
 
@@ -85,7 +86,7 @@ final class ProgressView implements Progress {
 
     @Override
     public void finished(Result result, ForkFiles files) {
-        afterFork.accept(result, files);
+        afterFork.accept(result);
         terminal.result(Summary.of(result, files));
         if (result.verdict().invalid()) {
             terminal.error(result.title() + " is invalid: "

@@ -1,19 +1,18 @@
 package bench.cli;
 
-import bench.core.scenario.ClusterSettings;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.Setting;
-import bench.core.scenario.Settings;
-import bench.core.sweep.Options;
-import bench.core.sweep.SavedScenario;
-import bench.runner.Installation;
-import bench.runner.Plan;
-import bench.runner.Study;
-import bench.runner.Workshop;
+import bench.core.io.SavedScenario;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Options;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
+import bench.producers.PayloadFile;
+import bench.runner.experiment.Study;
+import bench.runner.fork.Plan;
+import bench.runner.process.Supervisor;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -31,22 +30,22 @@ abstract class RepeatableCommand extends MeasuringCommand {
     @Nullable
     Path from;
 
-    RepeatableCommand(Terminal terminal, List<Setting<?>> settings) {
-        super(terminal, settings);
+    RepeatableCommand(Terminal terminal, Subcommand command) {
+        super(terminal, command);
     }
 
     @Override
-    Scenario scenario(String command, Map<String, List<String>> typed) {
-        Scenario alone = super.scenario(command, typed);
+    Scenario scenario(Map<String, List<String>> typed) {
+        Scenario alone = super.scenario(typed);
         if (from == null) {
             return alone;
         }
         // Another file's login must not go to the saved address.
-        Options saved = SavedScenario.read(from, command, settings)
+        Options saved = SavedScenario.read(from, command)
                 .without(key ->
                         key.equals(Settings.BOOTSTRAP_SERVER.name()) && alone.has(ClusterSettings.COMMAND_CONFIG));
-        Scenario scenario = Options.of(typed).over(saved).scenario(command, settings);
-        settings.stream()
+        Scenario scenario = Options.of(typed).over(saved).scenario(command);
+        command.settings().stream()
                 .filter(setting -> scenario.has(setting)
                         && !typed.containsKey(setting.name())
                         && WORTH_TELLING.matcher(setting.name()).matches())
@@ -56,12 +55,8 @@ abstract class RepeatableCommand extends MeasuringCommand {
     }
 
     @Override
-    Consumer<Workshop> prepare(Scenario scenario) {
-        Plan plan = Plan.of(scenario, Installation.current());
-        return workshop -> {
-            try (Study study = new Study(workshop)) {
-                study.run(plan);
-            }
-        };
+    Session.Work prepare(Scenario scenario, Supervisor supervisor) {
+        Study study = new Study(Plan.of(scenario, PayloadFile::read), plan -> 0);
+        return (forks, folder) -> study.run(supervisor, forks);
     }
 }

@@ -1,7 +1,7 @@
 package bench.cli;
 
 import bench.cli.report.Report;
-import bench.runner.Installation;
+import bench.runner.engine.EngineCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -48,8 +48,7 @@ final class ReportCommand implements Callable<Integer> {
         Optional<OutputFile> html = Optional.ofNullable(page == null && svg == null ? Path.of("report.html") : page)
                 .map(path -> new OutputFile("--out", path));
         Report report = new Report(
-                inputs.compare(List.of()),
-                Installation.current().engines(List.of()).names());
+                inputs.compare(List.of()), EngineCatalog.installed(List.of()).names());
         html.ifPresent(file -> terminal.result(List.of(file.write(report.html()).toString())));
         chart.ifPresent(file -> terminal.result(List.of(file.write(report.svg()).toString())));
         return ExitCode.DONE;

@@ -1,6 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.Settings;
+import bench.core.spec.Subcommand;
 import picocli.CommandLine.Command;
 
 /** {@code bench run}. */
@@ -20,6 +20,6 @@ import picocli.CommandLine.Command;
         })
 final class RunCommand extends RepeatableCommand {
     RunCommand(Terminal terminal) {
-        super(terminal, Settings.RUN);
+        super(terminal, Subcommand.RUN);
     }
 }

@@ -1,6 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.Setting;
+import bench.core.spec.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,19 +1,18 @@
 package bench.cli;
 
 import bench.cli.report.Report;
+import bench.core.Clock;
 import bench.core.UsageError;
-import bench.core.compare.Comparison;
-import bench.core.format.JUnitXml;
-import bench.core.format.ResultFolder;
-import bench.core.input.Inputs;
+import bench.core.io.JUnitXml;
+import bench.core.io.ResultFolder;
+import bench.core.io.ResultPaths;
 import bench.core.result.Result;
-import bench.core.scenario.ClusterSettings;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.Settings;
-import bench.runner.Installation;
-import bench.runner.Workshop;
-import bench.runner.cluster.CommandConfig;
-import bench.runner.process.Children;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.stats.Comparison;
+import bench.runner.engine.EngineCatalog;
+import bench.runner.fork.Forks;
+import bench.runner.kafka.CommandConfig;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,14 +21,24 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** What every measuring command does around its study: secrets, the result folder, logs, Ctrl-C and the exit code. */
 final class Session {
+    /** A command's own part. */
+    interface Work {
+        void run(Forks forks, Path folder);
+    }
+
+    final Supervisor supervisor;
+
+    /** Those that it carries on from, and those of the forks that have ended. */
+    final List<Result> results = new ArrayList<>();
+
+    private final List<String> failures = new ArrayList<>();
     private final Terminal terminal;
     private final Scenario scenario;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final Supervisor supervisor = new Supervisor();
+    private Optional<OutputFile> junit = Optional.empty();
 
     /** Comes before the checks, whose errors may quote a secret and whose libraries set up their logging. */
     Session(Terminal terminal, Scenario typed) {
@@ -38,6 +47,10 @@ final class Session {
         System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "HH:mm:ss.SSS");
         this.terminal = terminal;
         this.scenario = typed;
+        this.supervisor = new Supervisor(
+                Clock.SYSTEM,
+                new ProgressView(
+                        terminal, Clock.SYSTEM, result -> keep(results, result), failure -> keep(failures, failure)));
     }
 
     /** Returns what was typed with the settings of {@code --command-config}, and hides its secrets from now on. */
@@ -47,50 +60,41 @@ final class Session {
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }
 
-    /** Returns the results that it carries on from, and those of the forks that ended. */
-    List<Result> conduct(List<Result> earlier, Consumer<Workshop> work) throws IOException {
-        Optional<OutputFile> junit = scenario.find(Settings.JUNIT).map(path -> new OutputFile("--junit", path));
+    /** Returns the exit code. */
+    int conduct(List<Result> earlier, Work work) throws IOException {
+        junit = scenario.find(Settings.JUNIT).map(path -> new OutputFile("--junit", path));
         ResultFolder folder = ResultFolder.open(scenario.find(Settings.OUT));
         terminal.logTo(folder.newLog("coordinator"));
         CtrlC.interrupts(supervisor);
-        List<Result> results = new ArrayList<>(earlier);
-        List<String> failures = new ArrayList<>();
-        Runnable writeJunit = () ->
-                junit.ifPresent(file -> file.write(JUnitXml.write(results, failures, scenario.get(Settings.STRICT))));
-        if (!earlier.isEmpty()) {
-            writeJunit.run();
+        if (results.addAll(earlier)) {
+            writeJunit();
         }
-        ProgressView view = new ProgressView(
-                terminal,
-                (result, files) -> {
-                    results.add(result);
-                    writeJunit.run();
-                },
-                message -> {
-                    failures.add(message);
-                    writeJunit.run();
-                });
-        warnings.forEach(view::warn);
-        try (Children children = new Children(
-                supervisor,
-                terminal.secrets(),
-                scenario.get(Settings.VERBOSE),
-                scenario.find(ClusterSettings.ADVERTISE_HOST))) {
-            work.accept(new Workshop(Installation.current(), folder, supervisor, children, terminal.secrets(), view));
+        warnings.forEach(supervisor.progress()::warn);
+        try (Forks forks = new Forks(supervisor, terminal.secrets(), folder, scenario)) {
+            work.run(forks, folder.path());
         } finally {
             if (!results.isEmpty()) {
                 writeReport(folder.path());
             }
         }
-        return results;
+        return exitCode();
+    }
+
+    private <T> void keep(List<T> list, T outcome) {
+        list.add(outcome);
+        writeJunit();
+    }
+
+    private void writeJunit() {
+        junit.ifPresent(file -> file.write(JUnitXml.write(results, failures, scenario.get(Settings.STRICT))));
     }
 
     /** Of the whole folder, earlier runs included. The results are saved, so a report that cannot be made is only a warning. */
     private void writeReport(Path folder) {
         try {
             Report report = new Report(
-                    Comparison.of(Inputs.ownResultsIn(folder), null, List.of()),
-                    Installation.current().engines(List.of()).names());
+                    Comparison.of(ResultPaths.ownResultsIn(folder), null, List.of()),
+                    EngineCatalog.installed(List.of()).names());
             terminal.result(List.of(
                     "Report:    " + new OutputFile("--out", folder.resolve("report.html")).write(report.html())));
         } catch (UsageError e) {
@@ -98,15 +102,16 @@ final class Session {
         }
     }
 
-    int exitCode(List<Result> results) {
+    private int exitCode() {
         boolean strict = scenario.get(Settings.STRICT);
         if (supervisor.interrupted()) {
             return ExitCode.INTERRUPTED;
         }
-        if (!results.stream().allMatch(result -> result.verdict().passes(strict))) {
+        if (!failures.isEmpty()
+                || !results.stream().allMatch(result -> result.verdict().passes(strict))) {
             return ExitCode.FAILED;
         }
-        return results.stream().flatMap(result -> result.judged().stream()).allMatch(Result.Judged::met)
+        return results.stream().flatMap(result -> result.objectives().stream()).allMatch(Result.Judged::met)
                 ? ExitCode.DONE
                 : ExitCode.MISSED;
     }

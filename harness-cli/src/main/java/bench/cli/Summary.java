@@ -1,20 +1,22 @@
 package bench.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Table;
 import bench.core.Text;
-import bench.core.format.ForkFiles;
-import bench.core.format.ResultText;
+import bench.core.io.ForkFiles;
+import bench.core.io.ResultText;
 import bench.core.result.Breakdown;
 import bench.core.result.Capacity;
+import bench.core.result.CapacityResult;
+import bench.core.result.Details;
 import bench.core.result.JvmUsage;
+import bench.core.result.ObservedResult;
+import bench.core.result.Point;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
-import bench.core.scenario.Objective;
-import bench.core.sweep.Point;
+import bench.core.spec.Objective;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,12 +31,15 @@ final class Summary {
     static List<String> of(Result result, ForkFiles files) {
         List<String> lines = new ArrayList<>(List.of(
                 "",
-                (result.framework() + " " + result.environment().getOrDefault("frameworkVersion", "")).strip()
-                        + ", fork " + result.fork()
-                        + (result.point() == null ? "" : ", at " + new Point(result.point()).label())));
-        Capacity capacity = result.capacity();
-        lines.addAll(capacity == null ? measurement(result) : search(result, capacity));
-        result.judged().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
+                (result.origin().framework() + " "
+                                        + result.origin().environment().getOrDefault("frameworkVersion", ""))
+                                .strip()
+                        + ", fork " + result.origin().fork()
+                        + (result.origin().point().isEmpty()
+                                ? ""
+                                : ", at " + new Point(result.origin().point()).label())));
+        lines.addAll(result instanceof CapacityResult search ? search(result, search.capacity()) : measurement(result));
+        result.objectives().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
         lines.add("Verdict:   " + result.verdict().status());
         result.verdict().findings().forEach(finding -> lines.add("  " + finding.code() + ": " + finding.message()));
         lines.add("Files:     "
@@ -46,7 +51,7 @@ final class Summary {
 
     /** Latency against load, on the first objective's span. */
     private static List<String> search(Result result, Capacity capacity) {
-        String span = requireNonNull(Objective.firstOnLatency(result.scenario())
+        String span = requireNonNull(Objective.firstOnLatency(result.origin().scenario())
                         .orElseThrow()
                         .span())
                 .label();
@@ -72,18 +77,18 @@ final class Summary {
     private static List<String> measurement(Result result) {
         List<String> lines = new ArrayList<>();
         if (result.counts().sent() > 0) {
-            Long target = result.rate().target();
-            if (result.matching() == null) {
+            Long target = result.totals().rate().target();
+            if (!(result instanceof ObservedResult)) {
                 lines.add("Messages:  " + ResultText.counts(result.counts()));
             }
-            lines.add("Rate:      " + Text.count(result.rate().achieved()) + "/s"
+            lines.add("Rate:      " + Text.count(result.achievedRate()) + "/s"
                     + (target == null ? "" : " of " + Text.count(target) + "/s")
-                    + (result.warmup().seconds() == 0
+                    + (result.totals().warmup().seconds() == 0
                             ? ""
-                            : ", after " + result.warmup().seconds() + " s of warm-up"));
+                            : ", after " + result.totals().warmup().seconds() + " s of warm-up"));
         }
         ResultText.details(result).forEach((title, text) -> lines.add(Text.format("%-10s %s", title + ":", text)));
-        if ("CreateTime".equals(result.environment().get("inputTimestamps"))) {
+        if ("CreateTime".equals(result.origin().environment().get("inputTimestamps"))) {
             lines.add("Note:      the input topic has CreateTime, so append is the producer's own timestamp");
         }
         ResultText.totalLine(result).ifPresent(lines::add);
@@ -92,9 +97,10 @@ final class Summary {
             lines.addAll(ResultText.percentileTable(result));
             lines.add("");
         }
-        result.headline()
-                .ifPresent(span -> lines.add("Headline:  " + result.headlineSpan() + " p50 " + Text.millis(span.p50())
-                        + " ms, p99 " + Text.millis(span.p99()) + " ms"));
+        Optional.ofNullable(result.latencies().headlineSpan())
+                .map(result.spans()::get)
+                .ifPresent(span -> lines.add("Headline:  " + result.latencies().headlineSpan() + " p50 "
+                        + Text.millis(span.p50()) + " ms, p99 " + Text.millis(span.p99()) + " ms"));
         lines.addAll(breakdown(result));
         lines.addAll(cost(result));
         return lines;
@@ -102,7 +108,7 @@ final class Summary {
 
     private static List<String> breakdown(Result result) {
         List<String> lines = new ArrayList<>();
-        Breakdown breakdown = result.breakdown();
+        Breakdown breakdown = result.details().breakdown();
         if (breakdown != null) {
             lines.add(breakdown.parts().entrySet().stream()
                             .map(part -> part.getKey() + " " + Text.millis(part.getValue()))
@@ -113,11 +119,12 @@ final class Summary {
                         + " of publish, by the producer's own queue-time metric");
             }
         }
-        requireNonNullElse(result.remoteClocks(), List.<Result.RemoteClockOffset>of())
+        result.details()
+                .remoteClocks()
                 .forEach(
                         remote -> lines.add("Clock:     that of " + remote.jvm() + " is " + Text.millis(remote.offset())
                                 + " ms ahead, give or take " + Text.millis(remote.uncertainty())));
-        Result.Clock clock = result.clock();
+        Details.BrokerClock clock = result.details().clock();
         if (clock != null && clock.correction() != 0) {
             lines.add("Clock:     the broker's is " + Text.millis(clock.correction()) + " ms ahead, give or take "
                     + Text.millis(clock.uncertainty()) + "; append is corrected");
@@ -126,7 +133,7 @@ final class Summary {
     }
 
     private static List<String> cost(Result result) {
-        JvmUsage engine = result.jvms().get("engine");
+        JvmUsage engine = result.totals().jvms().get("engine");
         return engine == null
                 ? List.of()
                 : List.of(Text.format(
@@ -135,7 +142,7 @@ final class Summary {
     }
 
     static String cpuMicros(Result result) {
-        return Optional.ofNullable(result.jvms().get("engine"))
+        return Optional.ofNullable(result.totals().jvms().get("engine"))
                 .map(JvmUsage::cpuPerMessage)
                 .map(millis -> Text.format(millis < 0.01 ? "%.2f" : "%.1f", millis * 1000))
                 .orElse("-");

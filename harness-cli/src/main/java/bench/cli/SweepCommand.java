@@ -4,19 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.format.ResultFolder;
-import bench.core.result.Result;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.Settings;
-import bench.core.sweep.Axis;
-import bench.core.sweep.Matrix;
-import bench.core.sweep.Options;
-import bench.core.sweep.SavedSweep;
-import bench.core.sweep.ScenarioFile;
-import bench.runner.EngineCatalog;
-import bench.runner.EngineDescriptor;
-import bench.runner.Installation;
-import bench.runner.Sweep;
+import bench.core.io.ResultFolder;
+import bench.core.io.SavedSweep;
+import bench.core.io.ScenarioFile;
+import bench.core.spec.Axis;
+import bench.core.spec.Matrix;
+import bench.core.spec.Options;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
+import bench.runner.engine.EngineCatalog;
+import bench.runner.engine.EngineDescriptor;
+import bench.runner.experiment.Study;
+import bench.runner.experiment.Sweep;
+import bench.runner.fork.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,33 +89,30 @@ final class SweepCommand implements Callable<Integer> {
         Matrix matrix = matrix();
         List<Scenario> scenarios = matrix.scenarios();
         Session session = new Session(terminal, scenarios.get(0));
-        List<Sweep.Cell> cells = Sweep.cellsOf(scenarios, session::adopt, Installation.current());
+        List<Plan> plans = Sweep.plansOf(scenarios, session::adopt);
         SweepFolder before =
-                resume ? SweepFolder.toResume(scenarios.get(0).get(Settings.OUT), cells) : SweepFolder.NONE;
-        Sweep sweep = new Sweep(cells, cell -> before.sound(cell).size());
-        List<String> plan = SweepTables.plan(sweep, before);
+                resume ? SweepFolder.toResume(scenarios.get(0).get(Settings.OUT), plans) : SweepFolder.NONE;
+        Study study = new Study(plans, plan -> before.sound(plan).size());
+        List<String> preview = SweepTables.plan(plans, study, before);
         if (dryRun) {
-            terminal.result(plan);
+            terminal.result(preview);
             return ExitCode.DONE;
         }
-        plan.forEach(terminal::note);
-        List<Result> results = session.conduct(before.soundResults(cells), workshop -> {
-            Path folder = workshop.folder().path();
+        preview.forEach(terminal::note);
+        return session.conduct(before.soundResults(plans), (forks, folder) -> {
             SavedSweep.save(matrix, folder);
-            sweep.run(workshop);
-            terminal.result(SweepTables.results(cells, SweepFolder.read(folder)));
-            sweep.failures().forEach(terminal::error);
-            if (workshop.supervisor().interrupted()) {
+            List<String> failures = Sweep.run(study, session.supervisor, forks);
+            terminal.result(SweepTables.results(plans, SweepFolder.read(folder)));
+            failures.forEach(terminal::error);
+            if (session.supervisor.interrupted()) {
                 terminal.note("To go on: bench sweep --resume " + Text.quoted(folder.toString()));
             }
         });
-        int exitCode = session.exitCode(results);
-        return sweep.failures().isEmpty() || exitCode == ExitCode.INTERRUPTED ? exitCode : ExitCode.FAILED;
     }
 
     /** With --framework, what the file sets for other frameworks goes with them. */
     private static Matrix forFrameworks(Matrix file, Scenario typed) {
-        EngineCatalog catalog = Installation.current().engines(List.of());
+        EngineCatalog catalog = EngineCatalog.installed(List.of());
         List<EngineDescriptor> selected = catalog.engines().stream()
                 .filter(engine -> Pattern.compile(",")
                         .splitAsStream(typed.get(Settings.FRAMEWORK))
@@ -128,7 +126,7 @@ final class SweepCommand implements Callable<Integer> {
 
     private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
-        Optional<Path> out = new Scenario(Options.ALL, typed).find(Settings.OUT);
+        Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(Settings.OUT);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
         Matrix base = Matrix.EMPTY;
         if (file != null && !Files.isDirectory(file)) {
@@ -145,7 +143,8 @@ final class SweepCommand implements Callable<Integer> {
             throw new UsageError(
                     "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
         }
-        Matrix matrix = forFrameworks(base, new Scenario(Options.ALL, typed)).under(command, Options.of(typed), axes);
+        Matrix matrix =
+                forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
         if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
             return matrix;
         }

@@ -3,58 +3,91 @@ package bench.cli;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
-import bench.core.input.Inputs;
-import bench.core.input.SavedFork;
+import bench.core.io.ResultPaths;
 import bench.core.result.Result;
-import bench.runner.Sweep;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import bench.core.stats.Group;
+import bench.core.stats.SavedFork;
+import bench.runner.fork.Plan;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What a result folder holds of each cell of a sweep. */
+/** What a result folder holds of each plan of a sweep. */
 record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
     static final SweepFolder NONE = new SweepFolder(Map.of());
 
     static SweepFolder read(Path folder) {
         return !Files.isDirectory(folder)
                 ? NONE
-                : new SweepFolder(Inputs.ownResultsIn(folder).sides().get(0).forks().stream()
+                : new SweepFolder(ResultPaths.ownResultsIn(folder).sides().get(0).forks().stream()
                         .collect(Collectors.groupingBy(fork -> List.of(fork.name(), fork.point()))));
     }
 
     /** Refuses a folder whose forks measured something else, which would pass for repeats. */
-    static SweepFolder toResume(Path folder, List<Sweep.Cell> cells) {
+    static SweepFolder toResume(Path folder, List<Plan> plans) {
         SweepFolder found = read(folder);
-        for (Sweep.Cell cell : cells) {
-            if (found.of(cell).isEmpty() && !found.at(cell).isEmpty()) {
-                SavedFork other = found.at(cell).get(0);
+        for (Plan plan : plans) {
+            if (found.of(plan).isEmpty() && !found.at(plan).isEmpty()) {
+                SavedFork other = found.at(plan).get(0);
                 throw new UsageError("--resume must have the settings of " + other.file() + ", which differs in "
-                        + String.join(", ", cell.differencesFrom(other)));
+                        + String.join(", ", differences(plan.scenario(), other)));
             }
         }
         return found;
     }
 
-    private List<SavedFork> at(Sweep.Cell cell) {
-        return forks.getOrDefault(List.of(cell.engine().name(), cell.point()), List.of());
+    private List<SavedFork> at(Plan plan) {
+        return forks.getOrDefault(List.of(plan.engine().name(), plan.point()), List.of());
     }
 
-    List<SavedFork> of(Sweep.Cell cell) {
-        return at(cell).stream()
-                .filter(fork -> cell.differencesFrom(fork).isEmpty())
+    List<SavedFork> of(Plan plan) {
+        return at(plan).stream()
+                .filter(fork -> differences(plan.scenario(), fork).isEmpty())
                 .toList();
     }
 
     /** Those that are not invalid. */
-    List<SavedFork> sound(Sweep.Cell cell) {
-        return of(cell).stream().filter(fork -> !fork.invalid()).toList();
+    List<SavedFork> sound(Plan plan) {
+        return of(plan).stream().filter(fork -> !fork.invalid()).toList();
     }
 
-    List<Result> soundResults(List<Sweep.Cell> cells) {
-        return cells.stream()
-                .flatMap(cell -> sound(cell).stream())
+    /** What a saved fork has set otherwise than the plan will. */
+    private static List<String> differences(Scenario scenario, SavedFork fork) {
+        Map<String, Object> json = scenario.toJson();
+        // A comparison lets these differ, but within one study they make another study.
+        Stream<String> exact = Stream.of(
+                        Settings.EXPECT,
+                        Settings.BOOTSTRAP_SERVER,
+                        ClusterSettings.COMMAND_CONFIG,
+                        ClusterSettings.TOPIC)
+                .map(Setting::jsonField)
+                .filter(field ->
+                        !Objects.equals(json.get(field), fork.scenario().get(field)));
+        List<String> keys =
+                new ArrayList<>(Stream.concat(Group.differingSettings(json, fork.scenario()).stream(), exact)
+                        .distinct()
+                        .toList());
+        if (!scenario.has(Settings.REPLICAS)) {
+            keys.remove(Settings.REPLICAS.jsonField());
+        }
+        if (scenario.has(ClusterSettings.TOPIC)) {
+            keys.removeAll(List.of(Settings.PARTITIONS.jsonField(), Settings.PARALLELISM.jsonField()));
+        }
+        return keys;
+    }
+
+    List<Result> soundResults(List<Plan> plans) {
+        return plans.stream()
+                .flatMap(plan -> sound(plan).stream())
                 .map(fork -> requireNonNull(fork.result()))
                 .toList();
     }

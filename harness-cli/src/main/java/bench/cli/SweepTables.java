@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import bench.cli.compare.ComparisonTable;
 import bench.core.Table;
-import bench.core.compare.Group;
-import bench.core.compare.SpanChoice;
-import bench.core.input.SavedFork;
+import bench.core.result.Point;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
-import bench.core.sweep.Estimate;
-import bench.core.sweep.Point;
-import bench.runner.Sweep;
+import bench.core.spec.Estimate;
+import bench.core.stats.Group;
+import bench.core.stats.SavedFork;
+import bench.core.stats.SpanChoice;
+import bench.runner.experiment.Study;
+import bench.runner.fork.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,21 +29,22 @@ import org.jspecify.annotations.Nullable;
 final class SweepTables {
     private SweepTables() {}
 
-    static List<String> plan(Sweep sweep, SweepFolder before) {
+    static List<String> plan(List<Plan> all, Study study, SweepFolder before) {
         Table table = new Table(List.of("<point", "forks", "done", "<frameworks"));
-        Map<Point, List<Sweep.Cell>> points = sweep.cells().stream()
-                .collect(Collectors.groupingBy(Sweep.Cell::point, LinkedHashMap::new, Collectors.toList()));
-        points.forEach((point, cells) -> table.add(List.of(
+        Map<Point, List<Plan>> points =
+                all.stream().collect(Collectors.groupingBy(Plan::point, LinkedHashMap::new, Collectors.toList()));
+        points.forEach((point, plans) -> table.add(List.of(
                 point.values().isEmpty() ? "-" : point.label(),
-                Integer.toString(cells.stream().mapToInt(Sweep.Cell::forks).sum()),
-                Integer.toString(cells.stream()
-                        .mapToInt(cell -> before.sound(cell).size())
+                Integer.toString(plans.stream().mapToInt(Plan::forks).sum()),
+                Integer.toString(plans.stream()
+                        .mapToInt(plan -> before.sound(plan).size())
                         .sum()),
-                cells.stream().map(cell -> cell.engine().name()).collect(joining(", ")))));
+                plans.stream().map(plan -> plan.engine().name()).collect(joining(", ")))));
         List<String> lines = new ArrayList<>(table.lines());
-        lines.add(counted(points.size(), "point") + ", " + counted(sweep.forksLeft(), "run") + " to do, "
-                + counted(sweep.brokerStarts(), "broker start")
-                + (sweep.forksLeft() == 0 ? "" : ": " + Estimate.words(sweep.estimatedSeconds())) + ".");
+        lines.add(counted(points.size(), "point") + ", "
+                + counted(study.forksLeft().size(), "run") + " to do, "
+                + counted(study.brokerStarts(), "broker start")
+                + (study.forksLeft().size() == 0 ? "" : ": " + Estimate.words(study.estimatedSeconds())) + ".");
         return lines;
     }
 
@@ -50,46 +52,46 @@ final class SweepTables {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    static List<String> results(List<Sweep.Cell> cells, SweepFolder folder) {
+    static List<String> results(List<Plan> plans, SweepFolder folder) {
         List<SavedFork> forks =
-                cells.stream().flatMap(cell -> folder.sound(cell).stream()).toList();
+                plans.stream().flatMap(plan -> folder.sound(plan).stream()).toList();
         if (forks.isEmpty()) {
             return List.of();
         }
         String span = SpanChoice.of(forks, null);
         List<String> lines = new ArrayList<>();
         if (span == null) {
-            lines.addAll(table(cells, folder, null));
+            lines.addAll(table(plans, folder, null));
         } else {
-            SpanChoice.withEndToEnd(forks, span).forEach(shown -> lines.addAll(table(cells, folder, shown)));
+            SpanChoice.withEndToEnd(forks, span).forEach(shown -> lines.addAll(table(plans, folder, shown)));
         }
         lines.add("");
         return lines;
     }
 
-    private static List<String> table(List<Sweep.Cell> cells, SweepFolder folder, @Nullable String span) {
-        String axis = cells.stream()
-                .map(cell -> cell.point().values().keySet())
+    private static List<String> table(List<Plan> plans, SweepFolder folder, @Nullable String span) {
+        String axis = plans.stream()
+                .map(plan -> plan.point().values().keySet())
                 .max(Comparator.comparingInt(Set::size))
                 .orElseThrow()
                 .stream()
                 .findFirst()
                 .orElse("");
-        Function<Sweep.Cell, String> column =
-                cell -> cell.point().values().getOrDefault(axis, axis.isEmpty() ? "all forks" : "does not apply");
-        List<String> columns = cells.stream().map(column).distinct().toList();
+        Function<Plan, String> column =
+                plan -> plan.point().values().getOrDefault(axis, axis.isEmpty() ? "all forks" : "does not apply");
+        List<String> columns = plans.stream().map(column).distinct().toList();
         Map<String, Map<String, String>> rows = new LinkedHashMap<>();
         List<String> engines =
-                cells.stream().map(cell -> cell.engine().name()).distinct().toList();
-        cells.stream()
+                plans.stream().map(plan -> plan.engine().name()).distinct().toList();
+        plans.stream()
                 .sorted(Comparator.comparingInt(
-                        cell -> engines.indexOf(cell.engine().name())))
-                .forEach(cell -> rows.computeIfAbsent(
-                                (cell.engine().name() + " "
-                                                + cell.point().without(axis).label())
+                        plan -> engines.indexOf(plan.engine().name())))
+                .forEach(plan -> rows.computeIfAbsent(
+                                (plan.engine().name() + " "
+                                                + plan.point().without(axis).label())
                                         .strip(),
                                 label -> new HashMap<>())
-                        .put(column.apply(cell), figures(cell, folder, span)));
+                        .put(column.apply(plan), figures(plan, folder, span)));
         Table table = new Table(Stream.concat(Stream.of(axis.equals(Point.NAME) ? "" : axis), columns.stream())
                 .map(title -> "<" + title)
                 .toList());
@@ -105,12 +107,12 @@ final class SweepTables {
         return lines;
     }
 
-    private static String figures(Sweep.Cell cell, SweepFolder folder, @Nullable String span) {
-        List<SavedFork> sound = folder.sound(cell);
+    private static String figures(Plan plan, SweepFolder folder, @Nullable String span) {
+        List<SavedFork> sound = folder.sound(plan);
         if (sound.isEmpty()) {
-            return folder.of(cell).isEmpty() ? "no result" : Verdict.INVALID;
+            return folder.of(plan).isEmpty() ? "no result" : Verdict.INVALID;
         }
-        Group group = new Group("", 0, cell.engine().name(), Map.of(), sound);
+        Group group = new Group("", 0, plan.engine().name(), Map.of(), sound);
         Map<Statistic, Double> pooled = group.pooled(span);
         List<Statistic> shown = span == null ? List.of(Statistic.RATE) : List.of(Statistic.P50, Statistic.P99);
         Verdict verdict = group.verdictOn(span, shown).orElseThrow();
@@ -118,6 +120,6 @@ final class SweepTables {
                         .map(statistic -> ComparisonTable.number(statistic, pooled.get(statistic)))
                         .collect(joining(" / "))
                 + (verdict.passes(true) ? "" : verdict.rankable() ? " suspect" : " saturated")
-                + (sound.size() < cell.forks() ? " (" + sound.size() + " of " + cell.forks() + ")" : "");
+                + (sound.size() < plan.forks() ? " (" + sound.size() + " of " + plan.forks() + ")" : "");
     }
 }

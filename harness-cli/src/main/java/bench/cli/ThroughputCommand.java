@@ -1,6 +1,6 @@
 package bench.cli;
 
-import bench.core.scenario.WorkloadSettings;
+import bench.core.spec.Subcommand;
 import picocli.CommandLine.Command;
 
 /** {@code bench throughput}. */
@@ -17,6 +17,6 @@ import picocli.CommandLine.Command;
         })
 final class ThroughputCommand extends RepeatableCommand {
     ThroughputCommand(Terminal terminal) {
-        super(terminal, WorkloadSettings.THROUGHPUT);
+        super(terminal, Subcommand.THROUGHPUT);
     }
 }

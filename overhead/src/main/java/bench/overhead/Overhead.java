@@ -134,8 +134,7 @@ public final class Overhead {
                         "produce",
                         rig.bench("client", ours + " --side produce --in-flight 10M")
                                 .result()
-                                .rate()
-                                .achieved());
+                                .achievedRate());
                 // Its last column leaves out joining the group.
                 note.accept(
                         "ConsumerPerformance",
@@ -150,8 +149,7 @@ public final class Overhead {
                                         ours
                                                 + " --parse none --offset-commit none --consumer-property check.crcs=false --consumer-property receive.buffer.bytes=2097152")
                                 .result()
-                                .rate()
-                                .achieved());
+                                .achievedRate());
                 rig.tool("TopicCommand", "--bootstrap-server " + broker + " --delete --topic perf-" + round);
             }
         });
@@ -196,7 +194,7 @@ public final class Overhead {
             List<Double> cores = new ArrayList<>();
             for (int round = 0; round < ROUNDS; round++) {
                 Rig.Run run = rig.bench(framework, "run --duration 45s");
-                double warmup = run.result().warmup().seconds();
+                double warmup = run.result().totals().warmup().seconds();
                 seconds.add(warmup);
                 first.add(medianMillis(run.histogramLog(), 0));
                 later.add(medianMillis(run.histogramLog(), Math.min(warmup, 45 - WINDOW_SECONDS)));

@@ -3,23 +3,23 @@ package bench.overhead;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import bench.core.Clock;
 import bench.core.Secrets;
 import bench.core.Text;
-import bench.core.format.ResultFolder;
-import bench.core.format.ResultJson;
+import bench.core.io.ResultFile;
+import bench.core.io.ResultFolder;
 import bench.core.result.JvmUsage;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
-import bench.core.scenario.Scenario;
-import bench.core.scenario.ScenarioRules;
-import bench.core.scenario.Settings;
-import bench.runner.Installation;
-import bench.runner.Progress;
-import bench.runner.Workshop;
-import bench.runner.cluster.Cluster;
-import bench.runner.process.Children;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Subcommand;
+import bench.runner.fork.Forks;
+import bench.runner.kafka.Cluster;
+import bench.runner.process.Installation;
 import bench.runner.process.Jvm;
+import bench.runner.process.Progress;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +50,7 @@ final class Rig {
         }
 
         JvmUsage jvm(String role) {
-            return requireNonNull(result.jvms().get(role));
+            return requireNonNull(result.totals().jvms().get(role));
         }
     }
 
@@ -60,17 +60,13 @@ final class Rig {
 
     /** Keeps one embedded broker up, for both sides of a comparison. */
     void withBroker(Work work) throws IOException, InterruptedException {
-        Supervisor supervisor = new Supervisor();
-        try (Children children = new Children(supervisor, new Secrets(), false, Optional.empty());
-                Cluster cluster = Cluster.start(
-                        ScenarioRules.resolve(new Scenario(Settings.RUN, Map.of())),
-                        new Workshop(
-                                Installation.current(),
-                                ResultFolder.open(Optional.of(folder)),
-                                supervisor,
-                                children,
-                                new Secrets(),
-                                new Progress() {}))) {
+        Scenario scenario = ScenarioRules.resolve(Scenario.of(Subcommand.RUN, Map.of()));
+        try (Forks forks = new Forks(
+                new Supervisor(Clock.SYSTEM, new Progress() {}),
+                new Secrets(),
+                ResultFolder.open(Optional.of(folder)),
+                scenario)) {
+            Cluster cluster = forks.cluster(scenario);
             work.against(requireNonNull(cluster.clientProperties().get("bootstrap.servers")));
         }
     }
@@ -82,7 +78,8 @@ final class Rig {
                 line + " --framework " + framework,
                 List.of("--out", out.toString()));
         return new Run(
-                ResultJson.MAPPER.readValue(out.resolve(framework + "-1.json").toFile(), Result.class),
+                requireNonNull(
+                        ResultFile.read(out.resolve(framework + "-1.json")).result()),
                 out.resolve(framework + "-1.hlog"));
     }
 

@@ -1,21 +1,25 @@
 package bench.producers;
 
-import bench.core.ledger.Phase;
+import bench.core.result.Phase;
+import bench.core.spec.Load;
 import java.util.SplittableRandom;
 
 /** When each message is due. It depends on the seed alone, never on how sending goes, so it is never reset. */
 public final class Schedule {
     private static final double TICK_MICROS = 1000;
 
+    /** Kafka's default linger. Waking more often would only take the measured sender's core. */
+    private static final long BATCH_MICROS = 5000;
+
     private final double periodMicros;
-    private final boolean poisson;
+    private final Load.Arrivals arrivals;
     private final SplittableRandom random;
     private long index;
     private double elapsedMicros;
 
-    public Schedule(long perSecond, boolean poisson, long seed) {
+    public Schedule(long perSecond, Load.Arrivals arrivals, long seed) {
         this.periodMicros = 1e6 / perSecond;
-        this.poisson = poisson;
+        this.arrivals = arrivals;
         this.random = new SplittableRandom(seed);
     }
 
@@ -26,11 +30,14 @@ public final class Schedule {
 
     /** Microseconds from the start to the next message; never less than the answer before. */
     public long nextOffsetMicros() {
-        if (poisson) {
-            elapsedMicros += random.nextExponential() * periodMicros;
-            return (long) elapsedMicros;
-        }
-        // Without jitter, sends lock to the broker's millisecond tick and bias append-read.
-        return (long) (index++ * periodMicros + random.nextDouble() * Math.min(periodMicros, TICK_MICROS));
+        return switch (arrivals) {
+            case POISSON -> {
+                elapsedMicros += random.nextExponential() * periodMicros;
+                yield (long) elapsedMicros;
+            }
+            case BATCHED -> (long) Math.ceil(index++ * periodMicros / BATCH_MICROS) * BATCH_MICROS;
+            // Without jitter, sends lock to the broker's millisecond tick and bias append-read.
+            case STEADY -> (long) (index++ * periodMicros + random.nextDouble() * Math.min(periodMicros, TICK_MICROS));
+        };
     }
 }

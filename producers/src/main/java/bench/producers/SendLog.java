@@ -2,44 +2,63 @@ package bench.producers;
 
 import bench.api.internal.SampleRing;
 import bench.core.ledger.Ledger;
-import bench.core.ledger.Phase;
+import bench.core.result.Phase;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongUnaryOperator;
+import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Carries events from the sending threads to the ledger's, in order, without a lock between them. */
-final class SendLog {
+public final class SendLog implements Sends {
     private static final long STEP = -1;
     private static final long ACK = -2;
     private static final long FAILURE = -3;
     private static final long MARKER_ACK = -4;
+    private static final long QUEUED = -5;
     private static final List<Phase> PHASES = List.of(Phase.values());
 
     private final SampleRing ring = new SampleRing(1 << 19);
     private final long[] rows = new long[4096 * SampleRing.WIDTH];
+    private final LongUnaryOperator expectedAnswer;
     private volatile boolean closed;
 
-    void step(Phase phase, long startMicros) {
+    /** Takes what the output of the message that was just made must say, by the time of its send. */
+    public SendLog(LongUnaryOperator expectedAnswer) {
+        this.expectedAnswer = expectedAnswer;
+    }
+
+    @Override
+    public void step(Phase phase, long startMicros) {
         put(STEP, PHASES.indexOf(phase), startMicros, 0, 0);
     }
 
-    void sent(long seq, int partition, long dueMicros, long sentMicros, long expectedAnswer) {
-        put(partition, seq, dueMicros, sentMicros, expectedAnswer);
+    @Override
+    public void sent(long seq, int partition, long dueMicros, long sentMicros) {
+        put(partition, seq, dueMicros, sentMicros, expectedAnswer.applyAsLong(sentMicros));
     }
 
-    void acked(long seq, long offset, long appendMillis, long ackMicros) {
-        put(ACK, seq, offset, appendMillis, ackMicros);
+    @Override
+    public void acked(long seq, RecordMetadata written, long ackMicros) {
+        put(ACK, seq, written.offset(), written.timestamp(), ackMicros);
     }
 
-    void failed(long seq) {
+    @Override
+    public void failed(long seq) {
         put(FAILURE, seq, 0, 0, 0);
     }
 
-    void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
+    @Override
+    public void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
         put(MARKER_ACK, sentMicros, appendMillis, ackMicros, 0);
     }
 
-    /** Later events are dropped. */
-    void close() {
+    @Override
+    public void queued(double millis, long batches) {
+        put(QUEUED, Math.round(millis), batches, 0, 0);
+    }
+
+    @Override
+    public void close() {
         closed = true;
     }
 
@@ -50,7 +69,7 @@ final class SendLog {
     }
 
     /** Gives the ledger every event that was logged before this call. */
-    void drainTo(Ledger ledger) {
+    public void drainTo(Ledger ledger) {
         for (int left = ring.size(); left > 0; ) {
             int count = ring.drainTo(rows);
             left -= count;
@@ -68,6 +87,8 @@ final class SendLog {
             ledger.acked(rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4]);
         } else if (kind == FAILURE) {
             ledger.failed(rows[at + 1]);
+        } else if (kind == QUEUED) {
+            ledger.queued((double) rows[at + 1], rows[at + 2]);
         } else if (kind == STEP) {
             ledger.beginStep(PHASES.get((int) rows[at + 1]), rows[at + 2]);
         } else if (ledger.setup().appendTimes()) {

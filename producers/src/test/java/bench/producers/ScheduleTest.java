@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import bench.core.ledger.Phase;
+import bench.core.result.Phase;
+import bench.core.spec.Load;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,7 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
     private static long[] offsets(long perSecond, boolean poisson, long seed, int count) {
-        return LongStream.generate(new Schedule(perSecond, poisson, seed)::nextOffsetMicros)
+        return LongStream.generate(
+                        new Schedule(perSecond, poisson ? Load.Arrivals.POISSON : Load.Arrivals.STEADY, seed)
+                                ::nextOffsetMicros)
                 .limit(count)
                 .toArray();
     }

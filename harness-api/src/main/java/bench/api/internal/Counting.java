@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * How a throughput job reports: not each message, but every so many of a partition, and its first and last.
  * A sample is the number since the last one, the partition, the offset, 0 and the time.
  *
- * @param messages in all; message {@code seq} is in partition {@code seq % partitions}
+ * @param messages in all; they take the partitions in turn
  */
 public record Counting(long messages, int partitions) implements Serializable {
     private static final int SAMPLES_PER_PARTITION = 4000;

@@ -9,7 +9,18 @@ public sealed interface Frame {
      * the broker: watch id, partition, high watermark, 0, µs.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to box.
-    record Samples(long[] rows) implements Frame {}
+    record Samples(long[] rows) implements Frame {
+        /** Takes one row. */
+        public interface Reader {
+            void take(long id, int partition, long offset, long appendMillis, long atMicros);
+        }
+
+        public void forEach(Reader reader) {
+            for (int at = 0; at < rows.length; at += SampleRing.WIDTH) {
+                reader.take(rows[at], (int) rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4]);
+            }
+        }
+    }
 
     /**
      * A JVM's totals since it started, and its heartbeat.

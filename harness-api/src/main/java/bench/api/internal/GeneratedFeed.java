@@ -28,7 +28,7 @@ final class GeneratedFeed implements Feed {
         byte[] value = payloads.value(seq).clone();
         byte[] key = payloads.key();
         payloads.stamp(value, WallClock.micros());
-        return new Item((int) (seq++ % counting.partitions()), key == null ? null : key.clone(), value);
+        return new Item(Payloads.partitionOf(seq++, counting.partitions()), key == null ? null : key.clone(), value);
     }
 
     @Override

@@ -43,7 +43,7 @@ public final class JvmMeter {
         }
     }
 
-    void close() {
+    public void close() {
         for (NotificationEmitter collector : collectors) {
             try {
                 collector.removeNotificationListener(listener);

@@ -2,6 +2,7 @@ package bench.api.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import bench.api.Age;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
@@ -57,6 +58,10 @@ public final class Payloads {
         byte[] value = new byte[head.length + digits(seq) + DOCUMENT.length + document.length + 1];
         value[put(document, value, put(DOCUMENT, value, putNumber(seq, value, put(head, value, 0))))] = '}';
         return value;
+    }
+
+    public static int partitionOf(long seq, int partitions) {
+        return (int) (seq % partitions);
     }
 
     /** A message with {@code seq} -1. It draws nothing from the seed, as the number of markers varies. */

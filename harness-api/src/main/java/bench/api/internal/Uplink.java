@@ -71,8 +71,8 @@ public final class Uplink {
     }
 
     /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
-    public void sample(long a, long b, long c, long d, long e) {
-        long position = ring.offer(a, b, c, d, e);
+    public void sample(long id, int partition, long offset, long appendMillis, long atMicros) {
+        long position = ring.offer(id, partition, offset, appendMillis, atMicros);
         if (position < 0) {
             lostSamples.incrementAndGet();
         } else if ((position & WAKE_MASK) == WAKE_MASK) {

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
-import bench.core.compare.Comparison;
-import bench.core.compare.Group;
-import bench.core.compare.Median;
-import bench.core.format.ResultJson;
-import bench.core.input.Answers;
+import bench.core.io.ResultJson;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.stats.Answers;
+import bench.core.stats.Comparison;
+import bench.core.stats.Group;
+import bench.core.stats.Median;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import bench.core.Table;
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.compare.Comparison;
+import bench.core.stats.Comparison;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

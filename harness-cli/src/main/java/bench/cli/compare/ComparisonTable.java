@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
-import bench.core.compare.Comparison;
-import bench.core.compare.Group;
-import bench.core.compare.Median;
-import bench.core.result.Result;
 import bench.core.result.Statistic;
+import bench.core.result.ThroughputResult;
 import bench.core.result.Verdict;
+import bench.core.stats.Comparison;
+import bench.core.stats.Group;
+import bench.core.stats.Median;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,11 +106,15 @@ public final class ComparisonTable {
                         .filter(Double::isFinite));
         figures.put(
                 "megabytesPerSecond",
-                group.median(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::megabytesPerSecond)));
+                group.median(result -> result.as(ThroughputResult.class)
+                        .map(ThroughputResult::throughput)
+                        .map(ThroughputResult.Yield::megabytesPerSecond)));
         figures.put("cpuMicros", group.cpuMicros());
         figures.put(
                 "millionsPerCent",
-                group.median(result -> Optional.ofNullable(result.throughput()).map(Result.Yield::millionsPerCent)));
+                group.median(result -> result.as(ThroughputResult.class)
+                        .map(ThroughputResult::throughput)
+                        .map(ThroughputResult.Yield::millionsPerCent)));
         return figures;
     }
 

@@ -2,23 +2,21 @@ package bench.cli.report;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.core.compare.Comparison;
-import bench.core.compare.Group;
-import bench.core.format.ResultJson;
-import bench.core.input.Figures;
-import bench.core.input.SavedFork;
-import bench.core.ledger.Phase;
+import bench.core.io.ResultJson;
 import bench.core.result.Interval;
 import bench.core.result.JvmUsage;
+import bench.core.result.Phase;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
+import bench.core.stats.Comparison;
+import bench.core.stats.Figures;
+import bench.core.stats.Group;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
@@ -49,10 +47,7 @@ final class ChartData {
                     .put("ranked", entry.rank() > 0);
             entry.row().pooled().forEach((statistic, value) -> json.put(statistic.field(), value));
             Group group = entry.row().group();
-            List<Result> results = group.forks().stream()
-                    .map(SavedFork::result)
-                    .filter(Objects::nonNull)
-                    .toList();
+            List<Result> results = group.results().toList();
             group.cpuMicros().ifPresent(micros -> json.put("cpuMicros", micros));
             if (span != null) {
                 curve(json.putArray("curve"), group, span);
@@ -93,12 +88,13 @@ final class ChartData {
     }
 
     private static void breakdown(ObjectNode parts, List<Result> results) {
-        List<Result> having =
-                results.stream().filter(result -> result.breakdown() != null).toList();
+        List<Result> having = results.stream()
+                .filter(result -> result.details().breakdown() != null)
+                .toList();
         double messages = having.stream()
                 .mapToDouble(result -> (double) result.counts().read())
                 .sum();
-        having.forEach(result -> requireNonNull(result.breakdown())
+        having.forEach(result -> requireNonNull(result.details().breakdown())
                 .parts()
                 .forEach((part, millis) -> parts.put(
                         part,
@@ -107,12 +103,12 @@ final class ChartData {
 
     /** Time and partitions belong to one fork, so these charts show the one in the middle. Time 0 is the end of the warm-up. */
     private static void details(ObjectNode json, Result result, String span) {
-        double zeroMillis = result.intervals().stream()
+        double zeroMillis = result.latencies().intervals().stream()
                 .filter(interval -> interval.phase().equals(Phase.MEASURE.label()))
                 .mapToDouble(Interval::start)
                 .findFirst()
                 .orElse(0);
-        List<Interval> seconds = result.intervals().stream()
+        List<Interval> seconds = result.latencies().intervals().stream()
                 .filter(interval -> interval.spans().containsKey(span) && interval.length() >= 100)
                 .toList();
         ArrayNode time = json.putArray("time");
@@ -125,15 +121,16 @@ final class ChartData {
                     .add(stats.p99());
         }
         ArrayNode pauses = json.putArray("pauses");
-        result.jvms()
+        result.totals()
+                .jvms()
                 .forEach((role, jvm) -> thin(jvm.pauses(), JvmUsage.GcPause::length)
                         .forEach(pause -> pauses.addArray()
                                 .add(round((pause.start() - zeroMillis) / 1000))
                                 .add(pause.length())
                                 .add(role)));
         ArrayNode partitions = json.putArray("partitions");
-        if (span.equals(result.headlineSpan())) {
-            thin(result.partitions(), one -> one.latency().p99())
+        if (span.equals(result.latencies().headlineSpan())) {
+            thin(result.latencies().partitions(), one -> one.latency().p99())
                     .forEach(one -> partitions
                             .addArray()
                             .add(one.partition())

@@ -3,13 +3,13 @@ package bench.cli.report;
 import static java.util.Objects.requireNonNull;
 
 import bench.cli.compare.ComparisonTable;
-import bench.core.compare.Comparison;
-import bench.core.compare.Group;
-import bench.core.compare.SpanChoice;
-import bench.core.format.ResultJson;
+import bench.core.io.ResultJson;
 import bench.core.result.Capacity;
 import bench.core.result.Statistic;
-import bench.core.scenario.Objective;
+import bench.core.spec.Objective;
+import bench.core.stats.Comparison;
+import bench.core.stats.Group;
+import bench.core.stats.SpanChoice;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
@@ -110,7 +110,8 @@ final class CurveData {
         Map<Objective, ObjectNode> byObjective = new HashMap<>();
         for (Group group : groups.stream().limit(ChartData.MAX_GROUPS).toList()) {
             group.middleCapacity()
-                    .ifPresent(result -> Objective.firstOnLatency(result.scenario())
+                    .ifPresent(result -> Objective.firstOnLatency(
+                                    result.origin().scenario())
                             .ifPresent(objective -> {
                                 String span = requireNonNull(objective.span()).label();
                                 ObjectNode chart = byObjective.computeIfAbsent(
@@ -127,9 +128,7 @@ final class CurveData {
                                                 .put("limit", objective.limit()));
                                 ArrayNode dots = line(chart, group.label(), group);
                                 Map<Long, Capacity.Trial> byRate = new TreeMap<>();
-                                requireNonNull(result.capacity())
-                                        .steps()
-                                        .forEach(trial -> byRate.put(trial.rate(), trial));
+                                result.capacity().steps().forEach(trial -> byRate.put(trial.rate(), trial));
                                 byRate.forEach((rate, trial) -> Optional.ofNullable(
                                                 trial.spans().get(span))
                                         .ifPresent(stats -> dots.addArray()

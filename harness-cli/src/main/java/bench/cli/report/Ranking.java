@@ -1,8 +1,8 @@
 package bench.cli.report;
 
-import bench.core.compare.Comparison;
-import bench.core.compare.Median;
 import bench.core.result.Statistic;
+import bench.core.stats.Comparison;
+import bench.core.stats.Median;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

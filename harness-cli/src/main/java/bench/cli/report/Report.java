@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import bench.cli.compare.ComparisonTable;
-import bench.core.compare.Comparison;
-import bench.core.compare.Group;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.stats.Comparison;
+import bench.core.stats.Group;
 import com.github.mustachejava.DefaultMustacheFactory;
 import java.io.IOException;
 import java.io.InputStream;

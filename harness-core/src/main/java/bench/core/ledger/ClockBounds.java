@@ -1,6 +1,6 @@
 package bench.core.ledger;
 
-import bench.core.result.Result;
+import bench.core.result.Details;
 import java.util.Optional;
 
 /** Bounds on how far the broker's clock is ahead of ours, from {@code sent <= append <= ack}. */
@@ -19,12 +19,12 @@ public final class ClockBounds {
         return lowerMicros <= 0 && 0 <= upperMicros ? 0 : (lowerMicros + upperMicros) / 2;
     }
 
-    Optional<Result.Clock> describe(long correctionMicros) {
+    Optional<Details.BrokerClock> describe(long correctionMicros) {
         if (lowerMicros == Long.MIN_VALUE) {
             return Optional.empty();
         }
         long uncertainty = Math.max(Math.abs(correctionMicros - lowerMicros), Math.abs(upperMicros - correctionMicros));
-        return Optional.of(new Result.Clock(
+        return Optional.of(new Details.BrokerClock(
                 lowerMicros / 1000.0, upperMicros / 1000.0, correctionMicros / 1000.0, uncertainty / 1000.0));
     }
 }

@@ -10,9 +10,12 @@ import static bench.core.ledger.Life.Field.PARTITION;
 import static bench.core.ledger.Life.Field.READ;
 import static bench.core.ledger.Life.Field.SENT;
 
+import bench.core.result.Details;
 import bench.core.result.Interval;
-import bench.core.result.Result;
+import bench.core.result.Moment;
+import bench.core.result.Phase;
 import bench.core.result.Span;
+import bench.core.spec.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,14 +34,13 @@ public final class Ledger {
      * @param scheduled whether messages have a time at which they are due
      */
     public record Setup(
-            int partitions, int blockSize, boolean commits, boolean appendTimes, boolean scheduled, boolean pipeline) {
+            int partitions, int blockSize, boolean commits, boolean appendTimes, boolean scheduled, Workload workload) {
         public Span headline() {
-            if (pipeline) {
-                return commits
-                        ? Span.COMMIT_SEEN
-                        : appendTimes ? Span.APPEND_SEEN : scheduled ? Span.DUE_SEEN : Span.SENT_SEEN;
-            }
-            return commits ? Span.COMMIT_READ : appendTimes ? Span.APPEND_READ : Span.SENT_READ;
+            return workload.headline()
+                    .among(span -> (commits || !span.needs(Moment.COMMIT))
+                            && (appendTimes || !span.needs(Moment.APPEND))
+                            && (scheduled || !span.needs(Moment.DUE)))
+                    .orElseThrow();
         }
     }
 
@@ -51,6 +53,7 @@ public final class Ledger {
     private static final long FAILED = 2;
 
     private final Setup setup;
+    private final boolean hasOutputs;
     private final Recorder recorder;
     private final InFlight inFlight = new InFlight();
     private final Timeline timeline = new Timeline();
@@ -69,6 +72,7 @@ public final class Ledger {
 
     public Ledger(Setup setup, Recorder recorder) {
         this.setup = setup;
+        this.hasOutputs = setup.headline().endsAtOutput();
         this.recorder = recorder;
         this.partitions = Stream.generate(PartitionProgress::new)
                 .limit(setup.partitions())
@@ -124,6 +128,11 @@ public final class Ledger {
         stepOf(seq).failed++;
     }
 
+    /** Takes the producers' own account of the latest step: how long its batches waited in all. */
+    public void queued(double millis, long batches) {
+        steps.get(steps.size() - 1).queued(millis, batches);
+    }
+
     public void committed(int partition, long highWatermark, long atMicros) {
         partitions.get(partition).commits.add(highWatermark, atMicros);
     }
@@ -143,7 +152,7 @@ public final class Ledger {
             place(life, offset, appendMillis);
             stepOf(seq).reordered += offset < partition.highestReadOffset ? 1 : 0;
             timeline.at(readMicros).read++;
-            timeline.at(readMicros).finished += setup.pipeline() ? 0 : 1;
+            timeline.at(readMicros).finished += hasOutputs ? 0 : 1;
             reads++;
         }
         partition.reads.add(readMicros, readMicros);
@@ -151,7 +160,7 @@ public final class Ledger {
         partition.highestReadSeq = Math.max(partition.highestReadSeq, seq);
     }
 
-    /** Takes a pipeline's output for a message that was sent. It may come before the message's ack or read. */
+    /** Takes the job's output for a message that was sent. It may come before the message's ack or read. */
     public void output(long seq, long answer, long outputMillis, long seenMicros) {
         Step step = stepOf(seq);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(Life.Field.SEEN)) {
@@ -199,7 +208,7 @@ public final class Ledger {
         PartitionProgress partition = partitions.get(life.partition());
         if (life.get(OUTCOME) != ACKED) {
             return life.get(OUTCOME) == FAILED;
-        } else if (life.has(READ) && (!setup.pipeline() || life.has(Life.Field.SEEN))) {
+        } else if (life.has(READ) && (!hasOutputs || life.has(Life.Field.SEEN))) {
             return !setup.commits() || partition.commits.hasPassed(life.get(OFFSET));
         } else if (life.has(READ) ? partition.highestSeenSeq < life.seq() : !partition.hasPassedOver(life)) {
             return false;
@@ -230,10 +239,10 @@ public final class Ledger {
             step.missing += partition.hasPassedOver(life) ? 1 : 0;
             step.unread += partition.hasPassedOver(life) ? 0 : 1;
         }
-        if (setup.pipeline() && !life.has(Life.Field.SEEN)) {
+        if (hasOutputs && !life.has(Life.Field.SEEN)) {
             neverSeen.add(life.seq());
         }
-        if (setup.pipeline() && life.has(READ) && !life.has(Life.Field.SEEN)) {
+        if (hasOutputs && life.has(READ) && !life.has(Life.Field.SEEN)) {
             outputs++;
             step.outputsPending += outputsMayFollow ? 1 : 0;
             step.outputsMissing += outputsMayFollow ? 0 : 1;
@@ -262,7 +271,7 @@ public final class Ledger {
         return clock;
     }
 
-    public Optional<Result.Clock> clockOf(Step step) {
+    public Optional<Details.BrokerClock> clockOf(Step step) {
         return clock.describe(step.correctionMicros());
     }
 
@@ -304,7 +313,12 @@ public final class Ledger {
 
     /** Messages that have yet to reach the end of the headline span. */
     public long unfinished() {
-        return backlog() + (setup.pipeline() ? reads - outputs : 0);
+        return backlog() + outputsDue();
+    }
+
+    /** Messages that were read, and whose outputs have yet to be seen. */
+    public long outputsDue() {
+        return hasOutputs ? reads - outputs : 0;
     }
 
     /** Messages held in memory. */
@@ -325,6 +339,13 @@ public final class Ledger {
 
     public long originMicros() {
         return timeline.originMicros();
+    }
+
+    /** The time in which the last measured step was sent, and the messages that were read meanwhile. */
+    public Stretch measuredStretch() {
+        return last(Phase.MEASURE)
+                .map(step -> timeline.reads(step.startMicros(), step.endMicros()))
+                .orElse(Stretch.NONE);
     }
 
     public List<Interval> intervals(long untilMicros) {

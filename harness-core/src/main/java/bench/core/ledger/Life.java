@@ -14,7 +14,7 @@ public final class Life {
         COMMIT,
         ACK,
         READ,
-        /** The broker's timestamp on a pipeline's output. */
+        /** The broker's timestamp on the job's output. */
         OUTPUT_MILLIS,
         SEEN,
         /** What the output must say. */

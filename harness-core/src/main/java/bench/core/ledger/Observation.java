@@ -2,12 +2,16 @@ package bench.core.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.core.observe.Sighting;
 import bench.core.result.Block;
+import bench.core.result.Cores;
+import bench.core.result.Counts;
+import bench.core.result.Headline;
 import bench.core.result.Interval;
-import bench.core.result.Result;
+import bench.core.result.Latencies;
+import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.Totals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -125,7 +129,9 @@ public final class Observation {
     }
 
     public Span headline() {
-        return books.containsKey(Span.APPEND_OUTPUT) && !timestampsCopied() ? Span.APPEND_OUTPUT : Span.APPEND_SEEN;
+        return Headline.OBSERVED
+                .among(span -> books.containsKey(span) && !(span == Span.APPEND_OUTPUT && timestampsCopied()))
+                .orElseThrow();
     }
 
     public long inputs() {
@@ -136,8 +142,22 @@ public final class Observation {
         return matched;
     }
 
-    public List<Long> matchedByPartition() {
-        return Arrays.stream(matchedByPartition).boxed().toList();
+    public Totals totals(long waiting, long endMicros, Cores cores) {
+        return new Totals(
+                new Counts(
+                        inputs,
+                        inputs,
+                        0,
+                        matched,
+                        waiting,
+                        0,
+                        0,
+                        0,
+                        Arrays.stream(matchedByPartition).boxed().toList()),
+                new Totals.Throughput(null, Math.round(inputs * 1e7 / (endMicros - startMicros)) / 10.0),
+                new Totals.Warmup(0, true),
+                cores,
+                Map.of());
     }
 
     public Optional<SpanStats> lastSecond() {
@@ -159,16 +179,18 @@ public final class Observation {
         return requireNonNull(blocks.get(headline())).stream().map(Block::of).toList();
     }
 
-    public List<Result.PartitionLatency> partitions() {
-        return book(headline()).partitions();
-    }
-
-    public List<Interval> intervals(long untilMicros) {
+    public Latencies latencies(long untilMicros) {
         List<Interval> intervals = timeline.intervals(untilMicros);
         if (timestampsCopied()) {
             intervals.forEach(interval -> interval.spans().remove(Span.APPEND_OUTPUT.label()));
         }
-        return intervals;
+        return new Latencies(
+                headline().label(),
+                spans(),
+                headline().label(),
+                blocks(),
+                book(headline()).partitions(),
+                intervals);
     }
 
     private SpanBook book(Span span) {

@@ -10,17 +10,6 @@ import java.util.stream.IntStream;
 public final class ProgressCurve {
     private record Point(long atMicros, long total) {}
 
-    /** What lies between two reports. */
-    public record Stretch(long fromMicros, long toMicros, long messages) {
-        public double seconds() {
-            return (toMicros - fromMicros) / 1e6;
-        }
-
-        public double rate() {
-            return toMicros <= fromMicros ? 0 : messages / seconds();
-        }
-    }
-
     /** Reports are merged down to about this many, which bounds memory. The first and the last stay exact. */
     private static final int MAX_POINTS = 20_000;
 
@@ -31,6 +20,7 @@ public final class ProgressCurve {
     private final long[] reached;
     private final List<Point> points = new ArrayList<>();
     private long total;
+    private long firstMicros;
 
     /** The first of the messages are the warm-up. */
     public ProgressCurve(Counting counting, long warmupMessages, boolean consuming) {
@@ -42,6 +32,7 @@ public final class ProgressCurve {
     }
 
     public void add(int partition, long count, long offset, long atMicros) {
+        firstMicros = firstMicros == 0 ? atMicros : firstMicros;
         counted[partition] += count;
         reached[partition] = Math.max(reached[partition], offset + 1);
         total += count;
@@ -64,6 +55,11 @@ public final class ProgressCurve {
 
     public long total() {
         return total;
+    }
+
+    /** From the first report to the measurement. */
+    public double warmupSeconds() {
+        return Math.round(Math.max(0, measured().fromMicros() - firstMicros) / 1e5) / 10.0;
     }
 
     /** The offset after the last one handled. */
@@ -91,7 +87,7 @@ public final class ProgressCurve {
 
     private Stretch between(int from, int to) {
         return to <= from
-                ? new Stretch(0, 0, 0)
+                ? Stretch.NONE
                 : new Stretch(
                         points.get(from).atMicros(),
                         points.get(to).atMicros(),

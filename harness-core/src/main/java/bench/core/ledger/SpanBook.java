@@ -2,7 +2,7 @@ package bench.core.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.core.result.Result;
+import bench.core.result.Latencies;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import java.util.ArrayList;
@@ -91,10 +91,10 @@ final class SpanBook {
         return stats;
     }
 
-    List<Result.PartitionLatency> partitions() {
+    List<Latencies.PartitionLatency> partitions() {
         return IntStream.range(0, byPartition.size())
                 .filter(partition -> !byPartition.get(partition).isEmpty())
-                .mapToObj(partition -> new Result.PartitionLatency(
+                .mapToObj(partition -> new Latencies.PartitionLatency(
                         partition, byPartition.get(partition).stats()))
                 .toList();
     }

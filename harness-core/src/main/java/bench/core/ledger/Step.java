@@ -7,7 +7,11 @@ import static bench.core.ledger.Life.Field.SENT;
 import bench.core.result.Block;
 import bench.core.result.Breakdown;
 import bench.core.result.Counts;
-import bench.core.result.Result;
+import bench.core.result.Details;
+import bench.core.result.Interval;
+import bench.core.result.Latencies;
+import bench.core.result.Phase;
+import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +27,7 @@ public final class Step {
     private final long firstSeq;
     private final long startMicros;
     private final Ledger.Setup setup;
+    private final Span headline;
     private final Recorder recorder;
     private final SpanBook spans;
     private final BreakdownTally breakdown = new BreakdownTally();
@@ -37,6 +42,8 @@ public final class Step {
     private long lastDueMicros = Life.UNKNOWN;
     private long lastAckMicros;
     private long correctionMicros;
+    private double queueMillis;
+    private long batches;
     private boolean closed;
     long acked;
     long failed;
@@ -55,11 +62,12 @@ public final class Step {
         this.firstSeq = firstSeq;
         this.startMicros = startMicros;
         this.setup = setup;
+        this.headline = setup.headline();
         this.recorder = recorder;
         this.timeline = timeline;
         this.floors = new Floors(setup.partitions());
-        this.spans = new SpanBook(
-                setup.headline(), setup.partitions(), timeline, timeline.beginStep(phase, startMicros), recorder);
+        this.spans =
+                new SpanBook(headline, setup.partitions(), timeline, timeline.beginStep(phase, startMicros), recorder);
         this.readByPartition = new long[setup.partitions()];
     }
 
@@ -69,6 +77,11 @@ public final class Step {
         }
         lastSentMicros = sentMicros;
         lastDueMicros = dueMicros;
+    }
+
+    void queued(double millis, long moreBatches) {
+        queueMillis += millis;
+        batches += moreBatches;
     }
 
     void countAck(long ackMicros) {
@@ -89,7 +102,7 @@ public final class Step {
                 breakdown.record(life, correctionMicros);
             }
         }
-        Life.Field end = setup.pipeline() ? Life.Field.SEEN : READ;
+        Life.Field end = headline.endsAtOutput() ? Life.Field.SEEN : READ;
         if (phase == Phase.MEASURE && life.has(end)) {
             floors.record(life.partition(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
             if (life.has(APPEND_MILLIS)) {
@@ -98,9 +111,9 @@ public final class Step {
         }
     }
 
-    public Optional<Result.OutputCounts> outputCounts() {
-        return setup.pipeline()
-                ? Optional.of(new Result.OutputCounts(
+    public Optional<Details.OutputCounts> outputCounts() {
+        return headline.endsAtOutput()
+                ? Optional.of(new Details.OutputCounts(
                         outputsSeen, outputsPending, outputsMissing, outputsWrong, outputsDuplicate))
                 : Optional.empty();
     }
@@ -163,14 +176,10 @@ public final class Step {
         return lastDueMicros == Life.UNKNOWN ? 0 : lastSentMicros - lastDueMicros;
     }
 
-    /** Nothing if the job kept up, to the end of the headline span and in every partition. */
-    public Optional<Growth> growth() {
-        return floors.growth().or(this::pileUp);
-    }
-
-    /** Like {@link #growth}, but quicker to say so. */
-    public Optional<Growth> creep() {
-        return growth().or(floors::creep);
+    /** A job has kept up if it did so to the end of the headline span, and in every partition. */
+    Measurement.Strain strain() {
+        Optional<Growth> growth = floors.growth().or(this::pileUp);
+        return new Measurement.Strain(endMicros() - startMicros, finalLagMicros(), growth, growth.or(floors::creep));
     }
 
     /**
@@ -218,12 +227,18 @@ public final class Step {
         return spans.closedSeconds();
     }
 
-    public List<Result.PartitionLatency> partitions() {
-        return spans.partitions();
+    Latencies latencies(List<Interval> intervals) {
+        return new Latencies(
+                headline.label(),
+                spans(),
+                (headline.endsAtOutput() ? Span.APPEND_SEEN : Span.APPEND_READ).label(),
+                blocks(),
+                spans.partitions(),
+                intervals);
     }
 
-    public Optional<Breakdown> breakdown() {
-        return breakdown.means();
+    Optional<Breakdown> breakdown() {
+        return breakdown.means().map(parts -> parts.withQueueTime(queueMillis, (double) batches, sent));
     }
 
     public List<Block> blocks() {

@@ -1,6 +1,7 @@
 package bench.core.ledger;
 
 import bench.core.result.Interval;
+import bench.core.result.Phase;
 import bench.core.result.SpanStats;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -87,6 +88,18 @@ final class Timeline {
             }
         }
         return counts.build().toArray();
+    }
+
+    Stretch reads(long fromMicros, long toMicros) {
+        return new Stretch(
+                fromMicros,
+                toMicros,
+                seconds.stream()
+                        .filter(second -> second.phase != Phase.COOLDOWN
+                                && second.startMicros >= fromMicros
+                                && second.startMicros < toMicros)
+                        .mapToLong(second -> second.read)
+                        .sum());
     }
 
     long originMicros() {

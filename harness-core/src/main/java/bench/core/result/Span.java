@@ -1,5 +1,15 @@
 package bench.core.result;
 
+import static bench.core.result.Moment.ACK;
+import static bench.core.result.Moment.APPEND;
+import static bench.core.result.Moment.ARRIVAL;
+import static bench.core.result.Moment.COMMIT;
+import static bench.core.result.Moment.DUE;
+import static bench.core.result.Moment.OUTPUT;
+import static bench.core.result.Moment.READ;
+import static bench.core.result.Moment.SEEN;
+import static bench.core.result.Moment.SENT;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -7,38 +17,49 @@ import java.util.Optional;
 
 /** The time between two instants in a message's life, named after its ends. */
 public enum Span {
-    COMMIT_SEEN,
-    APPEND_OUTPUT,
-    APPEND_SEEN,
-    DUE_SEEN,
-    SENT_SEEN,
-    /** For an observed job: from the input's arrival at bench to the output's, on bench's clock alone. */
-    ARRIVAL_SEEN,
-    COMMIT_READ,
-    APPEND_READ,
-    DUE_READ,
-    SENT_READ,
-    DUE_SENT,
-    SENT_COMMIT,
-    SENT_ACK;
+    COMMIT_SEEN(COMMIT, SEEN),
+    APPEND_OUTPUT(APPEND, OUTPUT),
+    APPEND_SEEN(APPEND, SEEN),
+    DUE_SEEN(DUE, SEEN),
+    SENT_SEEN(SENT, SEEN),
+    ARRIVAL_SEEN(ARRIVAL, SEEN),
+    COMMIT_READ(COMMIT, READ),
+    APPEND_READ(APPEND, READ),
+    DUE_READ(DUE, READ),
+    SENT_READ(SENT, READ),
+    DUE_SENT(DUE, SENT),
+    SENT_COMMIT(SENT, COMMIT),
+    SENT_ACK(SENT, ACK);
+
+    private final Moment from;
+    private final Moment to;
+
+    Span(Moment from, Moment to) {
+        this.from = from;
+        this.to = to;
+    }
 
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** Whether it begins at the broker's timestamp, and so is measured in whole milliseconds. */
+    public boolean needs(Moment moment) {
+        return from == moment || to == moment;
+    }
+
+    /** The broker's timestamp is in whole milliseconds. */
     public boolean wholeMillis() {
-        return name().startsWith("APPEND");
+        return from == APPEND;
     }
 
     /** Whether it ends on the consuming side, and not on the way to the broker or back. */
     public boolean endsAtReader() {
-        return this != DUE_SENT && this != SENT_COMMIT && this != SENT_ACK;
+        return to == READ || endsAtOutput();
     }
 
     /** Whether it ends at a job's output, and so includes the job. */
     public boolean endsAtOutput() {
-        return name().endsWith("SEEN") || this == APPEND_OUTPUT;
+        return to == SEEN || to == OUTPUT;
     }
 
     public static Optional<Span> named(String label) {

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import bench.core.result.Block;
 import bench.core.result.Breakdown;
 import bench.core.result.Counts;
-import bench.core.result.Result;
+import bench.core.result.Details;
+import bench.core.result.Phase;
 import bench.core.result.SpanStats;
+import bench.core.spec.Pipeline;
+import bench.core.spec.Read;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -94,7 +97,7 @@ class LedgerTest {
 
     @Test
     void pipelineWithNoScheduleAndNoBrokerTimesStillEndsAtItsOutput() {
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, true), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, new Pipeline()), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, 0);
         ledger.sent(0, 0, Life.UNKNOWN, 1000, 42);
         ledger.acked(0, 0, 1, 1600);
@@ -113,7 +116,7 @@ class LedgerTest {
 
     @Test
     void outputThatComesTooLateIsMissingAndNoDuplicate() {
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, true), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, false, false, false, new Pipeline()), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, 0);
         for (long seq = 0; seq < 2; seq++) {
             ledger.sent(seq, 0, Life.UNKNOWN, 1000, 42);
@@ -127,7 +130,7 @@ class LedgerTest {
         ledger.finish(true);
 
         assertThat(ledger.last(Phase.MEASURE).orElseThrow().outputCounts())
-                .contains(new Result.OutputCounts(1, 0, 1, 0, 0));
+                .contains(new Details.OutputCounts(1, 0, 1, 0, 0));
     }
 
     @Test
@@ -212,7 +215,7 @@ class LedgerTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void outputIsMatchedWhicheverComesFirstAndChecked(boolean drained) {
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, true, true, true, true), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 10, true, true, true, new Pipeline()), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, 0);
         for (long seq = 0; seq < 3; seq++) {
             ledger.sent(seq, 0, 900, 1000, 42);
@@ -228,7 +231,7 @@ class LedgerTest {
         ledger.output(0, 42, 70, 99_000);
         ledger.finish(drained);
         Step step = ledger.last(Phase.MEASURE).orElseThrow();
-        assertThat(step.outputCounts()).contains(new Result.OutputCounts(2, drained ? 0 : 1, drained ? 1 : 0, 1, 1));
+        assertThat(step.outputCounts()).contains(new Details.OutputCounts(2, drained ? 0 : 1, drained ? 1 : 0, 1, 1));
         assertThat(Stream.of("append-output", "append-seen", "commit-seen", "due-seen")
                         .map(span -> step.spans().get(span).max()))
                 .containsExactly(5.0, 8.0, 8.0, 8.6);
@@ -271,7 +274,7 @@ class LedgerTest {
                 .begin(Phase.MEASURE, 2_000_000)
                 .steady(2_000_000, 3000, i -> 400)
                 .finish();
-        Result.Clock clock = script.ledger.clockOf(step).orElseThrow();
+        Details.BrokerClock clock = script.ledger.clockOf(step).orElseThrow();
         assertThat(clock.uncertainty()).isLessThan(0.13);
         assertThat(clock.correction()).isCloseTo(aheadMicros / 1000.0, within(clock.uncertainty()));
         assertThat(step.spans().get("append-read").mean()).isCloseTo(0.3, within(clock.uncertainty()));
@@ -284,7 +287,7 @@ class LedgerTest {
             @ForAll @IntRange(min = 1, max = 9000) int messages,
             @ForAll @IntRange(min = 1, max = 7) int batch) {
         Random random = new Random(seed);
-        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true, false, false), Recorder.NONE);
+        Ledger ledger = new Ledger(new Ledger.Setup(1, 100, true, true, false, new Read()), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, Script.T0);
         List<Deque<Runnable>> sources = List.of(new ArrayDeque<>(), new ArrayDeque<>(), new ArrayDeque<>());
         long[] truth = new long[messages];

@@ -3,9 +3,9 @@ package bench.core.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.api.internal.Counting;
-import bench.core.health.ThroughputDiagnosis;
 import bench.core.result.Counts;
 import bench.core.result.Finding;
+import bench.core.verdict.ThroughputDiagnosis;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;

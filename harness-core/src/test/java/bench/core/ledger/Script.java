@@ -1,5 +1,11 @@
 package bench.core.ledger;
 
+import bench.core.result.Cores;
+import bench.core.result.Phase;
+import bench.core.spec.Rate;
+import bench.core.spec.Read;
+import java.util.List;
+import java.util.Map;
 import java.util.function.LongUnaryOperator;
 
 /** Plays messages into a ledger on a scripted clock. Times are microseconds from {@link #T0}. */
@@ -12,7 +18,7 @@ public final class Script {
 
     public Script(int partitions, boolean commits, Recorder recorder) {
         this.partitions = partitions;
-        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, true, false), recorder);
+        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, true, new Read()), recorder);
     }
 
     public static Script measuring(int partitions) {
@@ -55,6 +61,16 @@ public final class Script {
             ledger.advance(T0 + sentAt);
         }
         return this;
+    }
+
+    /** At a thousand a second, with nothing else amiss. */
+    public Measurement measured(String cutShort, Vitals vitals) {
+        ledger.finish(true);
+        return Measurement.of(ledger, new Measurement.Conditions(Rate.of(1000), cutShort, null, null), vitals);
+    }
+
+    public Measurement measured(Cores cores) {
+        return measured("", new Vitals(cores, Map.of(), List.of(), 0, 0));
     }
 
     public Step finish() {

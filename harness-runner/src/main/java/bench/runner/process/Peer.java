@@ -2,42 +2,42 @@ package bench.runner.process;
 
 import bench.api.internal.Frame;
 import bench.api.internal.SampleRing;
-import bench.core.health.JvmLog;
-import bench.core.health.RemoteClock;
-import bench.core.result.Result;
+import bench.core.result.Details;
+import bench.core.verdict.JvmLog;
+import bench.core.verdict.RemoteClock;
 
 /** One JVM at the other end of the link: a child itself, or an executor of its job. Its times are brought onto our clock. */
-public final class Peer {
+final class Peer {
     final RemoteClock clock = new RemoteClock();
 
     private final JvmLog log = new JvmLog();
     private long worstErrorMicros;
 
-    public JvmLog log() {
+    JvmLog log() {
         return log;
     }
 
     /** Starts the time that {@link #clockOffset} speaks of. */
-    public void forgetErrors() {
+    void forgetErrors() {
         worstErrorMicros = 0;
     }
 
-    public Result.RemoteClockOffset clockOffset(String role) {
+    Details.RemoteClockOffset clockOffset(String role) {
         RemoteClock.Offset offset = clock.offset();
-        return new Result.RemoteClockOffset(
+        return new Details.RemoteClockOffset(
                 role,
                 offset.micros() / 1000.0,
                 (worstErrorMicros == 0 ? offset.errorMicros() : worstErrorMicros) / 1000.0);
     }
 
-    long[] corrected(Frame.Samples samples) {
+    Frame.Samples corrected(Frame.Samples samples) {
         RemoteClock.Offset offset = clock.offset();
         worstErrorMicros = Math.max(worstErrorMicros, offset.errorMicros());
         long[] rows = samples.rows();
         for (int time = SampleRing.WIDTH - 1; time < rows.length && offset.micros() != 0; time += SampleRing.WIDTH) {
             rows[time] -= offset.micros();
         }
-        return rows;
+        return samples;
     }
 
     void add(Frame.Vitals vitals) {

@@ -1,7 +1,6 @@
 package bench.runner.process;
 
 import bench.core.result.Finding;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What ended a fork early. It becomes a finding of the fork's result. */
@@ -17,15 +16,6 @@ public final class RunFailure extends RuntimeException {
     public RunFailure(Finding.Kind kind, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.kind = kind;
-    }
-
-    public RunFailure(Finding finding) {
-        this(
-                Arrays.stream(Finding.Kind.values())
-                        .filter(known -> known.code().equals(finding.code()))
-                        .findFirst()
-                        .orElseThrow(),
-                finding.message());
     }
 
     public Finding finding() {

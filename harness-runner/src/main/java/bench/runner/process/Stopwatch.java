@@ -1,20 +1,27 @@
 package bench.runner.process;
 
+import bench.core.Clock;
 import java.time.Duration;
 
 /** Elapsed time on the monotonic clock. */
 public final class Stopwatch {
-    private long startNanos = System.nanoTime();
+    private final Clock clock;
+    private long startNanos;
+
+    public Stopwatch(Clock clock) {
+        this.clock = clock;
+        this.startNanos = clock.nanos();
+    }
 
     public void restart() {
-        startNanos = System.nanoTime();
+        startNanos = clock.nanos();
     }
 
     public double seconds() {
-        return (System.nanoTime() - startNanos) / 1e9;
+        return (clock.nanos() - startNanos) / 1e9;
     }
 
     public boolean passed(Duration limit) {
-        return System.nanoTime() - startNanos >= limit.toNanos();
+        return clock.nanos() - startNanos >= limit.toNanos();
     }
 }

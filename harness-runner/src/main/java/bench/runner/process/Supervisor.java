@@ -1,8 +1,9 @@
 package bench.runner.process;
 
 import bench.api.internal.Threads;
+import bench.core.Clock;
 import bench.core.result.Finding;
-import bench.core.scenario.Durations;
+import bench.core.spec.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -11,7 +12,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -29,8 +29,28 @@ public final class Supervisor {
     }
 
     private final List<Runnable> checks = new CopyOnWriteArrayList<>();
+    private final Clock clock;
+    private final Progress progress;
     private volatile boolean interrupted;
     private String phase = "starting";
+
+    public Supervisor(Clock clock, Progress progress) {
+        this.clock = clock;
+        this.progress = progress;
+    }
+
+    /** Where to tell the user how the wait is going. */
+    public Progress progress() {
+        return progress;
+    }
+
+    public long nowMicros() {
+        return clock.micros();
+    }
+
+    public Stopwatch stopwatch() {
+        return new Stopwatch(clock);
+    }
 
     public void interrupt() {
         interrupted = true;
@@ -40,9 +60,10 @@ public final class Supervisor {
         return interrupted;
     }
 
-    /** Names what is going on, to follow "while" in a failure's message. */
-    public void enter(String newPhase) {
+    /** Names what is going on, for the user and to follow "while" in a failure's message. */
+    public void enter(String subject, String newPhase) {
         phase = newPhase;
+        progress.phase(subject + ": " + phase);
     }
 
     /** Checks run in the order of their registration, so a broker is blamed before the engine that it starves. */
@@ -65,13 +86,13 @@ public final class Supervisor {
             if (done.getAsBoolean()) {
                 return;
             }
-            LockSupport.parkNanos(pauseNanos);
+            clock.pause(pauseNanos);
         }
     }
 
     /** Returns whether the condition came true in time. */
     public boolean within(Duration limit, BooleanSupplier done) {
-        Stopwatch waited = new Stopwatch();
+        Stopwatch waited = stopwatch();
         AtomicBoolean met = new AtomicBoolean();
         until(() -> {
             met.set(done.getAsBoolean());

@@ -1,0 +1,42 @@
+package bench.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("bench.core", "bench.producers", "bench.runner", "bench.cli");
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("bench.(**)").should().beFreeOfCycles().check(CODE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "bench.core., result spec ledger verdict stats io",
+        "bench.runner., process kafka engine fork experiment"
+    })
+    void packageUsesOnlyThoseBeforeIt(String module, String order) {
+        String[] packages = Stream.of(order.split(" ", -1)).map(module::concat).toArray(String[]::new);
+        for (int index = 1; index < packages.length; index++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(packages[index - 1])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOfRange(packages, index, packages.length))
+                    .check(CODE);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package bench.core.io;
+
+import static bench.core.ledger.Life.Field.ACK;
+import static bench.core.ledger.Life.Field.APPEND_MILLIS;
+import static bench.core.ledger.Life.Field.COMMIT;
+import static bench.core.ledger.Life.Field.DUE;
+import static bench.core.ledger.Life.Field.OFFSET;
+import static bench.core.ledger.Life.Field.PARTITION;
+import static bench.core.ledger.Life.Field.READ;
+import static bench.core.ledger.Life.Field.SENT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.core.ledger.Life;
+import bench.core.ledger.Recorder;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one fork. Those that grow with the run are streamed under a hidden name, and renamed when whole. */
+public final class ForkFiles implements Recorder, AutoCloseable {
+    private static final String PROCESS_LOG =
+            "java -cp \"$BENCH/lib/harness-cli/*\" org.HdrHistogram.HistogramLogProcessor -outputValueUnitRatio 1000 -i FILE";
+    private static final String CSV_HEADER =
+            "seq,partition,offset,due_us,sent_us,append_ms,commit_us,ack_us,read_us,output_ms,seen_us";
+    private static final List<Life.Field> CSV_FIELDS = List.of(
+            PARTITION, OFFSET, DUE, SENT, APPEND_MILLIS, COMMIT, ACK, READ, Life.Field.OUTPUT_MILLIS, Life.Field.SEEN);
+
+    private final String id = UUID.randomUUID().toString();
+    private final Path folder;
+    private final String framework;
+    private final int fork;
+    private final Path log;
+    private final Map<String, PrintStream> streams = new LinkedHashMap<>();
+    private final HistogramLogWriter hlog;
+    private final @Nullable PrintStream csv;
+    private final StringBuilder rows = new StringBuilder();
+
+    ForkFiles(Path folder, String framework, int fork, Path log, boolean raw) {
+        this.folder = folder;
+        this.framework = framework;
+        this.fork = fork;
+        this.log = log;
+        hlog = new HistogramLogWriter(stream("hlog"));
+        hlog.outputLogFormatVersion();
+        hlog.outputComment("id: " + id);
+        hlog.outputComment("Values are microseconds; Interval_Max is in milliseconds. The warm-up is left out.");
+        hlog.outputComment(
+                "Each span has its tag, and the headline span is also there with none. For its percentiles in milliseconds:");
+        hlog.outputComment(PROCESS_LOG.replace("FILE", framework + "-" + fork + ".hlog"));
+        hlog.outputComment("BENCH is the folder that holds bin and lib. Add -tag sent-read for another span.");
+        csv = raw ? stream("csv") : null;
+        rows.append(CSV_HEADER).append('\n');
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String framework() {
+        return framework;
+    }
+
+    public int fork() {
+        return fork;
+    }
+
+    /** Where the engine's output goes. */
+    public Path log() {
+        return log;
+    }
+
+    public Path file(String extension) {
+        return folder.resolve(framework + "-" + fork + "." + extension);
+    }
+
+    @Override
+    public void message(Life life) {
+        if (csv == null) {
+            return;
+        }
+        rows.append(life.seq());
+        for (Life.Field field : CSV_FIELDS) {
+            rows.append(',');
+            if (life.has(field)) {
+                rows.append(life.get(field));
+            }
+        }
+        if (rows.append('\n').length() > 1 << 16) {
+            flushRows();
+        }
+    }
+
+    @Override
+    public void interval(Span span, boolean headline, long startMicros, long endMicros, Histogram micros) {
+        if (hlog.getBaseTime() == 0) {
+            hlog.setBaseTime(startMicros / 1000);
+            hlog.outputStartTime(hlog.getBaseTime());
+            hlog.outputBaseTime(hlog.getBaseTime());
+            hlog.outputLegend();
+        }
+        if (headline) {
+            write(null, startMicros, endMicros, micros);
+        }
+        write(span.label(), startMicros, endMicros, micros);
+    }
+
+    private void write(@Nullable String tag, long startMicros, long endMicros, Histogram micros) {
+        micros.setTag(tag);
+        hlog.outputIntervalHistogram(
+                (startMicros / 1000.0 - hlog.getBaseTime()) / 1000,
+                (endMicros / 1000.0 - hlog.getBaseTime()) / 1000,
+                micros,
+                1000);
+    }
+
+    /** The JSON comes first, so that a full disk costs the details before it costs the result. */
+    public void save(Result result) {
+        try {
+            ResultFolder.writeAtomically(file("json"), ResultJson.write(result));
+            ResultFolder.writeAtomically(file("txt"), ResultText.write(result));
+            flushRows();
+            for (Map.Entry<String, PrintStream> stream : streams.entrySet()) {
+                if (stream.getValue().checkError()) {
+                    throw new IOException("writing the ." + stream.getKey() + " file failed; is the disk full?");
+                }
+                stream.getValue().close();
+                Files.move(partial(stream.getKey()), file(stream.getKey()), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot save the result in " + folder, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        streams.forEach((extension, stream) -> {
+            stream.close();
+            partial(extension).toFile().delete();
+        });
+    }
+
+    private void flushRows() {
+        if (csv != null) {
+            csv.append(rows);
+        }
+        rows.setLength(0);
+    }
+
+    private PrintStream stream(String extension) {
+        try {
+            PrintStream stream =
+                    new PrintStream(new BufferedOutputStream(Files.newOutputStream(partial(extension))), false, UTF_8);
+            streams.put(extension, stream);
+            return stream;
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write in " + folder, e);
+        }
+    }
+
+    private Path partial(String extension) {
+        return folder.resolve("." + framework + "-" + fork + "." + extension + ".partial");
+    }
+}

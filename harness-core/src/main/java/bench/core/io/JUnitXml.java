@@ -1,0 +1,98 @@
+package bench.core.io;
+
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import bench.core.result.Interval;
+import bench.core.result.Result;
+import bench.core.result.ThroughputResult;
+import bench.core.result.Verdict;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Each fork's verdict and objectives as test cases, for a CI server to show. */
+public final class JUnitXml {
+    private record Case(String fork, String name, boolean passed, String detail, double seconds) {}
+
+    private JUnitXml() {}
+
+    /** Takes also the failures that left no result. */
+    public static String write(List<Result> results, List<String> failures, boolean strict) {
+        List<Case> cases = new ArrayList<>();
+        failures.forEach(
+                failure -> cases.add(new Case("bench.sweep", "failure " + (cases.size() + 1), false, failure, 0)));
+        for (Result result : results) {
+            String fork = "bench." + Text.oneLine(result.title());
+            Verdict verdict = result.verdict();
+            cases.add(new Case(
+                    fork,
+                    "verdict",
+                    verdict.passes(strict),
+                    verdict.status()
+                            + verdict.findings().stream()
+                                    .map(finding -> " " + finding.code() + ": " + finding.message())
+                                    .collect(joining()),
+                    secondsOf(result)));
+            result.objectives()
+                    .forEach(judged -> cases.add(new Case(
+                            fork,
+                            judged.objective(),
+                            judged.met(),
+                            (judged.met() ? "met: " : "missed: ") + judged.detail(),
+                            0)));
+        }
+        StringWriter text = new StringWriter();
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeStartElement("testsuite");
+            xml.writeAttribute("name", "bench");
+            xml.writeAttribute("tests", Integer.toString(cases.size()));
+            xml.writeAttribute(
+                    "failures",
+                    Long.toString(cases.stream().filter(one -> !one.passed()).count()));
+            xml.writeAttribute("errors", "0");
+            xml.writeAttribute(
+                    "time",
+                    Text.format(
+                            "%.3f", cases.stream().mapToDouble(Case::seconds).sum()));
+            for (Case one : cases) {
+                write(xml, one);
+            }
+            xml.writeEndDocument();
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("cannot write XML to memory", e);
+        }
+        return text + "\n";
+    }
+
+    /** The warm-up and the measurement. They count for the verdict's case alone, so that the cases add up. */
+    private static double secondsOf(Result result) {
+        return result instanceof ThroughputResult counted
+                ? result.totals().warmup().seconds() + counted.throughput().seconds()
+                : result.latencies().intervals().stream()
+                                .mapToDouble(Interval::length)
+                                .sum()
+                        / 1000;
+    }
+
+    private static void write(XMLStreamWriter xml, Case one) throws XMLStreamException {
+        xml.writeCharacters("\n  ");
+        xml.writeStartElement("testcase");
+        xml.writeAttribute("classname", one.fork());
+        xml.writeAttribute("name", one.name());
+        xml.writeAttribute("time", Text.format("%.3f", one.seconds()));
+        xml.writeStartElement(one.passed() ? "system-out" : "failure");
+        if (!one.passed()) {
+            xml.writeAttribute("message", Text.oneLine(one.detail()));
+        }
+        xml.writeCharacters(Text.oneLine(one.detail()));
+        xml.writeEndElement();
+        xml.writeEndElement();
+    }
+}

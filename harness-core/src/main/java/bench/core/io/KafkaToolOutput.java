@@ -1,0 +1,108 @@
+package bench.core.io;
+
+import bench.core.UsageError;
+import bench.core.result.Span;
+import bench.core.result.Statistic;
+import bench.core.stats.Figures;
+import bench.core.stats.SavedFork;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** What kafka-producer-perf-test and kafka-e2e-latency print, with whatever else the terminal showed around it. */
+final class KafkaToolOutput {
+    private static final String NUMBER = "(\\d{1,15}(?:[.,]\\d{1,15})?)";
+    private static final Pattern PRODUCER_PROGRESS = pattern("records sent, N records/sec");
+    private static final Pattern PRODUCER_TOTAL = pattern(
+            "(?<![\\d.,])(\\d{1,15}) (steady state )?records sent, N records/sec \\([^)]{1,40}\\), N ms avg latency, N ms max latency, N ms 50th, N ms 95th, N ms 99th, N ms 99[.,]9th");
+    private static final Pattern AVERAGE = pattern("Avg latency: N ms");
+    private static final Pattern PERCENTILES = pattern("Percentiles: 50th = N, 99th = N, 99[.,]9th = N");
+    private static final String WHOLE_MILLIS =
+            " gives its percentiles in whole milliseconds, rounded down, and includes its warm-up.";
+
+    private KafkaToolOutput() {}
+
+    private static Pattern pattern(String form) {
+        return Pattern.compile(form.replace(" ", "[\\s\\h]++").replace("N", NUMBER));
+    }
+
+    /** Nothing if the text is neither tool's. */
+    static Optional<SavedFork> read(Path file, String text) {
+        if (PRODUCER_PROGRESS.matcher(text).find()) {
+            return Optional.of(producer(file, text));
+        }
+        return AVERAGE.matcher(text).find() ? Optional.of(endToEnd(file, text)) : Optional.empty();
+    }
+
+    /** With --warmup-records the tool ends with a second total, of the records after those, and that one counts. */
+    private static SavedFork producer(Path file, String text) {
+        List<MatchResult> totals =
+                PRODUCER_TOTAL.matcher(text).results().limit(3).toList();
+        boolean steady = totals.size() == 2 && totals.get(1).group(2) != null;
+        MatchResult total = only(file, steady ? totals.subList(1, 2) : totals, "kafka-producer-perf-test");
+        if (PRODUCER_PROGRESS.matcher(text).find(total.end())) {
+            throw severalRuns(file, "kafka-producer-perf-test");
+        }
+        Map<Statistic, Double> values = Map.of(
+                Statistic.MEAN,
+                number(total, 4),
+                Statistic.MAX,
+                number(total, 5),
+                Statistic.P50,
+                number(total, 6),
+                Statistic.P99,
+                number(total, 8),
+                Statistic.P999,
+                number(total, 9));
+        String caveat = steady
+                ? "kafka-producer-perf-test measures in whole milliseconds."
+                : "kafka-producer-perf-test" + WHOLE_MILLIS;
+        return SavedFork.foreign(
+                file,
+                Map.of(),
+                number(total, 3),
+                Map.of(Span.SENT_ACK.label(), Figures.of(Long.parseLong(total.group(1)), values, caveat)));
+    }
+
+    private static SavedFork endToEnd(Path file, String text) {
+        MatchResult average =
+                only(file, AVERAGE.matcher(text).results().limit(2).toList(), "kafka-e2e-latency");
+        MatchResult percentiles =
+                only(file, PERCENTILES.matcher(text).results().limit(2).toList(), "kafka-e2e-latency");
+        Map<Statistic, Double> values = Map.of(
+                Statistic.MEAN,
+                number(average, 1),
+                Statistic.P50,
+                number(percentiles, 1),
+                Statistic.P99,
+                number(percentiles, 2),
+                Statistic.P999,
+                number(percentiles, 3));
+        return SavedFork.foreign(
+                file,
+                Map.of(),
+                null,
+                Map.of(Span.SENT_READ.label(), Figures.of(0, values, "kafka-e2e-latency" + WHOLE_MILLIS)));
+    }
+
+    private static MatchResult only(Path file, List<MatchResult> found, String tool) {
+        if (found.isEmpty()) {
+            throw new UsageError(
+                    file + " is truncated: it lacks the line with percentiles that " + tool + " prints last");
+        } else if (found.size() > 1) {
+            throw severalRuns(file, tool);
+        }
+        return found.get(0);
+    }
+
+    private static UsageError severalRuns(Path file, String tool) {
+        return new UsageError(file + " holds several runs of " + tool + "; give each a file of its own");
+    }
+
+    private static double number(MatchResult match, int group) {
+        return Double.parseDouble(match.group(group).replace(',', '.'));
+    }
+}

@@ -1,0 +1,159 @@
+package bench.core.io;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.Causes;
+import bench.core.UsageError;
+import bench.core.stats.Inputs;
+import bench.core.stats.SavedFork;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** Reads the forks of some paths, each path being one side. A fork counts once, in the first side that has it. */
+public final class ResultPaths {
+
+    private static final Comparator<SavedFork> BY_START =
+            Comparator.comparing(fork -> fork.startedAt().replace("Z", ""));
+    private static final Pattern COMPANION = Pattern.compile("(.*-\\d+)\\.(hlog|csv|jfr)");
+    private static final Pattern NUMBERED = Pattern.compile("(.*?)[-_ ]?(?:run|fork)?[-_ ]?(\\d{1,4})");
+
+    private ResultPaths() {}
+
+    public static Inputs read(List<Path> paths) {
+        List<String> notes = new ArrayList<>();
+        Map<String, SavedFork> richest = new HashMap<>();
+        List<Map.Entry<Path, List<String>>> idsBySide = new ArrayList<>();
+        for (Path path : paths) {
+            // What a shell's * finds in a result folder, beside the results.
+            if (paths.size() > 1
+                    && (path.endsWith("report.html") || (path.endsWith("logs") && Files.isDirectory(path)))) {
+                continue;
+            }
+            List<String> ids = new ArrayList<>();
+            for (SavedFork fork : forksIn(path, notes)) {
+                SavedFork known = richest.putIfAbsent(fork.id(), fork);
+                if (known == null) {
+                    ids.add(fork.id());
+                } else if (known.result() == null && fork.result() != null) {
+                    richest.put(fork.id(), fork);
+                }
+            }
+            if (ids.isEmpty()) {
+                notes.add(path + " adds nothing: each fork counts once, where it first appears.");
+            } else {
+                idsBySide.add(Map.entry(path, ids));
+            }
+        }
+        return new Inputs(
+                idsBySide.stream()
+                        .map(side -> new Inputs.Side(
+                                side.getKey().toString(),
+                                side.getValue().stream()
+                                        .map(id -> requireNonNull(richest.get(id)))
+                                        .toList()))
+                        .toList(),
+                notes);
+    }
+
+    /** Only the files that bench itself named, so that whatever else the user keeps there does no harm. */
+    public static Inputs ownResultsIn(Path folder) {
+        List<SavedFork> forks = filesIn(folder).stream()
+                .filter(file -> file.getFileName().toString().matches(".*-\\d+\\.json"))
+                .map(ResultFile::read)
+                .sorted(BY_START)
+                .toList();
+        return new Inputs(List.of(new Inputs.Side(folder.toString(), forks)), List.of());
+    }
+
+    /** In the order in which they ran, so that the first framework of a run is its baseline. */
+    private static List<SavedFork> forksIn(Path path, List<String> notes) {
+        if (!Files.isDirectory(path)) {
+            Matcher companion = COMPANION.matcher(String.valueOf(path.getFileName()));
+            Path json = companion.matches() ? path.resolveSibling(companion.group(1) + ".json") : path;
+            return List.of(ResultFile.read(Files.exists(json) && Files.exists(path) ? json : path));
+        }
+        List<SavedFork> forks = new ArrayList<>();
+        List<Path> histograms = new ArrayList<>();
+        for (Path file : filesIn(path)) {
+            String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
+            if (name.endsWith(".json") || name.endsWith(".txt")) {
+                SavedFork fork = ResultFile.read(file);
+                Path below = path.relativize(file).getParent();
+                // Foreign files of one name in different subfolders need not be repeats of each other.
+                forks.add(fork.verdict() == null && below != null ? fork.named(below + "/" + fork.name()) : fork);
+            } else if (name.matches(".*\\.(hlog|hgrm)")
+                    && !Files.exists(
+                            file.resolveSibling(file.getFileName().toString().replaceFirst("\\w+$", "json")))) {
+                histograms.add(file);
+            } else if (!name.matches(".*\\.(hlog|csv|jfr|html|svg|xml|md|ya?ml)")) {
+                notes.add(file + " was not read: in a folder, only .json and .txt files are.");
+            }
+        }
+        if (forks.isEmpty() && !histograms.isEmpty()) {
+            return List.of(ResultFile.read(histograms.get(0)));
+        }
+        histograms.forEach(file -> notes.add(file + " was not read: the unit of a histogram file is unknown."));
+        if (forks.isEmpty()) {
+            throw new UsageError(path + " is empty of results: it has no .json or .txt file");
+        }
+        forks.sort(BY_START);
+        return joinNumbered(forks, notes);
+    }
+
+    private static List<Path> filesIn(Path folder) {
+        try (Stream<Path> tree = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            return tree.filter(Files::isRegularFile)
+                    .filter(file -> StreamSupport.stream(folder.relativize(file).spliterator(), false)
+                            .map(Path::toString)
+                            .noneMatch(part -> part.startsWith(".") || part.equals("logs")))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UsageError(folder + " cannot be read: " + UsageError.reason(e));
+        } catch (UncheckedIOException e) {
+            throw new UsageError(folder + " cannot be read: " + Causes.describe(e));
+        }
+    }
+
+    /**
+     * A foreign file does not say what it is a repeat of. Names that count from 1 without a gap are taken as
+     * forks; others, such as partitions-3 and partitions-6, stay apart.
+     */
+    private static List<SavedFork> joinNumbered(List<SavedFork> forks, List<String> notes) {
+        Map<String, SortedMap<Integer, String>> series = new LinkedHashMap<>();
+        for (SavedFork fork : forks) {
+            Matcher match = NUMBERED.matcher(fork.name());
+            if (fork.verdict() == null && match.matches()) {
+                series.computeIfAbsent(match.group(1), stem -> new TreeMap<>())
+                        .put(Integer.valueOf(match.group(2)), fork.name());
+            }
+        }
+        Map<String, String> joined = new HashMap<>();
+        series.forEach((stem, names) -> {
+            if (names.size() > 2 && names.firstKey() <= 1 && names.lastKey() - names.firstKey() == names.size() - 1) {
+                names.values().forEach(name -> joined.put(name, stem.isEmpty() ? "runs" : stem));
+                notes.add(names.get(names.firstKey()) + " to " + names.get(names.lastKey())
+                        + " are taken as forks of one scenario.");
+            }
+        });
+        return forks.stream()
+                .map(fork -> fork.verdict() == null ? fork.named(joined.getOrDefault(fork.name(), fork.name())) : fork)
+                .toList();
+    }
+}

@@ -1,0 +1,142 @@
+package bench.core.io;
+
+import bench.core.Table;
+import bench.core.Text;
+import bench.core.result.Block;
+import bench.core.result.CapacityResult;
+import bench.core.result.Counts;
+import bench.core.result.ObservedResult;
+import bench.core.result.Result;
+import bench.core.result.Span;
+import bench.core.result.ThroughputResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+
+/** The text form of a result, and the parts of it that the terminal shows too. */
+public final class ResultText {
+    private ResultText() {}
+
+    public static String write(Result result) {
+        List<String> header = new ArrayList<>(List.of(
+                "bench result, format " + Result.FORMAT_VERSION,
+                "id: " + result.origin().id(),
+                "framework: " + result.origin().framework(),
+                "fork: " + result.origin().fork(),
+                "kind: " + result.kind(),
+                "started: " + result.origin().startedAt(),
+                "scenario: " + ResultJson.MAPPER.valueToTree(result.origin().scenario()),
+                "environment: " + ResultJson.MAPPER.valueToTree(result.origin().environment()),
+                "counts: " + counts(result.counts()),
+                Text.format("rate: %.1f", result.achievedRate()),
+                "verdict: " + result.verdict().summary()));
+        if (!result.origin().point().isEmpty()) {
+            header.add("point: " + ResultJson.MAPPER.valueToTree(result.origin().point()));
+        }
+        details(result).forEach((name, text) -> header.add(name.toLowerCase(Locale.ROOT) + ": " + text));
+        result.verdict()
+                .findings()
+                .forEach(finding -> header.add("finding: " + finding.code() + ": " + finding.message()));
+        result.objectives().forEach(judged -> header.add("objective: " + objective(judged)));
+        header.add("blocks: "
+                + (result.latencies().blockSpan() == null
+                        ? "none"
+                        : result.latencies().blockSpan() + ", in whole ms"));
+
+        StringBuilder text = new StringBuilder();
+        header.forEach(line -> text.append("# ").append(Text.oneLine(line)).append('\n'));
+        result.latencies()
+                .blocks()
+                .forEach(block -> text.append(block.line("count")).append('\n'));
+        totalLine(result).ifPresent(line -> text.append(line).append('\n'));
+        percentileTable(result).forEach(line -> text.append("# ").append(line).append('\n'));
+        return text.toString();
+    }
+
+    public static Optional<String> totalLine(Result result) {
+        return Block.total(result.latencies().blocks()).map(total -> total.line("Total"));
+    }
+
+    /** The lines that only some kinds of result have, by their titles. */
+    public static Map<String, String> details(Result result) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        Optional.ofNullable(result.details().outputs())
+                .ifPresent(outputs -> lines.put(
+                        "Outputs",
+                        Text.format(
+                                "%,d seen, %,d pending, %,d missing, %,d wrong, %,d duplicate",
+                                outputs.seen(),
+                                outputs.pending(),
+                                outputs.missing(),
+                                outputs.wrong(),
+                                outputs.duplicate())));
+        result.as(ObservedResult.class)
+                .map(ObservedResult::matching)
+                .ifPresent(matching -> lines.put(
+                        "Matching",
+                        Text.format(
+                                "%,d pairs; unmatched: %,d inputs, %,d outputs (%,d from before the start); without a key: %,d inputs, %,d outputs; %,d still waiting",
+                                matching.matched(),
+                                matching.unmatchedInputs(),
+                                matching.unmatchedOutputs(),
+                                matching.outputsFromBeforeStart(),
+                                matching.unkeyedInputs(),
+                                matching.unkeyedOutputs(),
+                                matching.waiting())));
+        result.as(ThroughputResult.class)
+                .map(ThroughputResult::throughput)
+                .ifPresent(figures -> lines.put(
+                        "Volume",
+                        Text.format("%.1f MB/s for %.2f s", figures.megabytesPerSecond(), figures.seconds())
+                                + (figures.millionsPerCent() == null
+                                        ? ""
+                                        : Text.format(", %.2f million messages per cent", figures.millionsPerCent()))
+                                + (figures.committedOffsets() == null
+                                        ? ""
+                                        : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
+        Optional.ofNullable(result.details().background())
+                .ifPresent(load -> lines.put(
+                        "Background",
+                        Text.format(
+                                "%,d partitions, %,.0f/s of %,d/s",
+                                load.partitions(), load.achieved(), load.target())));
+        result.as(CapacityResult.class)
+                .map(CapacityResult::capacity)
+                .ifPresent(capacity -> lines.put("Capacity", capacity.describe()));
+        return lines;
+    }
+
+    public static String objective(Result.Judged judged) {
+        return judged.objective() + (judged.met() ? " met: " : " MISSED: ") + judged.detail();
+    }
+
+    public static String counts(Counts counts) {
+        return Text.format(
+                "%,d sent, %,d acked, %,d read, %,d unread, %,d missing, %,d duplicate",
+                counts.sent(), counts.acked(), counts.read(), counts.unread(), counts.missing(), counts.duplicate());
+    }
+
+    /** Empty if nothing was measured. */
+    public static List<String> percentileTable(Result result) {
+        Table table = new Table(List.of("<span (ms)", "count", "min", "mean", "p50", "p90", "p99", "p99.9", "max"));
+        result.spans().forEach((label, span) -> {
+            boolean whole = Span.named(label).map(Span::wholeMillis).orElse(false);
+            DoubleFunction<String> millis = value -> whole ? Text.format("%.0f", value) : Text.millis(value);
+            table.add(List.of(
+                    label,
+                    Long.toString(span.count()),
+                    millis.apply(span.min()),
+                    Text.millis(span.mean()),
+                    millis.apply(span.p50()),
+                    millis.apply(span.p90()),
+                    millis.apply(span.p99()),
+                    millis.apply(span.p999()),
+                    millis.apply(span.max())));
+        });
+        return result.spans().isEmpty() ? List.of() : table.lines();
+    }
+}

@@ -1,0 +1,110 @@
+package bench.core.io;
+
+import bench.core.Secrets;
+import bench.core.TextFiles;
+import bench.core.spec.Matrix;
+import bench.core.spec.Options;
+import bench.core.spec.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** A sweep's own record in its result folder, {@code sweep-N.yaml}: a scenario file with no secret in it. */
+public final class SavedSweep {
+    private static final Pattern NUMBERED = Pattern.compile("sweep-(\\d{1,9})\\.yaml");
+
+    private SavedSweep() {}
+
+    /** The plan of the last sweep into this folder. */
+    public static Optional<Path> latestIn(Path folder) {
+        return Optional.of(lastNumber(folder)).filter(number -> number > 0).map(number -> file(folder, number));
+    }
+
+    /** The newest folder in the parent whose last sweep was this one. */
+    public static Optional<Path> folderOf(Matrix matrix, Path parent) {
+        return names(parent)
+                .sorted(Comparator.reverseOrder())
+                .map(parent::resolve)
+                .filter(folder -> isLatestIn(matrix, folder))
+                .findFirst();
+    }
+
+    public static void save(Matrix matrix, Path folder) {
+        try {
+            if (!isLatestIn(matrix, folder)) {
+                ResultFolder.writeAtomically(file(folder, lastNumber(folder) + 1), yaml(matrix));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write in " + folder, e);
+        }
+    }
+
+    private static boolean isLatestIn(Matrix matrix, Path folder) {
+        return latestIn(folder)
+                .filter(file -> TextFiles.read(file, file.toString(), true).equals(yaml(matrix)))
+                .isPresent();
+    }
+
+    private static Path file(Path folder, int number) {
+        return folder.resolve("sweep-" + number + ".yaml");
+    }
+
+    private static int lastNumber(Path folder) {
+        return names(folder)
+                .map(NUMBERED::matcher)
+                .filter(Matcher::matches)
+                .mapToInt(match -> Integer.parseInt(match.group(1)))
+                .max()
+                .orElse(0);
+    }
+
+    private static Stream<String> names(Path folder) {
+        return Stream.ofNullable(folder.toFile().list()).flatMap(Arrays::stream);
+    }
+
+    static String yaml(Matrix matrix) {
+        Map<String, Object> root = new LinkedHashMap<>();
+        root.put(ScenarioFile.VERSION, ScenarioFile.FORMAT_VERSION);
+        root.put(ScenarioFile.COMMAND, matrix.effectiveCommand());
+        put(root, matrix.fixed().without(Settings.OUT.name()::equals));
+        List<Map<String, Object>> points = new ArrayList<>();
+        matrix.named().forEach((name, own) -> {
+            Map<String, Object> point = new LinkedHashMap<>(Map.of(ScenarioFile.NAME, name));
+            put(point, own);
+            points.add(point);
+        });
+        Map<String, Object> axes = new LinkedHashMap<>();
+        matrix.axes().forEach(axis -> axes.put(axis.key(), new ArrayList<>(axis.values())));
+        if (!points.isEmpty()) {
+            root.put(ScenarioFile.POINTS, points);
+        }
+        if (!axes.isEmpty()) {
+            root.put(ScenarioFile.VARY, axes);
+        }
+        DumperOptions style = new DumperOptions();
+        style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+        return new Yaml(style).dump(root);
+    }
+
+    private static void put(Map<String, Object> into, Options options) {
+        new TreeMap<>(options.values())
+                .forEach((key, texts) -> into.put(
+                        key,
+                        Secrets.isSecret(key)
+                                ? Secrets.MASK
+                                : texts.size() == 1 ? texts.get(0) : new ArrayList<>(texts)));
+    }
+}

@@ -1,0 +1,239 @@
+package bench.core.io;
+
+import static java.util.Objects.requireNonNullElse;
+
+import bench.core.Text;
+import bench.core.TextFiles;
+import bench.core.UsageError;
+import bench.core.spec.Axis;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Matrix;
+import bench.core.spec.Options;
+import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import java.io.File;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** Reads a YAML scenario file. Values stay the text that was typed, so YAML's own types change nothing. */
+public final class ScenarioFile {
+    static final int FORMAT_VERSION = 1;
+    static final String VERSION = "format-version";
+    static final String COMMAND = "command";
+    static final String VARY = "vary";
+    static final String POINTS = "points";
+    static final String NAME = "name";
+
+    /** Ten for each of the most points that a sweep may have. */
+    private static final int MAX_ALIASES = 10_000;
+
+    private static final Set<String> INPUT_PATHS = Stream.of(
+                    Settings.PAYLOAD_FILE,
+                    Settings.ENGINE_DIR,
+                    ClusterSettings.COMMAND_CONFIG,
+                    ClusterSettings.CLIENT_JAR)
+            .map(Setting::name)
+            .collect(Collectors.toSet());
+
+    private final Path file;
+    private final List<Axis> axes = new ArrayList<>();
+    private final Map<String, Options> named = new LinkedHashMap<>();
+    private @Nullable String command;
+    private int line = 1;
+
+    private ScenarioFile(Path file) {
+        this.file = file;
+    }
+
+    public static Matrix read(Path file) {
+        Node root = compose(file);
+        ScenarioFile reader = new ScenarioFile(file);
+        try {
+            return reader.matrix(root);
+        } catch (UsageError e) {
+            throw new UsageError(file + ", line " + reader.line + ": " + e.getMessage());
+        }
+    }
+
+    private static Node compose(Path file) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        options.setMaxAliasesForCollections(MAX_ALIASES);
+        try {
+            return Optional.ofNullable(
+                            new Yaml(options).compose(new StringReader(TextFiles.read(file, file.toString(), true))))
+                    .orElseThrow(() -> new UsageError(file + " is empty"));
+        } catch (MarkedYAMLException e) {
+            // The full message quotes the line, which may hold a secret.
+            throw new UsageError(file + ", line " + (e.getProblemMark().getLine() + 1) + ": broken YAML: "
+                    + e.getProblem()
+                            .replaceFirst(
+                                    "(?s)(undefined (alias|tag)|not allowed).*",
+                                    "$1; put a value that begins with * or ! in quotes"));
+        } catch (YAMLException e) {
+            throw new UsageError(file
+                    + (String.valueOf(e.getMessage()).contains("exceed")
+                            ? " is past a limit of scenario files, which are 3 million characters, 50 levels and "
+                                    + Text.count(MAX_ALIASES) + " aliases: "
+                            : " is not YAML: ")
+                    + e.getMessage());
+        }
+    }
+
+    private Matrix matrix(Node root) {
+        each(root, "a scenario file", (key, value) -> {
+            if (key.equals(VERSION) && !text(key, value).equals(Integer.toString(FORMAT_VERSION))) {
+                throw UsageError.must(VERSION, "be " + FORMAT_VERSION + " for this version of bench", text(key, value));
+            }
+        });
+        Map<String, List<String>> fixed = new LinkedHashMap<>();
+        each(root, "a scenario file", (key, value) -> {
+            switch (key) {
+                case VERSION -> {}
+                case COMMAND -> command = new Matrix(text(key, value), Options.NONE, Map.of(), List.of()).command();
+                case VARY -> vary(value);
+                case POINTS -> elements(value).forEach(this::point);
+                default -> option(key, value, fixed, true);
+            }
+        });
+        return new Matrix(command, new Options(fixed), named, axes);
+    }
+
+    private void vary(Node node) {
+        if (node instanceof MappingNode) {
+            each(node, VARY, this::axis);
+        } else {
+            elements(node).forEach(element -> add(Axis.parse(text(VARY, element))));
+        }
+    }
+
+    private void axis(String key, Node node) {
+        if (node instanceof MappingNode && Options.holdsProperties(key)) {
+            each(node, key, (property, values) -> axis(key + "." + property, values));
+        } else {
+            add(new Axis(key, node instanceof SequenceNode ? texts(key, node) : Axis.split(text(key, node))));
+        }
+    }
+
+    private void add(Axis axis) {
+        axes.add(axis);
+        var unused = new Matrix(null, Options.NONE, Map.of(), axes);
+    }
+
+    private void point(Node node) {
+        Map<String, List<String>> own = new LinkedHashMap<>();
+        each(node, "a point", (key, value) -> {
+            Axis.refuseIfOfTheSweep(key);
+            if (key.equals(NAME)) {
+                own.put(NAME, List.of(text(key, value)));
+            } else {
+                option(key, value, own, false);
+            }
+        });
+        line = node.getStartMark().getLine() + 1;
+        String name = requireNonNullElse(own.remove(NAME), List.of("")).get(0);
+        if (name.isEmpty() || name.equals("logs") || named.containsKey(name)) {
+            throw UsageError.must("a point", "have a name of its own, and not logs", name);
+        } else if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")) {
+            throw UsageError.must(
+                    "a point's name",
+                    "be up to 64 ASCII letters (a to z), digits, dots and dashes, since it names a folder",
+                    name);
+        }
+        named.put(name, new Options(own));
+    }
+
+    private void option(String key, Node node, Map<String, List<String>> into, boolean mayVary) {
+        Setting<?> setting = Options.settingOf(key, mayVary ? List.of(COMMAND, VARY, POINTS, VERSION) : List.of(NAME));
+        if (Options.holdsProperties(key) && node instanceof MappingNode) {
+            each(node, key, (property, value) -> option(key + "." + property, value, into, mayVary));
+        } else if (Options.holdsProperties(key)) {
+            List<String> pairs = texts(key, node);
+            var unused = setting.type().parse(setting.flag(), pairs);
+            Options.of(Map.of(key, pairs)).values().forEach((property, value) -> put(into, property, value));
+        } else if (key.equals(Settings.FRAMEWORK.name())) {
+            put(into, key, List.of(String.join(",", texts(key, node))));
+        } else if (node instanceof SequenceNode && !Options.takesSeveral(key)) {
+            if (!mayVary) {
+                throw new UsageError(key + " must have one value in a point; a list belongs under " + VARY);
+            }
+            axis(key, node);
+        } else {
+            List<String> texts = texts(key, node);
+            if (setting.name().equals(key)) {
+                var unused = setting.type().parse(setting.flag(), texts);
+            }
+            put(into, key, texts);
+        }
+    }
+
+    private static void put(Map<String, List<String>> into, String key, List<String> texts) {
+        if (into.put(key, texts) != null) {
+            throw new UsageError(key + " is given twice");
+        }
+    }
+
+    private void each(Node node, String subject, BiConsumer<String, Node> action) {
+        line = node.getStartMark().getLine() + 1;
+        if (!(node instanceof MappingNode mapping)) {
+            throw new UsageError(subject + " must be lines of 'name: value', with a space after the colon");
+        }
+        Set<String> seen = new HashSet<>();
+        for (NodeTuple entry : mapping.getValue()) {
+            String key = text("a key", entry.getKeyNode()).strip();
+            if (!seen.add(key)) {
+                throw new UsageError(key + " is given twice");
+            }
+            action.accept(key, entry.getValueNode());
+        }
+    }
+
+    private static List<Node> elements(Node node) {
+        return node instanceof SequenceNode list ? list.getValue() : List.of(node);
+    }
+
+    private List<String> texts(String key, Node node) {
+        return elements(node).stream()
+                .map(element -> spelt(key, text(key, element)))
+                .toList();
+    }
+
+    /** YAML's other words for a switch, and a relative path that names a file beside this one. */
+    private String spelt(String key, String text) {
+        if (Options.settingOf(key, List.of()).label().isEmpty()) {
+            return text.replaceFirst("(?i)^(true|yes|on)$", "true").replaceFirst("(?i)^(false|no|off)$", "false");
+        }
+        File beside = new File(file.toFile().getParentFile(), text);
+        return INPUT_PATHS.contains(key) && !text.isBlank() && !new File(text).isAbsolute() && beside.exists()
+                ? beside.getPath()
+                : text;
+    }
+
+    private String text(String key, Node node) {
+        line = node.getStartMark().getLine() + 1;
+        if (!(node instanceof ScalarNode scalar)) {
+            throw new UsageError(key + " must have a plain value here");
+        }
+        return scalar.getValue();
+    }
+}

@@ -1,0 +1,118 @@
+package bench.core.ledger;
+
+import bench.core.result.Counts;
+import bench.core.result.Details;
+import bench.core.result.Finding;
+import bench.core.result.Interval;
+import bench.core.result.Latencies;
+import bench.core.result.Phase;
+import bench.core.result.SpanStats;
+import bench.core.result.Totals;
+import bench.core.spec.Rate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What came of one measured load. After a failure it holds what there was until then. */
+public record Measurement(
+        Counts counts,
+        double achievedRate,
+        double warmupSeconds,
+        Latencies latencies,
+        Details details,
+        Strain strain,
+        Conditions conditions,
+        Vitals vitals) {
+    /**
+     * The signs of a load that was too much.
+     *
+     * @param finalLagMicros how late the last send was
+     * @param creep like {@code growth}, but quicker to say so
+     */
+    public record Strain(long lengthMicros, long finalLagMicros, Optional<Growth> growth, Optional<Growth> creep) {}
+
+    /**
+     * What the ledger cannot know.
+     *
+     * @param cutShort why sending was stopped before the end; empty if it was not
+     */
+    public record Conditions(
+            Rate rate,
+            String cutShort,
+            Details.@Nullable Background background,
+            @Nullable Finding failure) {}
+
+    /** Of the last measured step of a ledger that has been finished. */
+    public static Measurement of(Ledger ledger, Conditions conditions, Vitals vitals) {
+        Optional<Step> measured = ledger.last(Phase.MEASURE);
+        long endMicros = measured.or(() -> ledger.last(Phase.WARMUP))
+                .map(Step::endMicros)
+                .orElse(0L);
+        double warmupSeconds = Math.round(
+                        (ledger.first(Phase.MEASURE).map(Step::startMicros).orElse(endMicros) - ledger.originMicros())
+                                / 1e5)
+                / 10.0;
+        List<Interval> intervals = ledger.intervals(endMicros);
+        return measured.map(step -> new Measurement(
+                        step.counts(),
+                        step.achievedRate(),
+                        warmupSeconds,
+                        step.latencies(intervals),
+                        new Details(
+                                step.outputCounts().orElse(null),
+                                conditions.background(),
+                                step.breakdown().orElse(null),
+                                ledger.clockOf(step).orElse(null),
+                                vitals.remoteClocks()),
+                        step.strain(),
+                        conditions,
+                        vitals))
+                .orElseGet(() -> none(conditions, warmupSeconds, intervals));
+    }
+
+    /** Of a fork that failed before it measured. */
+    public static Measurement none(Conditions conditions, double warmupSeconds, List<Interval> intervals) {
+        return new Measurement(
+                new Counts(0, 0, 0, 0, 0, 0, 0, 0, List.of()),
+                0,
+                warmupSeconds,
+                Latencies.NONE.with(intervals),
+                Details.NONE,
+                new Strain(0, 0, Optional.empty(), Optional.empty()),
+                conditions,
+                Vitals.NONE);
+    }
+
+    public Measurement failedWith(Finding failure) {
+        return new Measurement(
+                counts,
+                achievedRate,
+                warmupSeconds,
+                latencies,
+                details,
+                strain,
+                new Conditions(conditions.rate(), conditions.cutShort(), conditions.background(), failure),
+                vitals);
+    }
+
+    public Map<String, SpanStats> spans() {
+        return latencies.spans();
+    }
+
+    /** The messages that had not come through, and so are in no figure. They are the slowest. */
+    public long leftOut() {
+        return counts.unread()
+                + (details.outputs() == null ? 0 : details.outputs().pending());
+    }
+
+    public Totals totals(boolean settled) {
+        Rate rate = conditions.rate();
+        return new Totals(
+                counts,
+                new Totals.Throughput(rate.scheduled() ? rate.perSecond() : null, achievedRate),
+                new Totals.Warmup(warmupSeconds, settled),
+                vitals.cores(),
+                vitals.jvms());
+    }
+}

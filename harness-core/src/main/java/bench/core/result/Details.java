@@ -1,0 +1,43 @@
+package bench.core.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a fork knows because it sent the messages itself. Each part is there if the scenario and the cluster give it. */
+public record Details(
+        @Nullable OutputCounts outputs,
+        @Nullable Background background,
+        @Nullable Breakdown breakdown,
+        @Nullable BrokerClock clock,
+        List<RemoteClockOffset> remoteClocks) {
+    public static final Details NONE = new Details(null, null, null, null, List.of());
+
+    /**
+     * What became of a job's outputs.
+     *
+     * @param pending those of messages that were read, but still on their way when a slow or failed run ended
+     */
+    public record OutputCounts(long seen, long pending, long missing, long wrong, long duplicate) {}
+
+    /**
+     * The second topic over the measurement, in messages a second.
+     *
+     * @param behind the messages that were due and not acknowledged at its end
+     */
+    public record Background(int partitions, long target, double achieved, long behind) {}
+
+    /**
+     * How far the broker's clock is ahead of the coordinator's.
+     *
+     * @param correction what was taken off {@code append}; 0 unless the bounds exclude zero
+     * @param uncertainty the most by which the correction can be wrong
+     */
+    public record BrokerClock(double lowerBound, double upperBound, double correction, double uncertainty) {}
+
+    /**
+     * How far another JVM's clock is ahead of the coordinator's, as measured over the link and taken off its times.
+     *
+     * @param uncertainty the most by which that was wrong, at any time of the measurement
+     */
+    public record RemoteClockOffset(String jvm, double offset, double uncertainty) {}
+}

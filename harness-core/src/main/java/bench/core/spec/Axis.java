@@ -1,0 +1,72 @@
+package bench.core.spec;
+
+import bench.core.Secrets;
+import bench.core.UsageError;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** An option, or one property, and the values that a sweep gives it. */
+public record Axis(String key, List<String> values) {
+    /** The value that leaves the option unset. */
+    public static final String DEFAULT = "default";
+
+    /** These say how the sweep as a whole is conducted. */
+    private static final List<Setting<?>> OF_THE_SWEEP =
+            List.of(Settings.OUT, Settings.JUNIT, Settings.STRICT, Settings.VERBOSE, ClusterSettings.ADVERTISE_HOST);
+
+    public Axis {
+        Setting<?> setting = Options.settingOf(key, List.of());
+        refuseIfOfTheSweep(key);
+        if (Options.holdsProperties(key)) {
+            throw new UsageError(key + " must name the property that varies, as in " + key + ".KEY");
+        } else if (Secrets.isSecret(key)) {
+            throw new UsageError(key + " cannot vary, since values name folders; vary command-config");
+        } else if (values.isEmpty() || values.stream().anyMatch(String::isBlank)) {
+            throw new UsageError(key + " must have no empty value; " + DEFAULT + " leaves it unset");
+        } else if (values.stream().distinct().count() < values.size()) {
+            throw UsageError.must(key, "have each value once", String.join(",", values));
+        }
+        if (setting.name().equals(key)) {
+            values.stream()
+                    .filter(value -> !value.equals(DEFAULT))
+                    .forEach(value -> setting.type().parse(setting.flag(), List.of(value)));
+        }
+    }
+
+    public static void refuseIfOfTheSweep(String key) {
+        if (OF_THE_SWEEP.stream().anyMatch(setting -> setting.name().equals(key))) {
+            throw new UsageError(key + " holds for the whole sweep, and cannot differ between points");
+        }
+    }
+
+    /** Reads {@code partitions=3,6}. */
+    public static Axis parse(String text) {
+        String[] parts = text.split("=", 2);
+        if (parts.length < 2) {
+            throw UsageError.must("--vary", "be NAME=VALUE,VALUE", text);
+        }
+        try {
+            return new Axis(parts[0].strip().replaceFirst("^--", ""), split(parts[1]));
+        } catch (UsageError e) {
+            throw new UsageError("--vary: " + e.getMessage());
+        }
+    }
+
+    /** A backslash keeps a comma inside a value. */
+    public static List<String> split(String values) {
+        return Arrays.stream(values.split("(?<!\\\\),", -1))
+                .map(value -> value.replace("\\,", ",").strip())
+                .toList();
+    }
+
+    Options apply(String value, Options base) {
+        boolean several = Options.takesSeveral(key);
+        if (value.equals(DEFAULT)) {
+            return several ? base : base.without(key::equals);
+        }
+        Stream<String> fixed = several ? base.values().getOrDefault(key, List.of()).stream() : Stream.empty();
+        return new Options(Map.of(key, Stream.concat(fixed, Stream.of(value)).toList())).over(base);
+    }
+}

@@ -1,0 +1,46 @@
+package bench.core.spec;
+
+import bench.core.result.Phase;
+import java.time.Duration;
+
+/**
+ * What to send in one step. It ends at the first of its two limits, or when it is replaced.
+ *
+ * @param durationMicros wall-clock time from its start
+ */
+public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros) {
+    public static final long UNLIMITED = Long.MAX_VALUE;
+
+    /** How a schedule spaces its messages. */
+    public enum Arrivals {
+        STEADY,
+        POISSON,
+        /** Steady, but sent together every few milliseconds: for a load that is not timed. */
+        BATCHED
+    }
+
+    /** As fast as the producer takes them. */
+    public static Load burst(long messages) {
+        return new Load(Phase.WARMUP, Rate.MAX, Arrivals.STEADY, messages, UNLIMITED);
+    }
+
+    public static Load endless(Phase phase, Rate rate, Arrivals arrivals) {
+        return new Load(phase, rate, arrivals, UNLIMITED, UNLIMITED);
+    }
+
+    /** The same arrivals in another phase, for a time. */
+    public Load as(Phase other, long micros) {
+        return new Load(other, rate, arrivals, UNLIMITED, micros);
+    }
+
+    /** The same arrivals at another rate. Random ones may take longer than planned without anyone being late. */
+    public Load at(long perSecond, Duration length) {
+        long micros = Durations.micros(length);
+        return new Load(
+                phase,
+                Rate.of(perSecond),
+                arrivals,
+                Math.max(1, Math.round(perSecond * (micros / 1e6))),
+                micros + micros / 2 + 10_000_000 / perSecond + 1_000_000);
+    }
+}

@@ -1,0 +1,121 @@
+package bench.core.spec;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.result.Point;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sweep runs: every named point with every combination of the axes' values.
+ *
+ * @param command {@code run} or {@code throughput}; null to tell by the options
+ * @param named what each named point changes; none stands for one that changes nothing
+ */
+public record Matrix(@Nullable String command, Options fixed, Map<String, Options> named, List<Axis> axes) {
+    public static final Matrix EMPTY = new Matrix(null, Options.NONE, Map.of(), List.of());
+
+    private static final String RUN = Subcommand.RUN.word();
+    private static final String THROUGHPUT = Subcommand.THROUGHPUT.word();
+    private static final int MAX_POINTS = 1000;
+
+    public Matrix {
+        if (command != null && !command.equals(RUN) && !command.equals(THROUGHPUT)) {
+            throw UsageError.must("command", "be run or throughput", command);
+        }
+        Map<String, List<String>> varied = new HashMap<>();
+        for (Axis axis : axes) {
+            if (new Options(varied).displaces(axis.key())) {
+                throw new UsageError(axis.key() + " must vary once, and not beside an option that takes its place");
+            }
+            varied.put(axis.key(), axis.values());
+        }
+    }
+
+    /** With the command line's options and axes in place of what it says about the same keys. */
+    public Matrix under(@Nullable String typedCommand, Options typed, List<Axis> typedAxes) {
+        for (Axis axis : typedAxes) {
+            if (typed.displaces(axis.key()) && !Options.takesSeveral(axis.key())) {
+                throw new UsageError(axis.key() + " must be either given or varied, got both");
+            }
+        }
+        Map<String, Options> points = new LinkedHashMap<>();
+        named.forEach((name, own) -> points.put(name, own.without(typed::displaces)));
+        List<Axis> merged = new ArrayList<>();
+        List<Axis> added = new ArrayList<>(typedAxes);
+        for (Axis axis : axes) {
+            Optional<Axis> again = added.stream()
+                    .filter(other -> other.key().equals(axis.key()))
+                    .findFirst();
+            again.ifPresent(added::remove);
+            if (!typed.displaces(axis.key()) || Options.takesSeveral(axis.key())) {
+                merged.add(again.orElse(axis));
+            }
+        }
+        merged.addAll(added);
+        return new Matrix(typedCommand == null ? command : typedCommand, typed.over(fixed), points, merged);
+    }
+
+    public Matrix without(Predicate<String> key) {
+        Map<String, Options> points = new LinkedHashMap<>();
+        named.forEach((name, own) -> points.put(name, own.without(key)));
+        return new Matrix(
+                command,
+                fixed.without(key),
+                points,
+                axes.stream().filter(axis -> !key.test(axis.key())).toList());
+    }
+
+    /** Throughput if it says so, or uses an option that only throughput has. */
+    public String effectiveCommand() {
+        boolean onlyThroughput = Stream.concat(
+                        Stream.concat(Stream.of(fixed), named.values().stream())
+                                .flatMap(options -> options.values().keySet().stream()),
+                        axes.stream().map(Axis::key))
+                .map(Options::nameOf)
+                .anyMatch(name -> Settings.RUN.stream()
+                        .noneMatch(setting -> setting.name().equals(name)));
+        return command != null ? command : onlyThroughput ? THROUGHPUT : RUN;
+    }
+
+    /** Each marked with its {@link Point}. The first axis changes slowest. */
+    public List<Scenario> scenarios() {
+        double count = axes.stream()
+                .mapToDouble(axis -> axis.values().size())
+                .reduce(Math.max(1, named.size()), (a, b) -> a * b);
+        if (count > MAX_POINTS) {
+            throw UsageError.must("A sweep", "have at most " + Text.count(MAX_POINTS) + " points", Text.count(count));
+        }
+        List<Scenario> scenarios = new ArrayList<>();
+        named.forEach((name, own) -> expand(Point.NONE.and(Point.NAME, name), own.over(fixed), axes, scenarios));
+        if (named.isEmpty()) {
+            expand(Point.NONE, fixed, axes, scenarios);
+        }
+        return scenarios;
+    }
+
+    private void expand(Point point, Options options, List<Axis> rest, List<Scenario> scenarios) {
+        if (rest.isEmpty()) {
+            scenarios.add(options.scenario(effectiveCommand().equals(RUN) ? Subcommand.RUN : Subcommand.THROUGHPUT)
+                    .at(point));
+            return;
+        }
+        Axis axis = rest.get(0);
+        List<Axis> later = rest.subList(1, rest.size());
+        if (axis.key().equals(Settings.FRAMEWORK.name())) {
+            // Frameworks are the lines of every table, and so are not points.
+            expand(point, axis.apply(String.join(",", axis.values()), options), later, scenarios);
+        } else {
+            axis.values()
+                    .forEach(value ->
+                            expand(point.and(axis.key(), value), axis.apply(value, options), later, scenarios));
+        }
+    }
+}

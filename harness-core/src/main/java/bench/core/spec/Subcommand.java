@@ -1,0 +1,29 @@
+package bench.core.spec;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A command that takes settings: which it has, and what it makes of them. */
+public enum Subcommand {
+    RUN,
+    THROUGHPUT,
+    CAPACITY,
+    OBSERVE,
+    /** Takes the settings of run and of throughput, and gives each point to one of them. */
+    SWEEP;
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** In the order of its help. */
+    public List<Setting<?>> settings() {
+        return switch (this) {
+            case RUN -> Settings.RUN;
+            case THROUGHPUT -> ThroughputSettings.ALL;
+            case CAPACITY -> CapacitySettings.ALL;
+            case OBSERVE -> ObserveSettings.ALL;
+            case SWEEP -> Options.ALL;
+        };
+    }
+}

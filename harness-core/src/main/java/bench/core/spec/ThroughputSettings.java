@@ -1,0 +1,89 @@
+package bench.core.spec;
+
+import bench.core.UsageError;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The settings of {@code throughput}, with their checks and defaults. */
+public final class ThroughputSettings {
+    public static final int DEFAULT_IN_FLIGHT = 10_000;
+
+    public static final Setting<String> SIDE = new Setting<>(
+            "side",
+            "SIDE",
+            Types.oneOf("consume", "produce"),
+            "consume",
+            "consume: drain a preloaded topic. produce: send, to the last ack.");
+    public static final Setting<Long> WARMUP_MESSAGES = new Setting<>(
+            "warmup-messages",
+            "N",
+            Types.longs(0, 100_000_000_000L),
+            null,
+            "Messages before the measured ones. Default: as many again.");
+    public static final Setting<String> OFFSET_COMMIT = new Setting<>(
+            "offset-commit",
+            "WHEN",
+            Types.oneOf("none", "batch", "each"),
+            null,
+            "For client and pekko: none, batch (at least once) or each (at most once). Default: none; other frameworks do as they always do.");
+    public static final Setting<String> PARSE = new Setting<>(
+            "parse", "HOW", Types.oneOf("json", "none"), null, "json, or none to only count records. Default: json.");
+    public static final Setting<Integer> IN_FLIGHT = new Setting<>(
+            "in-flight",
+            "N",
+            Types.ints(1, 10_000_000),
+            null,
+            "The most unanswered sends, at most 10M. Default: 10,000; 1 for --rate sync.");
+    public static final Setting<BigDecimal> PRICE_PER_HOUR = new Setting<>(
+            "price-per-hour",
+            "PRICE",
+            Types.PRICE,
+            null,
+            "The machine's price, such as 0.208; adds millions of messages per cent.");
+
+    static final List<Setting<?>> ALL = Stream.of(
+                    List.<Setting<?>>of(
+                            Settings.FRAMEWORK,
+                            SIDE,
+                            Settings.MESSAGES.described(
+                                    null,
+                                    "Messages to measure. Default: 5M; 20,000 with --offset-commit each or --rate sync."),
+                            WARMUP_MESSAGES,
+                            OFFSET_COMMIT,
+                            PARSE,
+                            Settings.RATE.described(null, "For --side produce: sync or max. Default: max."),
+                            IN_FLIGHT,
+                            PRICE_PER_HOUR,
+                            Settings.FORKS,
+                            Settings.PARALLELISM,
+                            Settings.PROCESSING_TIME),
+                    Settings.DATA,
+                    Settings.CLUSTER,
+                    Settings.PROCESSES,
+                    List.<Setting<?>>of(
+                            Settings.EXPECT.described(null, "Such as 'rate>500k'. Exit 3 if a fork misses it.")),
+                    Settings.OUTPUT)
+            .flatMap(List::stream)
+            .toList();
+
+    private ThroughputSettings() {}
+
+    static Scenario resolve(Scenario given) {
+        Scenario scenario = given.workload().resolve(given);
+        if (scenario.workload().reads()) {
+            scenario.onlyWith("--side produce", Settings.RATE, IN_FLIGHT);
+            scenario = scenario.withDefault(PARSE, "json");
+        }
+        boolean slow = scenario.find(OFFSET_COMMIT).orElse("").equals("each")
+                || scenario.find(IN_FLIGHT).orElse(0) == 1;
+        scenario = scenario.withDefault(Settings.MESSAGES, slow ? 20_000 : 5_000_000);
+        if (scenario.get(Settings.MESSAGES) < 2L * scenario.get(Settings.PARTITIONS)) {
+            throw UsageError.must(
+                    "--messages",
+                    "be at least twice --partitions (" + scenario.get(Settings.PARTITIONS) + ")",
+                    scenario.get(Settings.MESSAGES));
+        }
+        return scenario.withDefault(WARMUP_MESSAGES, scenario.get(Settings.MESSAGES));
+    }
+}

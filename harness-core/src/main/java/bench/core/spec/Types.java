@@ -1,0 +1,188 @@
+package bench.core.spec;
+
+import bench.core.Secrets;
+import bench.core.UsageError;
+import java.math.BigDecimal;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The kinds of value that settings take. */
+final class Types {
+    private static final Pattern NUMBER = Pattern.compile("(-?\\d{1,30}(?:\\.\\d{1,9})?)([kKM]?)");
+
+    static final Setting.Type<String> TEXT = (flag, texts) -> {
+        if (texts.get(0).isBlank()) {
+            throw UsageError.must(flag, "not be empty", texts.get(0));
+        }
+        return texts.get(0);
+    };
+
+    static final Setting.Type<Path> PATH = (flag, texts) -> {
+        try {
+            return Path.of(TEXT.parse(flag, texts));
+        } catch (InvalidPathException e) {
+            throw UsageError.must(flag, "be a path that this system's locale can spell", texts.get(0));
+        }
+    };
+
+    static final Setting.Type<Boolean> SWITCH =
+            (flag, texts) -> Boolean.valueOf(oneOf("true", "false").parse(flag, texts));
+
+    static final Setting.Type<List<String>> TEXTS = new Setting.Type<>() {
+        @Override
+        public List<String> parse(String flag, List<String> texts) {
+            return List.copyOf(texts);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    };
+
+    static final Setting.Type<Map<String, String>> PROPERTIES = new Setting.Type<>() {
+        @Override
+        public Map<String, String> parse(String flag, List<String> texts) {
+            Map<String, String> properties = new TreeMap<>();
+            for (String text : texts) {
+                int equals = text.indexOf('=');
+                if (equals < 1) {
+                    throw UsageError.must(flag, "be key=value", Secrets.isSecret(text) ? Secrets.MASK : text);
+                }
+                properties.put(text.substring(0, equals).strip(), text.substring(equals + 1));
+            }
+            return Collections.unmodifiableMap(properties);
+        }
+
+        @Override
+        public Object toJson(Map<String, String> properties) {
+            return Secrets.masked(properties);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    };
+
+    static final Setting.Type<String> ADDRESSES = (flag, texts) -> {
+        for (String address : texts.get(0).split(",", -1)) {
+            Matcher match = Pattern.compile("(?:\\w+://)?(?:[\\w.-]+|\\[[\\w:.%]+]):(\\d{1,5})")
+                    .matcher(address.strip());
+            if (!match.matches() || Integer.parseInt(match.group(1)) > 65_535) {
+                throw UsageError.must(flag, "be HOST:PORT, or several with commas between", texts.get(0));
+            }
+        }
+        return texts.get(0);
+    };
+
+    static final Setting.Type<String> KAFKA_NAME =
+            matching("[A-Za-z0-9._-]{1,249}", "be letters, digits, dots, dashes and underscores");
+
+    static final Setting.Type<String> FILE_NAME =
+            matching("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "be up to 64 letters, digits, dashes and underscores");
+
+    static final Setting.Type<BigDecimal> PRICE = (flag, texts) ->
+            new BigDecimal(matching("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "be a number above 0, such as 0.208")
+                    .parse(flag, texts));
+
+    private Types() {}
+
+    static Setting.Type<String> matching(String pattern, String limit) {
+        return (flag, texts) -> {
+            if (!texts.get(0).matches(pattern)) {
+                throw UsageError.must(flag, limit, texts.get(0));
+            }
+            return texts.get(0);
+        };
+    }
+
+    static Setting.Type<String> oneOf(String... choices) {
+        return (flag, texts) -> {
+            if (!List.of(choices).contains(texts.get(0))) {
+                throw UsageError.must(flag, "be " + String.join(" or ", choices), texts.get(0));
+            }
+            return texts.get(0);
+        };
+    }
+
+    static Setting.Type<Integer> ints(int min, int max) {
+        return (flag, texts) -> longs(min, max).parse(flag, texts).intValue();
+    }
+
+    static Setting.Type<Long> longs(long min, long max) {
+        return (flag, texts) -> {
+            String text = texts.get(0);
+            BigDecimal value = wholeNumber(text)
+                    .orElseThrow(() -> UsageError.must(
+                            flag,
+                            "be a whole number"
+                                    + (text.matches("(?i).*\\d ?[kmg]i?b")
+                                            ? ", such as 1500000 or 1.5M, with no unit"
+                                            : ""),
+                            text));
+            if (value.compareTo(BigDecimal.valueOf(min)) < 0) {
+                throw UsageError.must(flag, "be at least " + min, text);
+            } else if (value.compareTo(BigDecimal.valueOf(max)) > 0) {
+                throw UsageError.must(flag, "be at most " + max, text);
+            }
+            return value.longValue();
+        };
+    }
+
+    /** Takes {@code k} for thousands and {@code M} for millions. {@code 1.000} is refused, being a thousand to many. */
+    static Optional<BigDecimal> wholeNumber(String text) {
+        Matcher match = NUMBER.matcher(text.replace("_", ""));
+        if (!match.matches() || (match.group(2).isEmpty() && text.contains("."))) {
+            return Optional.empty();
+        }
+        int zeros = match.group(2).isEmpty() ? 0 : match.group(2).equals("M") ? 6 : 3;
+        return Optional.of(new BigDecimal(match.group(1)).movePointRight(zeros))
+                .filter(value -> value.stripTrailingZeros().scale() <= 0);
+    }
+
+    static Setting.Type<Duration> durations(String min, String max) {
+        return new Setting.Type<>() {
+            @Override
+            public Duration parse(String flag, List<String> texts) {
+                String text = texts.get(0);
+                Duration value = Durations.parse(text)
+                        .orElseThrow(() -> UsageError.must(flag, "be a duration such as 500ms, 20s or 5m", text));
+                if (value.compareTo(Durations.parse(min).orElseThrow()) < 0) {
+                    throw UsageError.must(flag, "be at least " + min, text);
+                } else if (value.compareTo(Durations.parse(max).orElseThrow()) > 0) {
+                    throw UsageError.must(flag, "be at most " + max, text);
+                }
+                return value;
+            }
+
+            @Override
+            public Object toJson(Duration value) {
+                return Durations.format(value);
+            }
+        };
+    }
+
+    /** A duration, or nothing for {@code auto}. */
+    static Setting.Type<Optional<Duration>> autoOr(Setting.Type<Duration> durations) {
+        return new Setting.Type<>() {
+            @Override
+            public Optional<Duration> parse(String flag, List<String> texts) {
+                return texts.get(0).equals("auto") ? Optional.empty() : Optional.of(durations.parse(flag, texts));
+            }
+
+            @Override
+            public Object toJson(Optional<Duration> value) {
+                return value.map(Durations::format).orElse("auto");
+            }
+        };
+    }
+}

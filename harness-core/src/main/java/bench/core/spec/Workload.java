@@ -1,0 +1,68 @@
+package bench.core.spec;
+
+import bench.api.internal.Payloads;
+import bench.core.result.Headline;
+import bench.core.result.Phase;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A job's inputs, what its outputs must say, and the span that stands for it. */
+public interface Workload {
+    /** The values of {@code --workload}; the first is the default. */
+    List<Workload> CHOICES = List.of(new Read(), new Pipeline());
+
+    static Optional<Workload> named(String name) {
+        return CHOICES.stream().filter(workload -> workload.word().equals(name)).findFirst();
+    }
+
+    /** What an engine is told to do. */
+    bench.api.Workload job();
+
+    /** As options and descriptors spell it. */
+    default String word() {
+        return job().name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Refuses the settings that do not fit it, and fills in its defaults. */
+    Scenario resolve(Scenario scenario);
+
+    /** Whether the engine consumes. */
+    default boolean reads() {
+        return true;
+    }
+
+    /** Nothing if the job writes no outputs, and so is done with a message when it has read it. */
+    default Optional<Oracle> oracle() {
+        return Optional.empty();
+    }
+
+    default Headline headline() {
+        return Headline.READ;
+    }
+
+    /** The measured load. A producer that is behind gets twice the time and a bit, and is then stopped. */
+    default Load load(Scenario scenario) {
+        Rate rate = scenario.get(Settings.RATE);
+        long messages = ScenarioRules.plannedMessages(scenario).orElse(Load.UNLIMITED);
+        return new Load(
+                Phase.MEASURE,
+                rate,
+                Load.Arrivals.valueOf(scenario.get(Settings.ARRIVALS).toUpperCase(Locale.ROOT)),
+                messages,
+                rate.scheduled()
+                        ? messages * 2_000_000 / rate.perSecond() + 10_000_000
+                        : scenario.find(Settings.DURATION)
+                                .map(Durations::micros)
+                                .orElse(Load.UNLIMITED));
+    }
+
+    default Payloads payloads(Scenario scenario, List<byte[]> documents, String run) {
+        return new Payloads(
+                run,
+                scenario.find(Settings.MESSAGE_SIZE).orElse(0),
+                documents,
+                scenario.get(Settings.KEY_SIZE),
+                scenario.get(Settings.SEED));
+    }
+}

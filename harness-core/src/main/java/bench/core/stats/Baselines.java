@@ -1,0 +1,48 @@
+package bench.core.stats;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Which group each is held against: its counterpart in the first side, or where there is only one side or group, the first. */
+final class Baselines {
+    private final int sides;
+    private final List<Group> firstSide;
+    private final Map<String, List<Group>> firstSideByName;
+    private final Map<List<Object>, Group> firstSideByScenario = new HashMap<>();
+    private final Set<String> laterNames;
+
+    Baselines(List<Group> groups, int sides) {
+        this.sides = sides;
+        this.firstSide = groups.stream().filter(group -> group.side() == 0).toList();
+        this.firstSideByName = firstSide.stream().collect(Collectors.groupingBy(Group::name));
+        this.laterNames = groups.stream()
+                .filter(group -> group.side() > 0)
+                .map(Group::name)
+                .collect(Collectors.toSet());
+        for (Group group : firstSide) {
+            firstSideByScenario.putIfAbsent(List.of(group.name(), group.settings()), group);
+            firstSideByScenario.put(List.of(group.name(), group.settings(), group.point()), group);
+        }
+    }
+
+    Optional<Group> of(Group group) {
+        if (firstSide.isEmpty() || group.label().equals(firstSide.get(0).label())) {
+            return Optional.empty();
+        } else if (sides == 1 || firstSide.size() == 1 || Collections.disjoint(laterNames, firstSideByName.keySet())) {
+            return Optional.of(firstSide.get(0));
+        } else if (group.side() == 0) {
+            return Optional.empty();
+        }
+        List<Group> namesakes = firstSideByName.getOrDefault(group.name(), List.of());
+        return namesakes.size() == 1
+                ? Optional.of(namesakes.get(0))
+                : Optional.ofNullable(firstSideByScenario.getOrDefault(
+                        List.of(group.name(), group.settings(), group.point()),
+                        firstSideByScenario.get(List.of(group.name(), group.settings()))));
+    }
+}

@@ -1,0 +1,70 @@
+package bench.core.stats;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.result.Point;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Sorts the forks of each side into groups, and gives each the shortest label that tells it from the others. */
+final class Grouping {
+    private record Key(String name, Point point, Map<String, String> settings) {}
+
+    private Grouping() {}
+
+    static List<Group> of(List<Inputs.Side> sides) {
+        List<Group> groups = new ArrayList<>();
+        for (int side = 0; side < sides.size(); side++) {
+            Map<Key, List<SavedFork>> byKey = sides.get(side).forks().stream()
+                    .filter(fork -> !fork.invalid())
+                    .collect(Collectors.groupingBy(
+                            fork -> new Key(fork.name(), fork.point(), Group.settingsOf(fork)),
+                            LinkedHashMap::new,
+                            Collectors.toList()));
+            Map<List<Object>, List<String>> telling = new HashMap<>();
+            byKey.keySet().stream()
+                    .collect(Collectors.groupingBy(
+                            key -> List.<Object>of(key.name(), key.point()),
+                            Collectors.mapping(Key::settings, Collectors.toList())))
+                    .forEach((namesakes, settings) -> telling.put(namesakes, differingKeys(settings)));
+            boolean severalPoints =
+                    byKey.keySet().stream().map(Key::point).distinct().count() > 1;
+            for (Map.Entry<Key, List<SavedFork>> group : byKey.entrySet()) {
+                Key key = group.getKey();
+                String label = (key.name() + " " + (severalPoints ? key.point().label() : "")).strip()
+                        + requireNonNull(telling.get(List.of(key.name(), key.point()))).stream()
+                                .map(setting ->
+                                        " " + setting + "=" + key.settings().getOrDefault(setting, "-"))
+                                .collect(joining());
+                groups.add(new Group(label, side, key.name(), key.settings(), group.getValue()));
+            }
+        }
+        boolean clash = groups.stream().map(Group::label).distinct().count() < groups.size();
+        return !clash
+                ? groups
+                : groups.stream()
+                        .map(group -> new Group(
+                                sides.get(group.side()).label() + ": " + group.label(),
+                                group.side(),
+                                group.name(),
+                                group.settings(),
+                                group.forks()))
+                        .toList();
+    }
+
+    static List<String> differingKeys(List<Map<String, String>> facts) {
+        return facts.stream()
+                .flatMap(one -> one.keySet().stream())
+                .distinct()
+                .filter(key -> facts.stream()
+                        .anyMatch(one ->
+                                !Objects.equals(one.get(key), facts.get(0).get(key))))
+                .toList();
+    }
+}

@@ -1,0 +1,132 @@
+package bench.core.stats;
+
+import bench.core.UsageError;
+import bench.core.result.Capacity;
+import bench.core.result.CapacityResult;
+import bench.core.result.ObservedResult;
+import bench.core.result.Origin;
+import bench.core.result.Point;
+import bench.core.result.Result;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import bench.core.spec.Subcommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fork, from any kind of file.
+ *
+ * @param id for a file with none, its real path
+ * @param name the framework, or for a foreign file its own name
+ * @param point {@link Point#NONE} outside a sweep
+ * @param verdict null for a foreign file
+ * @param answers null unless it is of an observed job
+ * @param result all the details, if the file was our JSON
+ */
+public record SavedFork(
+        String id,
+        Path file,
+        String name,
+        String kind,
+        String startedAt,
+        Point point,
+        Map<String, Object> scenario,
+        Map<String, Object> environment,
+        @Nullable Verdict verdict,
+        @Nullable Double rate,
+        Map<String, Figures> spans,
+        @Nullable Answers answers,
+        @Nullable Result result) {
+
+    public static SavedFork of(Result result, Path file) {
+        Map<String, Figures> spans = new LinkedHashMap<>();
+        // The latencies of two searches are at different rates, so they are compared by capacity alone.
+        Optional<Capacity> capacity = result.as(CapacityResult.class).map(CapacityResult::capacity);
+        if (capacity.isEmpty()) {
+            result.spans().forEach((label, span) -> spans.put(label, Figures.of(span)));
+        }
+        Origin origin = result.origin();
+        return new SavedFork(
+                origin.id(),
+                file,
+                origin.framework(),
+                result.kind(),
+                origin.startedAt(),
+                new Point(origin.point()),
+                origin.scenario(),
+                origin.environment(),
+                result.verdict(),
+                capacity.map(found -> (double) found.rate()).orElse(result.achievedRate()),
+                spans,
+                result instanceof ObservedResult observed ? Answers.of(observed.matching()) : null,
+                result);
+    }
+
+    public static SavedFork foreign(
+            Path file, Map<String, Object> scenario, @Nullable Double rate, Map<String, Figures> spans) {
+        // The OpenMessaging Benchmark ends its file names with the time of the run.
+        String name = file.getFileName()
+                .toString()
+                .replaceFirst("(?<=.)\\.[A-Za-z]+$", "")
+                .replaceFirst("-\\d{4}(-\\d\\d){5}$", "");
+        try {
+            return new SavedFork(
+                    Files.isRegularFile(file) ? file.toRealPath().toString() : file.toString(),
+                    file,
+                    name,
+                    Result.LATENCY,
+                    "",
+                    Point.NONE,
+                    scenario,
+                    Map.of(),
+                    null,
+                    rate,
+                    spans,
+                    null,
+                    null);
+        } catch (IOException e) {
+            throw new UsageError(file + " cannot be read: " + UsageError.reason(e));
+        }
+    }
+
+    public SavedFork named(String newName) {
+        return new SavedFork(
+                id,
+                file,
+                newName,
+                kind,
+                startedAt,
+                point,
+                scenario,
+                environment,
+                verdict,
+                rate,
+                spans,
+                answers,
+                result);
+    }
+
+    /** The command that wrote it; empty for another tool's file. */
+    public String command() {
+        if (verdict == null) {
+            return "";
+        }
+        return !kind.equals(Result.LATENCY) ? kind : (answers == null ? Subcommand.RUN : Subcommand.OBSERVE).word();
+    }
+
+    public boolean invalid() {
+        return verdict != null && verdict.invalid();
+    }
+
+    public Optional<Double> value(@Nullable String span, Statistic statistic) {
+        return statistic == Statistic.RATE
+                ? Optional.ofNullable(rate)
+                : Optional.ofNullable(span == null ? null : spans.get(span))
+                        .map(figures -> figures.values().get(statistic));
+    }
+}

@@ -1,0 +1,258 @@
+package bench.core.verdict;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import bench.core.ledger.Measurement;
+import bench.core.result.Cores;
+import bench.core.result.Counts;
+import bench.core.result.Details;
+import bench.core.result.Finding;
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns a measurement into findings, each with its evidence and a remedy. A healthy one has none. */
+public final class Diagnosis {
+    private static final double MAX_CPU_LOAD = 0.95;
+    private static final double MAX_STOLEN_SHARE = 0.1;
+    private static final double MAX_NEGATIVE_SHARE = 0.001;
+    private static final double MAX_MEDIAN_SEND_LAG_MILLIS = 10;
+
+    private final Measurement measured;
+    private final Settling warmUp;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private Diagnosis(Measurement measured, Settling warmUp) {
+        this.measured = measured;
+        this.warmUp = warmUp;
+    }
+
+    public static List<Finding> of(Settling warmUp, Measurement measured) {
+        // After a failure the other findings would only describe the wreck.
+        Finding failure = measured.conditions().failure();
+        return failure == null ? new Diagnosis(measured, warmUp).all() : List.of(failure);
+    }
+
+    private List<Finding> all() {
+        Details details = measured.details();
+        if (measured.vitals().lostSamples() > 0) {
+            add(
+                    Finding.Kind.OVERFLOW,
+                    Text.count(measured.vitals().lostSamples())
+                            + " samples found their buffer full and were lost. Lower --rate.");
+        }
+        findings.addAll(delivery(measured.counts()));
+        Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
+        saturation();
+        machine();
+        clock(Optional.ofNullable(details.clock()));
+        sampleSize(measured.counts().read()).ifPresent(findings::add);
+        findings.addAll(remoteClocks(details.remoteClocks(), measured.spans()));
+        Optional.ofNullable(details.background()).flatMap(Diagnosis::background).ifPresent(findings::add);
+        return findings;
+    }
+
+    static List<Finding> delivery(Counts counts) {
+        List<Finding> found = new ArrayList<>();
+        if (counts.missing() > 0) {
+            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+                    + " messages were passed over by the engine. Look at its log, and at the topic's retention."));
+        }
+        if (counts.duplicate() > 0) {
+            found.add(
+                    Finding.Kind.DUPLICATES.saying(
+                            Text.count(counts.duplicate())
+                                    + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log."));
+        }
+        if (counts.reordered() > 0) {
+            found.add(
+                    Finding.Kind.REORDERED.saying(
+                            Text.count(counts.reordered())
+                                    + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
+        }
+        return found;
+    }
+
+    private void outputs(Details.OutputCounts outputs) {
+        if (outputs.wrong() > 0) {
+            add(
+                    Finding.Kind.WRONG_OUTPUT,
+                    Text.count(outputs.wrong()) + " outputs had the wrong name or age. Check the job.");
+        }
+        if (outputs.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(outputs.missing())
+                            + " messages were read, but their outputs never came. Look at the engine's log.");
+        }
+
+        if (outputs.duplicate() > 0) {
+            add(
+                    Finding.Kind.DUPLICATES,
+                    Text.count(outputs.duplicate())
+                            + " outputs came again; the first counts. Look for a retry in the engine's log.");
+        }
+    }
+
+    /** Takes what to do about busy cores. Stolen time counts as busy too, and is then the one to name. */
+    public static List<Finding> cores(Cores cores, String remedy) {
+        return steal(cores)
+                .or(() -> Optional.ofNullable(cores.busy())
+                        .filter(busy -> busy > MAX_CPU_LOAD)
+                        .map(busy -> Finding.Kind.CPU_EXHAUSTED.saying(Text.format(
+                                "The machine's cores were %.0f%% busy, so the figures include waits for a core. %s",
+                                busy * 100, remedy))))
+                .stream()
+                .toList();
+    }
+
+    public static Optional<Finding> steal(Cores cores) {
+        return Optional.ofNullable(cores.stolen())
+                .filter(share -> share > MAX_STOLEN_SHARE)
+                .map(share -> Finding.Kind.CPU_EXHAUSTED.saying(Text.format(
+                        "This virtual machine's host gave %.0f%% of its cores' time to others, so the figures include waits for a core. Run again, or use dedicated cores.",
+                        share * 100)));
+    }
+
+    /** A second's worth behind is more than batching explains. */
+    public static Optional<Finding> background(Details.Background load) {
+        return load.behind() <= load.target() + 1
+                ? Optional.empty()
+                : Optional.of(Finding.Kind.SATURATED.saying("The background topic was " + Text.count(load.behind())
+                        + " messages behind at the end. Lower --background-rate."));
+    }
+
+    /** An error of a quarter of the median rivals the latency. */
+    public static List<Finding> remoteClocks(List<Details.RemoteClockOffset> clocks, Map<String, SpanStats> spans) {
+        SpanStats finest = spans.getOrDefault(Span.COMMIT_READ.label(), spans.get(Span.SENT_READ.label()));
+        return clocks.stream()
+                .filter(clock -> finest != null && clock.uncertainty() > finest.p50() / 4)
+                .map(
+                        clock -> Finding.Kind.CLOCK.saying(
+                                "The clock of " + clock.jvm() + " is known to within "
+                                        + Text.millis(clock.uncertainty()) + " ms, against a median of "
+                                        + Text.millis(requireNonNull(finest).p50())
+                                        + " ms. Run bench nearer to the cluster, or use --workload pipeline, whose seen spans need no remote clock."))
+                .toList();
+    }
+
+    static List<Finding> negatives(Map<String, SpanStats> spans) {
+        return spans.entrySet().stream()
+                .filter(span -> span.getValue().negative() > span.getValue().count() * MAX_NEGATIVE_SHARE)
+                .map(span ->
+                        Finding.Kind.CLOCK.saying(Text.count(span.getValue().negative()) + " of "
+                                + Text.count(span.getValue().count()) + " samples of " + span.getKey()
+                                + " are negative, down to "
+                                + Text.millis(span.getValue().min()) + " ms: "
+                                + (span.getKey().startsWith("commit")
+                                        ? "a clock stepped, or the broker lost its core between a commit and noting its time. Lower --rate, or rely on sent-read."
+                                        : "its two clocks disagree. Synchronise them.")))
+                .toList();
+    }
+
+    /** How the producer missed its schedule, if its last send was later than allowed or half of them were late. */
+    static Optional<String> lateSends(Measurement step, long allowedMicros) {
+        long target = step.conditions().rate().perSecond();
+        double medianMillis = Optional.ofNullable(step.spans().get(Span.DUE_SENT.label()))
+                .map(SpanStats::p50)
+                .orElse(0.0);
+        String late;
+        if (step.strain().finalLagMicros() > allowedMicros) {
+            late = "the last send was " + Text.count(step.strain().finalLagMicros() / 1000.0) + " ms late";
+        } else if (medianMillis > MAX_MEDIAN_SEND_LAG_MILLIS) {
+            late = "half of the sends were over " + Text.count(Math.floor(medianMillis)) + " ms late";
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(
+                step.achievedRate() < 0.99 * target
+                        ? "reached " + Text.count(step.achievedRate()) + " of " + Text.count(target)
+                                + " messages/s, and " + late
+                        : late);
+    }
+
+    /** One finding, with each sign of it once. */
+    private void saturation() {
+        List<String> signs = new ArrayList<>();
+        String cutShort = measured.conditions().cutShort();
+        lateSends(measured, Math.max(100_000, measured.strain().lengthMicros() / 20))
+                .ifPresent(late -> signs.add(late + ": the producer fell behind"));
+        measured.strain()
+                .growth()
+                .ifPresent(growth -> signs.add("the " + growth.describe() + ", so these figures measure a queue"));
+        if (warmUp.state() == Settling.State.OVERLOADED && !warmUp.reason().equals(cutShort)) {
+            signs.add("in the warm-up " + warmUp.reason());
+        }
+        if (!cutShort.isEmpty()) {
+            signs.add(
+                    "sending stopped after " + Text.count(measured.counts().sent()) + " messages, because " + cutShort);
+        }
+        long leftOut = measured.leftOut();
+        if (leftOut > 0) {
+            signs.add(
+                    Text.count(leftOut)
+                            + " messages had not come through within --drain-timeout, so the true figures are worse than these");
+        }
+        if (!signs.isEmpty()) {
+            add(
+                    Finding.Kind.SATURATED,
+                    signs.stream()
+                                    .map(sign -> Character.toUpperCase(sign.charAt(0)) + sign.substring(1) + ". ")
+                                    .collect(joining())
+                            + "Lower --rate.");
+        }
+    }
+
+    private void machine() {
+        if (warmUp.state() == Settling.State.UNSETTLED) {
+            add(
+                    Finding.Kind.UNSETTLED,
+                    "The warm-up did not settle: " + warmUp.reason()
+                            + ". Use --warmup auto, with a longer --max-warmup if need be.");
+        }
+        findings.addAll(cores(measured.vitals().cores(), "Lower --rate, stop other programs, or use more cores."));
+    }
+
+    private void clock(Optional<Details.BrokerClock> brokerClock) {
+        if (measured.vitals().clockStepMicros() != 0) {
+            add(
+                    Finding.Kind.CLOCK,
+                    "The clock stepped by " + Text.millis(measured.vitals().clockStepMicros() / 1000.0)
+                            + " ms during the measurement. Run again, with the machine awake and its time settled.");
+        }
+        findings.addAll(negatives(measured.spans()));
+        brokerClock.ifPresent(clock -> {
+            double missedBy =
+                    Math.max(clock.lowerBound() - clock.correction(), clock.correction() - clock.upperBound());
+            if (missedBy > 0.1) {
+                add(
+                        Finding.Kind.CLOCK,
+                        "The broker's clock drifted, or the brokers' clocks differ: append is off by at least "
+                                + Text.millis(missedBy)
+                                + " ms for some messages. Synchronise the clocks, or rely on sent-read.");
+            }
+        });
+    }
+
+    static Optional<Finding> sampleSize(long samples) {
+        String unsupported = Arrays.stream(Statistic.values())
+                .filter(statistic -> statistic.percentile().isPresent() && samples < statistic.samplesNeeded())
+                .map(statistic -> statistic.label() + " needs " + Text.count(statistic.samplesNeeded()))
+                .collect(joining(", "));
+        return unsupported.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.Kind.FEW_SAMPLES.saying(
+                        Text.count(samples) + " samples are too few: " + unsupported + ". Measure for longer."));
+    }
+
+    private void add(Finding.Kind kind, String message) {
+        findings.add(kind.saying(message));
+    }
+}

@@ -1,0 +1,66 @@
+package bench.runner.engine;
+
+import bench.core.UsageError;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import bench.core.spec.ThroughputSettings;
+import bench.core.spec.Workload;
+import bench.runner.process.Jvm;
+import java.util.List;
+
+/** Refuses by name what an engine's descriptor does not offer. */
+public final class EngineChecks {
+    private EngineChecks() {}
+
+    public static void check(Scenario scenario, List<EngineDescriptor> engines) {
+        int javaVersion = Jvm.check(scenario, Settings.ENGINE_JAVA_HOME, Settings.ENGINE_JVM_ARG);
+        engines.forEach(engine -> check(scenario, engine, javaVersion));
+        for (Setting<String> remote : ClusterSettings.REMOTE) {
+            if (scenario.has(remote)
+                    && engines.stream()
+                            .noneMatch(engine -> engine.value("cluster-option").equals(remote.name()))) {
+                throw UsageError.must(
+                        remote.flag(), "go with a --framework that runs there", scenario.get(Settings.FRAMEWORK));
+            }
+        }
+        PropertyChecks.check(scenario, engines);
+    }
+
+    private static void check(Scenario scenario, EngineDescriptor engine, int javaVersion) {
+        String name = engine.name();
+        int partitions = scenario.get(Settings.PARTITIONS);
+        if (engine.value("reader-per-partition").equals("true")
+                && scenario.find(Settings.PARALLELISM).orElse(partitions) < partitions) {
+            throw UsageError.must(
+                    "--parallelism",
+                    "be " + partitions + " for " + name + ", which needs a task for each partition",
+                    scenario.get(Settings.PARALLELISM));
+        }
+        Workload workload = scenario.workload();
+        if (workload.job() != bench.api.Workload.READ) {
+            offers(engine, workload.reads() ? "--workload" : "--side", workload.word());
+        }
+        scenario.find(Settings.DELIVERY)
+                .filter("exactly-once"::equals)
+                .ifPresent(delivery -> offers(engine, "--delivery", delivery));
+        if (scenario.has(ThroughputSettings.OFFSET_COMMIT) && !engine.offers("offset-commit")) {
+            throw UsageError.must(
+                    "--offset-commit",
+                    "not be given for " + name + ", which commits in its own way",
+                    scenario.get(ThroughputSettings.OFFSET_COMMIT));
+        }
+        String newest = engine.value("java.max");
+        if (newest.matches("\\d{1,4}") && javaVersion > Integer.parseInt(newest)) {
+            throw UsageError.must(
+                    "--engine-java-home", "be Java " + newest + " or older for " + name, "Java " + javaVersion);
+        }
+    }
+
+    private static void offers(EngineDescriptor engine, String flag, String value) {
+        if (!engine.offers(value)) {
+            throw UsageError.must(flag, "be one that " + engine.name() + " offers", value);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package bench.runner.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.UsageError;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Scenario;
+import bench.runner.process.Installation;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** What a jar says about an engine in it, read without loading a class. docs/frameworks.md lists the keys. */
+public record EngineDescriptor(String name, Path folder, Map<String, String> keys) {
+    static final String ENTRY = "META-INF/bench/engines.properties";
+
+    /** The engines of the first jar in the folder that has a descriptor. */
+    static List<EngineDescriptor> readAll(Path folder) {
+        String likely = folder.getFileName().toString();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted(Comparator.comparing(
+                            file -> !file.getFileName().toString().startsWith(likely)))
+                    .toList()) {
+                try (ZipFile zip = new ZipFile(jar.toFile())) {
+                    ZipEntry entry = zip.getEntry(ENTRY);
+                    if (entry != null) {
+                        Properties properties = new Properties();
+                        properties.load(new StringReader(
+                                new String(zip.getInputStream(entry).readAllBytes(), UTF_8)
+                                        .replaceFirst("^\uFEFF", "")));
+                        Map<String, String> keys = properties.stringPropertyNames().stream()
+                                .collect(Collectors.toUnmodifiableMap(key -> key, properties::getProperty));
+                        return words(keys.getOrDefault("names", "")).stream()
+                                .map(name -> new EngineDescriptor(name, folder, keys))
+                                .toList();
+                    }
+                }
+            }
+            return List.of();
+        } catch (IOException e) {
+            throw new UsageError("--engine-dir " + folder + " cannot be read: " + UsageError.reason(e));
+        } catch (IllegalArgumentException e) {
+            throw new UsageError("--engine-dir " + folder + ": " + ENTRY
+                    + " has a backslash before a u; write paths with / or with \\\\");
+        }
+    }
+
+    /** This release's API, the engine's own jars, and then those of the bundled engine whose libraries it borrows. */
+    String classPath() {
+        Path lib = Installation.current().lib();
+        Stream<Path> api = Installation.list(lib.resolve("harness-cli")).stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("harness-api"));
+        Stream<Path> folders = Stream.concat(
+                Stream.of(folder), list("libraries").stream().map(bundled -> lib.resolve("consumers-" + bundled)));
+        return Stream.concat(api.map(Path::toString), folders.map(jars -> jars + File.separator + "*"))
+                .collect(joining(File.pathSeparator));
+    }
+
+    /** The variables for its JVM. */
+    Map<String, String> environment() {
+        Map<String, String> variables = new HashMap<>();
+        for (String pair : list("environment")) {
+            if (pair.indexOf('=') < 1) {
+                throw UsageError.must(
+                        "The environment of " + name + " in " + ENTRY, "be NAME=value pairs with spaces between", pair);
+            }
+            variables.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
+        }
+        return variables;
+    }
+
+    /** Refuses a descriptor from which no JVM could be started. Takes the folders of the bundled engines. */
+    void check(List<String> libraries) {
+        var unused = environment();
+        if (value("class").isEmpty()) {
+            throw UsageError.must(ENTRY, "name the class of " + name, "none");
+        } else if (!libraries.containsAll(list("libraries"))) {
+            throw UsageError.must(
+                    "The libraries of " + name + " in " + ENTRY,
+                    "be among " + String.join(", ", libraries),
+                    value("libraries"));
+        } else if (!value("java.max").matches("\\d{0,4}")) {
+            throw UsageError.must(
+                    "The java.max of " + name + " in " + ENTRY, "be a number such as 21", value("java.max"));
+        }
+    }
+
+    /** A key for this engine alone, such as {@code spark-dstream.class}, comes before the jar's common one. */
+    public String value(String key) {
+        return keys.getOrDefault(name + "." + key, keys.getOrDefault(key, "")).strip();
+    }
+
+    public List<String> list(String key) {
+        return words(value(key));
+    }
+
+    /** The address of the cluster that the scenario gives for this engine. */
+    public Optional<String> remote(Scenario scenario) {
+        return ClusterSettings.REMOTE.stream()
+                .filter(option -> option.name().equals(value("cluster-option")))
+                .findFirst()
+                .flatMap(scenario::find);
+    }
+
+    /** Beyond reading, which every engine does. */
+    public boolean offers(String feature) {
+        return list("offers").contains(feature);
+    }
+
+    public boolean answersTo(String word) {
+        return word.equals(name) || word.equals("all") || (!word.isEmpty() && word.equals(value("group")));
+    }
+
+    /** The properties that are for every engine, and on top those whose key begins with this one's name and a colon. */
+    public Map<String, String> ownShare(Map<String, String> properties) {
+        Map<String, String> own = new TreeMap<>();
+        for (String scope : List.of("", "all:", value("group") + ":", name + ":")) {
+            properties.forEach((key, value) -> {
+                if (scope.equals(key.substring(0, key.indexOf(':') + 1))) {
+                    own.put(key.substring(scope.length()), value);
+                }
+            });
+        }
+        return own;
+    }
+
+    private static List<String> words(String text) {
+        return Pattern.compile("\\s+")
+                .splitAsStream(text)
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+}

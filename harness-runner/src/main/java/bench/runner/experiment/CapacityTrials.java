@@ -1,0 +1,128 @@
+package bench.runner.experiment;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import bench.core.Text;
+import bench.core.ledger.Measurement;
+import bench.core.result.Capacity;
+import bench.core.result.CapacityResult;
+import bench.core.result.Finding;
+import bench.core.result.Origin;
+import bench.core.result.Verdict;
+import bench.core.spec.CapacitySettings;
+import bench.core.spec.Load;
+import bench.core.spec.Objective;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.stats.CapacitySearch;
+import bench.core.verdict.Diagnosis;
+import bench.core.verdict.Results;
+import bench.core.verdict.Settling;
+import bench.core.verdict.TrialJudge;
+import bench.runner.fork.Fork;
+import bench.runner.process.Progress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tries on a warm fork the rates that a capacity search asks for. */
+final class CapacityTrials {
+    /** Such as {@link Fork#step}. */
+    interface Steps {
+        Measurement take(String description, Duration leadIn, Load load);
+    }
+
+    /** The first moments at a new rate are not its steady state. */
+    private static final Duration MAX_LEAD_IN = Duration.ofSeconds(2);
+
+    /** Micro-batches have levelled off by then, and a true overload must not build a backlog for a whole long hold. */
+    private static final Duration MAX_LEVELLING = Duration.ofSeconds(20);
+
+    private final Steps steps;
+    private final Scenario scenario;
+    private final Settling warmUp;
+    private final Progress progress;
+    private final List<Objective> objectives;
+    private final List<Capacity.Trial> trials = new ArrayList<>();
+    private @Nullable Measurement last;
+
+    /** The last hold that was met, and until there is one the last step. */
+    private @Nullable Measurement shown;
+
+    private boolean held;
+
+    /** The rate of the last step, if its latency was rising but still met the objectives. */
+    private long risingRate;
+
+    CapacityTrials(Steps steps, Scenario scenario, Settling warmUp, Progress progress) {
+        this.steps = steps;
+        this.scenario = scenario;
+        // An overloaded warm-up says nothing against the lower rate that the search will find.
+        this.warmUp = warmUp.state() == Settling.State.OVERLOADED
+                ? new Settling(Settling.State.UNSETTLED, warmUp.reason() + " at the starting --rate")
+                : warmUp;
+        this.progress = progress;
+        this.objectives = CapacitySettings.latencyObjectives(scenario);
+    }
+
+    CapacityResult search(Supplier<Origin> origin) {
+        Capacity capacity = CapacitySearch.find(
+                        scenario.get(Settings.RATE).perSecond(), scenario.get(CapacitySettings.MAX_RATE), this::attempt)
+                .map(found -> Capacity.of(found.rate(), found.lowestMissed(), trials))
+                .orElseGet(() -> Capacity.unfinished(trials));
+        return Results.capacity(
+                origin.get(), warmUp, capacity, requireNonNullElse(shown, requireNonNull(last)), requireNonNull(last));
+    }
+
+    private CapacitySearch.Outcome attempt(long rate, boolean hold) {
+        Load load = scenario.workload()
+                .load(scenario)
+                .at(rate, scenario.get(hold ? CapacitySettings.HOLD : Settings.DURATION));
+        Measurement measured =
+                steps.take((hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), load);
+        last = measured;
+        if (measured.conditions().failure() != null) {
+            return CapacitySearch.Outcome.FAILED;
+        }
+        TrialJudge judge = new TrialJudge(measured, objectives);
+        Capacity.Trial trial = judge.judge(hold);
+        risingRate = judge.onlyRose() ? rate : 0;
+        trials.add(trial);
+        progress.note("  " + trial.outcome());
+        Optional<Finding> fatal =
+                Verdict.of(Diagnosis.of(warmUp, measured)).firstInvalidating().or(() -> absentSpan(measured));
+        if (fatal.isPresent() || !held || (hold && trial.met())) {
+            shown = measured;
+            held = hold && trial.met();
+        }
+        if (fatal.isPresent()) {
+            last = measured.failedWith(fatal.get());
+            return CapacitySearch.Outcome.FAILED;
+        }
+        return trial.met()
+                ? CapacitySearch.Outcome.MET
+                : trial.overloaded() ? CapacitySearch.Outcome.OVERLOADED : CapacitySearch.Outcome.MISSED;
+    }
+
+    private Optional<Finding> absentSpan(Measurement measured) {
+        return objectives.stream()
+                .filter(objective -> !measured.spans()
+                        .containsKey(requireNonNull(objective.span()).label()))
+                .findFirst()
+                .map(objective -> Finding.Kind.FAILED.saying(
+                        "This cluster does not give the span of " + objective.text() + ". Use due-read."));
+    }
+
+    /** Micro-batches lengthen for a while after a rate begins, and then level off. A second try gives them the time. */
+    private Duration leadIn(long rate) {
+        return rate == risingRate
+                ? Collections.min(List.of(MAX_LEVELLING, scenario.get(CapacitySettings.HOLD)))
+                : Collections.min(
+                        List.of(MAX_LEAD_IN, scenario.get(Settings.DURATION).dividedBy(2)));
+    }
+}

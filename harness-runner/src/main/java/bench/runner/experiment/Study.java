@@ -1,0 +1,109 @@
+package bench.runner.experiment;
+
+import bench.core.UsageError;
+import bench.core.spec.Estimate;
+import bench.core.spec.Settings;
+import bench.runner.fork.Forks;
+import bench.runner.fork.Plan;
+import bench.runner.kafka.Clusters;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The forks of some plans, in order. Every plan has its first fork before any has its second, so that a machine
+ * that drifts does so for all alike, and plans that can share a cluster are together.
+ */
+public final class Study {
+    /** Stands by while a study runs. Without one, the first failure that leaves no result ends it. */
+    interface Overseer {
+        /** Takes the place of the fork in the order, and the estimate of the time that is left. */
+        default boolean admits(Plan plan, int index, double secondsLeft) {
+            return true;
+        }
+
+        /** Before the cluster was ready for it, the failure is that of every framework at the plan's point. */
+        default void failed(Plan plan, boolean prepared, RuntimeException cause) {
+            throw cause;
+        }
+    }
+
+    /** What is asked of each fork is worked out once for its plan, since there may be millions. */
+    private record Turn(Plan plan, int done, int forks, int cluster, boolean startsBroker, double seconds) {}
+
+    private final List<Turn> order = new ArrayList<>();
+
+    /** Takes how many forks of each plan are done already. */
+    public Study(List<Plan> plans, ToIntFunction<Plan> done) {
+        Map<List<?>, Integer> clusters = new HashMap<>();
+        List<Turn> byCluster = plans.stream()
+                .map(plan -> new Turn(
+                        plan,
+                        done.applyAsInt(plan),
+                        plan.forks(),
+                        clusters.computeIfAbsent(Clusters.key(plan.scenario()), key -> clusters.size()),
+                        !plan.scenario().has(Settings.BOOTSTRAP_SERVER),
+                        Estimate.forkSeconds(plan.scenario())))
+                .sorted(Comparator.comparingInt(Turn::cluster))
+                .toList();
+        int rounds = byCluster.stream().mapToInt(Turn::forks).max().orElse(0);
+        for (int round = 0; round < rounds; round++) {
+            for (Turn turn : byCluster) {
+                if (round >= turn.done() && round < turn.forks()) {
+                    order.add(turn);
+                }
+            }
+        }
+    }
+
+    public List<Plan> forksLeft() {
+        return order.stream().map(Turn::plan).toList();
+    }
+
+    public long brokerStarts() {
+        return IntStream.range(0, order.size()).filter(this::startsBroker).count();
+    }
+
+    public double estimatedSeconds() {
+        return IntStream.range(0, order.size()).mapToDouble(this::secondsOf).sum();
+    }
+
+    private boolean startsBroker(int index) {
+        return order.get(index).startsBroker()
+                && (index == 0
+                        || order.get(index).cluster() != order.get(index - 1).cluster());
+    }
+
+    private double secondsOf(int index) {
+        return order.get(index).seconds() + (startsBroker(index) ? Estimate.BROKER_START_SECONDS : 0);
+    }
+
+    public void run(Supervisor supervisor, Forks forks) {
+        run(supervisor, forks, new Overseer() {});
+    }
+
+    void run(Supervisor supervisor, Forks forks, Overseer overseer) {
+        double planned = estimatedSeconds();
+        double left = planned;
+        Stopwatch elapsed = supervisor.stopwatch();
+        for (int index = 0; index < order.size() && !supervisor.interrupted(); left -= secondsOf(index++)) {
+            Plan plan = order.get(index).plan();
+            Plan fitted = null;
+            try {
+                if (overseer.admits(plan, index, index == 0 ? left : left * elapsed.seconds() / (planned - left))) {
+                    fitted = forks.prepare(plan);
+                    Experiments.conduct(supervisor, forks, fitted);
+                }
+            } catch (UsageError | RunFailure e) {
+                overseer.failed(plan, fitted != null, e);
+            }
+        }
+    }
+}

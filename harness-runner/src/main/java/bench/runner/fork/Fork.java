@@ -1,0 +1,92 @@
+package bench.runner.fork;
+
+import bench.api.internal.EngineMain;
+import bench.core.ledger.Measurement;
+import bench.core.result.Finding;
+import bench.core.result.Phase;
+import bench.core.spec.Load;
+import bench.core.spec.Settings;
+import bench.core.verdict.Settling;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One engine in a fresh JVM, on fresh topics: apply a load, and get a measurement. They start with the first load. */
+public final class Fork extends Stage {
+    private final Plan plan;
+    private @Nullable Circuit circuit;
+
+    Fork(Site site, Plan plan) {
+        super(site, plan.scenario());
+        this.plan = plan;
+    }
+
+    /** Leaves the load running, so that the measurement follows with no gap. */
+    public Settling warmUp(Load load) {
+        AtomicReference<Settling> settling =
+                new AtomicReference<>(new Settling(Settling.State.UNSETTLED, "it did not end"));
+        attempt(() -> {
+            // The first recording in a JVM throws compiled code away, so a spare one goes before the warm-up.
+            tellRecorder(EngineMain.START_RECORDING);
+            settling.set(new WarmUp(supervisor, circuit().traffic, vitals::compileShares, scenario, plan.messageBytes())
+                    .run(load));
+        });
+        return settling.get();
+    }
+
+    public Measurement run(Load load) {
+        attempt(() -> {
+            tellRecorder(EngineMain.START_RECORDING);
+            circuit().measure("measuring", Duration.ZERO, load);
+            circuit().traffic.enter("draining", Phase.MEASURE, () -> Double.NaN);
+            circuit().drain();
+            tellRecorder(EngineMain.SAVE_RECORDING);
+        });
+        return measurement(load);
+    }
+
+    /** One of several runs. It has a lead-in at its own rate, and leaves the engine with nothing to do. */
+    public Measurement step(String description, Duration leadIn, Load load) {
+        attempt(() -> {
+            circuit().measure(description, leadIn, load);
+            if (!circuit().drain()) {
+                throw supervisor.failure(
+                        Finding.Kind.FAILED,
+                        "The backlog did not drain",
+                        ". Raise --drain-timeout, or start at a lower --rate.");
+            }
+            // DStream has queued an empty batch for every interval of the drain, and a marker waits behind them.
+            circuit().awaitMarkers();
+        });
+        return measurement(load);
+    }
+
+    private Circuit circuit() {
+        if (circuit == null) {
+            circuit = new Circuit(this, plan);
+            circuit.awaitMarkers();
+        }
+        return circuit;
+    }
+
+    private void tellRecorder(String command) {
+        if (scenario.get(Settings.JFR)) {
+            circuit()
+                    .engine
+                    .ask(
+                            command,
+                            Map.of(
+                                    EngineMain.FILE,
+                                    files.file("jfr").toAbsolutePath().toString()),
+                            scenario.get(Settings.START_TIMEOUT));
+        }
+    }
+
+    private Measurement measurement(Load load) {
+        return circuit == null
+                ? Measurement.none(new Measurement.Conditions(load.rate(), "", null, failure), 0, List.of())
+                : circuit.account(load.rate());
+    }
+}

@@ -1,0 +1,106 @@
+package bench.runner.fork;
+
+import bench.core.Secrets;
+import bench.core.io.ResultFolder;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.ObserveSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.kafka.Cluster;
+import bench.runner.kafka.ClusterView;
+import bench.runner.kafka.Clusters;
+import bench.runner.process.Nodes;
+import bench.runner.process.Supervisor;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Opens forks, each on the cluster that its scenario asks for. A cluster and a preloaded topic serve as many as can use them. */
+public final class Forks implements AutoCloseable {
+    private final Supervisor supervisor;
+    private final Secrets secrets;
+    private final ResultFolder folder;
+    private final Nodes nodes;
+    private final Clusters clusters;
+    private @Nullable PreloadedTopic preloaded;
+    private List<?> preloadKey = List.of();
+
+    /** Takes from the scenario only what holds for a whole command. */
+    public Forks(Supervisor supervisor, Secrets secrets, ResultFolder folder, Scenario scenario) {
+        this.supervisor = supervisor;
+        this.secrets = secrets;
+        this.folder = folder;
+        this.nodes = new Nodes(
+                supervisor, secrets, scenario.get(Settings.VERBOSE), scenario.find(ClusterSettings.ADVERTISE_HOST));
+        this.clusters = new Clusters(supervisor, nodes, secrets, folder);
+    }
+
+    public Cluster cluster(Scenario scenario) {
+        if (!clusters.serves(scenario)) {
+            dropPreload();
+        }
+        return clusters.of(scenario);
+    }
+
+    /** Brings the plan's cluster up, and returns the plan as it fits that cluster. Before each fork, since the user's group may have come into use. */
+    public Plan prepare(Plan plan) {
+        Scenario scenario = plan.scenario();
+        Cluster cluster = cluster(scenario);
+        if (!scenario.has(ClusterSettings.TOPIC) && !scenario.has(ClusterSettings.GROUP_ID)) {
+            return plan;
+        }
+        try (ClusterView view = new ClusterView(cluster, supervisor, scenario)) {
+            scenario.find(ClusterSettings.GROUP_ID).ifPresent(view::refuseIfInUse);
+            return scenario.find(ClusterSettings.TOPIC)
+                    .map(topic ->
+                            plan.onTopicOf(view.partitionsOf("--topic", topic).size()))
+                    .orElse(plan);
+        }
+    }
+
+    public Fork open(Plan plan) {
+        dropPreload();
+        return new Fork(site(plan.scenario(), plan.engine().name()), plan);
+    }
+
+    public CountingFork openCounting(Plan plan) {
+        Cluster cluster = cluster(plan.scenario());
+        List<?> key = Plan.preloads(plan.scenario()) ? PreloadedTopic.key(plan) : List.of();
+        // In the user's one group, a fork would start where the last one had committed.
+        if (!key.equals(preloadKey) || plan.scenario().has(ClusterSettings.GROUP_ID)) {
+            dropPreload();
+            preloaded = key.isEmpty() ? null : PreloadedTopic.fill(supervisor, cluster, plan);
+            preloadKey = key;
+        }
+        return new CountingFork(site(plan.scenario(), plan.engine().name()), plan, preloaded);
+    }
+
+    public Observer observe(Scenario scenario) {
+        return new Observer(site(scenario, scenario.get(ObserveSettings.NAME)), scenario);
+    }
+
+    private Stage.Site site(Scenario scenario, String name) {
+        return new Stage.Site(
+                supervisor,
+                nodes,
+                secrets,
+                cluster(scenario),
+                folder.below(scenario.point().folder()).newFork(name, scenario.get(Settings.RAW)));
+    }
+
+    private void dropPreload() {
+        if (preloaded != null) {
+            preloaded.close();
+        }
+        preloaded = null;
+        preloadKey = List.of();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (nodes;
+                clusters) {
+            dropPreload();
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package bench.runner.fork;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.ledger.Matchmaker;
+import bench.core.ledger.Observation;
+import bench.core.result.Cores;
+import bench.core.result.Finding;
+import bench.core.result.Matching;
+import bench.core.result.ObservedResult;
+import bench.core.spec.Durations;
+import bench.core.spec.ObserveSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Settings;
+import bench.core.verdict.ObservationDiagnosis;
+import bench.core.verdict.Results;
+import bench.runner.engine.PropertyChecks;
+import bench.runner.kafka.ClusterView;
+import bench.runner.kafka.Contact;
+import bench.runner.kafka.TopicTap;
+import bench.runner.process.Machine;
+import bench.runner.process.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+
+/** A fork with no load and no engine, on two topics of someone else's job. It only ever reads. */
+public final class Observer extends Stage {
+    private static final int MAX_HELD =
+            (int) Math.min(20_000_000, Runtime.getRuntime().maxMemory() / 2 / 400);
+
+    private final Sightings sightings;
+
+    /** Returns the scenario with its defaults, or throws {@link UsageError}. */
+    public static Scenario check(Scenario given) {
+        Scenario scenario = ScenarioRules.resolve(given);
+        var unused = new Sightings(scenario);
+        PropertyChecks.checkObserver(scenario);
+        return scenario;
+    }
+
+    Observer(Site site, Scenario scenario) {
+        super(site, scenario);
+        this.sightings = new Sightings(scenario);
+    }
+
+    /** Until the time is up, or Ctrl-C. */
+    public ObservedResult watch() {
+        ClusterView view = new ClusterView(cluster, supervisor, scenario);
+        onClose(view::close);
+        List<TopicPartition> inputs = view.partitionsOf("--input-topic", scenario.get(ObserveSettings.INPUT_TOPIC));
+        List<TopicPartition> both = Stream.concat(
+                        inputs.stream(),
+                        view.partitionsOf("--output-topic", scenario.get(ObserveSettings.OUTPUT_TOPIC)).stream())
+                .toList();
+        boolean midStream = view.writtenSince(inputs, Instant.now().minus(scenario.get(ObserveSettings.MATCH_TIMEOUT)));
+        Map<String, String> properties = new HashMap<>(cluster.clientProperties());
+        properties.putAll(scenario.get(Settings.CONSUMER_PROPERTY));
+        TopicTap tap = new TopicTap(properties, both, scenario.get(Settings.START_TIMEOUT), sightings);
+        onClose(tap::close);
+        tap.awaitPosition(supervisor);
+        watch(() -> tap.check(supervisor));
+        supervisor.enter(files.framework(), "observing");
+        try (Contact contact = view.keepContact(both)) {
+            return observe(inputs.size(), midStream, contact);
+        }
+    }
+
+    private ObservedResult observe(int partitions, boolean midStream, Contact contact) {
+        long startMicros = supervisor.nowMicros();
+        long plannedEnd = scenario.find(Settings.DURATION)
+                .map(duration -> startMicros + Durations.micros(duration))
+                .orElse(Long.MAX_VALUE);
+        Observation observation = new Observation(
+                partitions,
+                scenario.get(Settings.BLOCK_SIZE),
+                scenario.get(ObserveSettings.OUTPUT_TIME).equals("arrival"),
+                startMicros,
+                files);
+        Matchmaker matchmaker = new Matchmaker(observation, scenario.get(ObserveSettings.MATCH_TIMEOUT), startMicros);
+        StatusLine status = new StatusLine(supervisor);
+        Supplier<Cores> coresWatch = Machine.watchCores();
+        attempt(() -> supervisor.until(() -> {
+            long heardUntil = sightings.feed(matchmaker, plannedEnd);
+            if (matchmaker.held() > MAX_HELD) {
+                throw supervisor.failure(
+                        Finding.Kind.OVERFLOW,
+                        "Memory ran short",
+                        ": " + Text.count(matchmaker.held()) + " records are within --match-timeout. Lower it.");
+            }
+            double done = plannedEnd == Long.MAX_VALUE
+                    ? Double.NaN
+                    : (double) (supervisor.nowMicros() - startMicros) / (plannedEnd - startMicros);
+            status.show(
+                    observation.inputs(),
+                    perSecond -> new Progress.Status(
+                            done,
+                            perSecond,
+                            matchmaker.waiting(),
+                            observation.headline().label(),
+                            observation.lastSecond().orElse(null)));
+            return heardUntil >= plannedEnd && matchmaker.waiting() == 0;
+        }));
+        sightings.feed(matchmaker, plannedEnd);
+        long endMicros = Math.min(plannedEnd, supervisor.nowMicros());
+        Matching matching = matchmaker.finish();
+        Cores cores = coresWatch.get();
+        environment.putAll(sightings.timestamps);
+        // Ctrl-C is an ordinary way to end. The inputs still waiting are left out of the figures, and counted.
+        List<Finding> findings = new ArrayList<>(
+                Stream.ofNullable(supervisor.interrupted() ? null : failure).toList());
+        // A cluster that has gone for good is the failure's own evidence.
+        Duration outage = findings.isEmpty() ? contact.longestOutage() : Duration.ZERO;
+        findings.addAll(ObservationDiagnosis.of(
+                observation, matching, new ObservationDiagnosis.Circumstances(midStream, outage, cores)));
+        return Results.observed(
+                origin(),
+                findings,
+                observation.totals(matching.waiting(), endMicros, cores),
+                observation.latencies(endMicros),
+                matching);
+    }
+}

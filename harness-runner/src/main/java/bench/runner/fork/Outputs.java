@@ -1,0 +1,97 @@
+package bench.runner.fork;
+
+import bench.core.ledger.Ledger;
+import bench.core.ledger.Life;
+import bench.core.result.Finding;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Oracle;
+import bench.core.spec.Settings;
+import bench.producers.SendLog;
+import bench.runner.kafka.TopicTap;
+import bench.runner.kafka.Topics;
+import bench.runner.process.Supervisor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.TimestampType;
+
+/** Reads the job's output topic, and hands each output to the ledger. */
+final class Outputs {
+    private record Seen(Oracle.Output output, long writtenMillis, long atMicros) {}
+
+    final String topic;
+    private final Queue<List<Seen>> polls = new ConcurrentLinkedQueue<>();
+    private final Supervisor supervisor;
+    private final Oracle oracle;
+    private final String run;
+    private final AtomicLongArray offsets;
+    private final TopicTap tap;
+    private boolean markerSeen;
+
+    /** Returns once every output from now on will be seen. */
+    Outputs(Stage stage, Topics topics, Oracle oracle) {
+        Topics.Topic written = topics.topic(ClusterSettings.OUTPUT_TOPIC, "-out");
+        this.topic = written.name();
+        this.supervisor = stage.supervisor;
+        this.oracle = oracle;
+        this.run = topics.run();
+        this.offsets = new AtomicLongArray(written.partitions());
+        this.tap = new TopicTap(
+                stage.cluster.clientProperties(),
+                IntStream.range(0, written.partitions())
+                        .mapToObj(partition -> new TopicPartition(written.name(), partition))
+                        .toList(),
+                stage.scenario.get(Settings.START_TIMEOUT),
+                this::parse);
+        stage.onClose(tap::close);
+        tap.awaitPosition(supervisor);
+        stage.watch(topics.trimmer(written, oracle.outputBytes(), offsets::get));
+    }
+
+    private void parse(ConsumerRecords<byte[], byte[]> records, long seenMicros) {
+        List<Seen> seen = new ArrayList<>(records.count());
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            offsets.setRelease(record.partition(), record.offset());
+            Oracle.Output output = record.value() == null ? null : oracle.read(record.value(), run);
+            if (output != null) {
+                seen.add(new Seen(
+                        output,
+                        record.timestampType() == TimestampType.LOG_APPEND_TIME ? record.timestamp() : Life.UNKNOWN,
+                        seenMicros));
+            }
+        }
+        polls.add(seen);
+    }
+
+    /** The sends come first, since an output may be seen before its send has reached the ledger. */
+    void drainTo(Ledger ledger, SendLog sends) {
+        tap.check(supervisor);
+        int count = polls.size();
+        sends.drainTo(ledger);
+        for (; count > 0; count--) {
+            for (Seen seen : polls.remove()) {
+                long seq = seen.output().seq();
+                if (seq >= ledger.sends()) {
+                    throw supervisor.failure(
+                            Finding.Kind.WRONG_OUTPUT,
+                            "An output named message " + seq + ", which was never sent,",
+                            ".");
+                } else if (seq >= 0) {
+                    ledger.output(seq, seen.output().answer(), seen.writtenMillis(), seen.atMicros());
+                } else {
+                    markerSeen = true;
+                }
+            }
+        }
+    }
+
+    boolean markerSeen() {
+        return markerSeen;
+    }
+}

@@ -1,0 +1,147 @@
+package bench.runner.fork;
+
+import bench.api.internal.Causes;
+import bench.api.internal.ChildSettings;
+import bench.api.internal.EngineMain;
+import bench.api.internal.Frame;
+import bench.core.Secrets;
+import bench.core.io.ForkFiles;
+import bench.core.result.Finding;
+import bench.core.result.Origin;
+import bench.core.result.Result;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.engine.EngineDescriptor;
+import bench.runner.engine.EngineLaunch;
+import bench.runner.kafka.Cluster;
+import bench.runner.kafka.Topics;
+import bench.runner.process.Machine;
+import bench.runner.process.Node;
+import bench.runner.process.Nodes;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Supervisor;
+import bench.runner.process.VitalsWatch;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every kind of fork stands on: its files, the checks and processes that it has started, and its first
+ * failure. After a failure it does no more work, and gives what was measured until then.
+ */
+public abstract class Stage implements AutoCloseable {
+    /** What a fork is given to work with. */
+    record Site(Supervisor supervisor, Nodes nodes, Secrets secrets, Cluster cluster, ForkFiles files) {}
+
+    final Supervisor supervisor;
+    final Cluster cluster;
+    final ForkFiles files;
+    final VitalsWatch vitals = new VitalsWatch();
+    final Map<String, Object> environment = Machine.facts();
+    Scenario scenario;
+
+    @Nullable
+    Finding failure;
+
+    private final Nodes nodes;
+    private final Secrets secrets;
+    private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    Stage(Site site, Scenario scenario) {
+        this.supervisor = site.supervisor();
+        this.nodes = site.nodes();
+        this.secrets = site.secrets();
+        this.cluster = site.cluster();
+        this.files = site.files();
+        this.scenario = scenario;
+        environment.putAll(cluster.facts());
+        cluster.process().ifPresent(broker -> vitals.add("broker", broker));
+        closers.addAll(List.of(supervisor.watch(vitals::sample)::close, vitals::close, files::close));
+    }
+
+    public Origin origin() {
+        return new Origin(
+                files.id(),
+                files.framework(),
+                files.fork(),
+                startedAt.toString(),
+                scenario.point().values(),
+                scenario.toJson(),
+                environment);
+    }
+
+    public void save(Result result) {
+        files.save(result);
+        supervisor.progress().finished(result, files);
+    }
+
+    void attempt(Runnable work) {
+        try {
+            if (failure == null) {
+                work.run();
+            }
+        } catch (RunFailure e) {
+            failure = new Finding(e.finding().code(), secrets.hide(e.finding().message()));
+        }
+    }
+
+    void enter(String phase) {
+        supervisor.enter(files.framework() + "-" + files.fork(), phase);
+    }
+
+    void onClose(Runnable closer) {
+        closers.push(closer);
+    }
+
+    /** Has the supervisor run a check for the rest of the fork. */
+    void watch(Runnable check) {
+        onClose(supervisor.watch(check)::close);
+    }
+
+    Topics newTopics(EngineDescriptor engine) {
+        environment.put("frameworkVersion", engine.value("version"));
+        Topics topics = new Topics(cluster, supervisor, scenario);
+        onClose(topics::close);
+        topics.borrowGroup(!engine.value("ignores-group-offsets").equals("true"));
+        return topics;
+    }
+
+    /** Records what the cluster chose where the user did not. */
+    Topics.Topic adopt(Topics.Topic topic) {
+        scenario = scenario.with(Settings.REPLICAS, topic.replicas());
+        return topic;
+    }
+
+    /** The engine may report samples before it reports its start, so their consumer comes with it. */
+    Node startEngine(EngineDescriptor descriptor, Topics topics, Map<String, String> job, Frame.Samples.Reader reader) {
+        enter("starting the engine");
+        Nodes.Launch launch = EngineLaunch.of(descriptor, scenario, cluster, topics, job, files.log());
+        Node engine = nodes.start(launch, scenario.get(Settings.STALL_TIMEOUT));
+        onClose(engine::close);
+        engine.onSamples(samples -> samples.forEach(reader));
+        // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.
+        vitals.add(descriptor.remote(scenario).isPresent() ? "driver" : "engine", engine);
+        ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+        environment.put("engineJava", started.text(EngineMain.JAVA));
+        environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
+        environment.put("engineJvmFlags", launch.jvm().tuning());
+        return engine;
+    }
+
+    /** In reverse, also when opening failed half way. */
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            try {
+                closers.pop().run();
+            } catch (RuntimeException e) {
+                supervisor.progress().warn("Cleaning up failed: " + Causes.describe(e));
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package bench.runner.kafka;
+
+import bench.runner.process.Node;
+import java.util.Map;
+import java.util.Optional;
+
+/** A Kafka that is up. It stays up, and warm, across forks. */
+public interface Cluster extends AutoCloseable {
+    /** Hears that a partition's high watermark has moved. */
+    interface CommitListener {
+        void committed(int partition, long highWatermark, long atMicros);
+    }
+
+    /** What any client needs in order to connect. */
+    Map<String, String> clientProperties();
+
+    /** For the result's environment. */
+    Map<String, Object> facts();
+
+    /** The broker's JVM, if it is our child. Only then are there commit times. */
+    default Optional<Node> process() {
+        return Optional.empty();
+    }
+
+    /** Reports this topic's commits from now on, in place of the last topic's. */
+    default void watchCommits(Topics.Topic topic, CommitListener listener) {}
+
+    /** Whether another fork can use it. */
+    default boolean healthy() {
+        return true;
+    }
+
+    /** Whether it outlives the run, so that what cannot be removed is worth a warning. */
+    default boolean shared() {
+        return false;
+    }
+
+    @Override
+    void close();
+}

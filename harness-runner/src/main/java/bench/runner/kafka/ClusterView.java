@@ -1,0 +1,137 @@
+package bench.runner.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.process.Advice;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Supervisor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks a cluster questions, each under a deadline. It changes nothing. */
+public final class ClusterView implements AutoCloseable {
+    final Admin admin;
+    final Duration deadline;
+    private final Cluster cluster;
+    private final Supervisor supervisor;
+
+    public ClusterView(Cluster cluster, Supervisor supervisor, Scenario scenario) {
+        this.deadline = scenario.get(Settings.START_TIMEOUT);
+        this.cluster = cluster;
+        this.supervisor = supervisor;
+        try {
+            this.admin = Admin.create(new HashMap<String, Object>(cluster.clientProperties()));
+        } catch (KafkaException e) {
+            throw new RunFailure(Finding.Kind.FAILED, "Cannot connect to " + address() + ": " + Advice.explain(e), e);
+        }
+    }
+
+    String address() {
+        return String.valueOf(cluster.clientProperties().get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG));
+    }
+
+    <T> T answer(Future<T> future) throws ExecutionException {
+        return supervisor.get(future, deadline, "The cluster at " + address());
+    }
+
+    RunFailure cannot(String what, ExecutionException e) {
+        return new RunFailure(Finding.Kind.FAILED, "Cannot " + what + " on " + address() + ": " + Advice.explain(e), e);
+    }
+
+    Optional<TopicDescription> find(String topic) {
+        try {
+            return Optional.ofNullable(
+                    answer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return Optional.empty();
+            }
+            throw cannot("describe the topic " + topic, e);
+        }
+    }
+
+    TopicDescription describe(String flag, String topic) {
+        return find(topic).orElseThrow(() -> UsageError.must(flag, "be a topic that exists", topic));
+    }
+
+    /** An engine that joined or committed for a group in use would take its partitions or move its offsets. */
+    public void refuseIfInUse(String group) {
+        try {
+            if (!requireNonNull(
+                            answer(admin.describeConsumerGroups(List.of(group)).all())
+                                    .get(group))
+                    .members()
+                    .isEmpty()) {
+                throw UsageError.must(
+                        "The group.id of --command-config", "be of a group that has no members now", group);
+            }
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof GroupIdNotFoundException)) {
+                throw cannot("use the group " + group, e);
+            }
+        }
+    }
+
+    Map<TopicPartition, OffsetAndMetadata> offsets(String group, Predicate<TopicPartition> wanted) {
+        try {
+            return answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
+                    .filter(offset -> wanted.test(offset.getKey()) && offset.getValue() != null)
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        } catch (ExecutionException e) {
+            throw cannot("read the committed offsets", e);
+        }
+    }
+
+    public List<TopicPartition> partitionsOf(String flag, String topic) {
+        return describe(flag, topic).partitions().stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    public boolean writtenSince(List<TopicPartition> partitions, Instant time) {
+        try {
+            return answer(admin.listOffsets(partitions.stream()
+                                    .collect(Collectors.toMap(
+                                            partition -> partition,
+                                            partition -> OffsetSpec.forTimestamp(time.toEpochMilli()))))
+                            .all())
+                    .values()
+                    .stream()
+                    .anyMatch(found -> found.offset() >= 0);
+        } catch (ExecutionException e) {
+            throw cannot("list offsets", e);
+        }
+    }
+
+    public Contact keepContact(List<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetSpec> ends =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+        return new Contact(() -> admin.listOffsets(ends).all(), supervisor, address());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ofMillis(100));
+    }
+}

@@ -1,0 +1,168 @@
+package bench.runner.kafka;
+
+import bench.core.Secrets;
+import bench.core.Text;
+import bench.core.TextFiles;
+import bench.core.UsageError;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.SslConfigs;
+
+/** Reads {@code --command-config}, and gives each of its keys to the clients that it is for. */
+public final class CommandConfig {
+    /** Client keys on which a run depends, so that no property option may set them. */
+    public static final Set<String> SET_BY_BENCH = Set.of(
+            "key.serializer",
+            "value.serializer",
+            "key.deserializer",
+            "value.deserializer",
+            "transactional.id",
+            "partitioner.class",
+            "partitioner.ignore.keys",
+            "group.id",
+            "group.instance.id",
+            "auto.offset.reset");
+
+    /** Such files often serve an application too, and these keys are for that. */
+    private static final Set<String> FOR_AN_APPLICATION =
+            Set.of("enable.auto.commit", "client.id", "interceptor.classes");
+
+    private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
+    private static final Pattern JAAS =
+            Pattern.compile("(?:\\s*[\\w.$]+\\s+(?i:required|requisite|sufficient|optional)(?:\\s*" + WORD + "\\s*=\\s*"
+                    + WORD + ")*\\s*;)+\\s*");
+
+    private CommandConfig() {}
+
+    /** Returns the scenario with the file's settings in it. Options on the command line come before the file. */
+    public static Scenario merge(Scenario given, Secrets secrets, Consumer<String> warn) {
+        if (!given.has(ClusterSettings.COMMAND_CONFIG)) {
+            return given;
+        }
+        String subject = "--command-config " + given.get(ClusterSettings.COMMAND_CONFIG);
+        Map<String, String> written = read(given.get(ClusterSettings.COMMAND_CONFIG), subject);
+        secrets.learn(written);
+        Map<String, String> file = Librdkafka.translate(written, subject);
+        secrets.learn(file);
+        check(file, subject);
+        Scenario scenario = given;
+        List<String> passedOver = new ArrayList<>();
+        for (Map.Entry<String, String> entry : file.entrySet()) {
+            String key = entry.getKey();
+            boolean producer = ProducerConfig.configNames().contains(key);
+            boolean consumer = ConsumerConfig.configNames().contains(key);
+            if (key.equals(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG)) {
+                scenario = scenario.withDefault(
+                        Settings.BOOTSTRAP_SERVER, entry.getValue().strip());
+            } else if (key.equals(ConsumerConfig.GROUP_ID_CONFIG)
+                    && !entry.getValue().isBlank()) {
+                scenario =
+                        scenario.with(ClusterSettings.GROUP_ID, entry.getValue().strip());
+            } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key)) {
+                passedOver.add(key);
+            } else {
+                if (!producer && !consumer && !AdminClientConfig.configNames().contains(key)) {
+                    warn.accept(subject + ": " + unknown(key, entry.getValue()));
+                }
+                Setting<?> owner = producer == consumer
+                        ? ClusterSettings.CONNECTION
+                        : producer ? Settings.PRODUCER_PROPERTY : Settings.CONSUMER_PROPERTY;
+                if (owner.equals(Settings.CONSUMER_PROPERTY)
+                        && !given.workload().reads()) {
+                    continue;
+                }
+                scenario = scenario.with(
+                        owner,
+                        Stream.concat(Stream.of(key + "=" + entry.getValue()), scenario.texts(owner).stream())
+                                .toList());
+            }
+        }
+        if (!passedOver.isEmpty()) {
+            warn.accept(subject + " has settings that bench makes itself, and these are not used: "
+                    + String.join(", ", passedOver));
+        }
+        return scenario;
+    }
+
+    /** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
+    private static String unknown(String key, String value) {
+        List<String> known = Stream.concat(
+                        Stream.of(ProducerConfig.configNames(), ConsumerConfig.configNames())
+                                .flatMap(Set::stream),
+                        Librdkafka.keys())
+                .toList();
+        String hint = key.length() > 100 ? "" : Text.didYouMean(key, known);
+        boolean looksLikeAKey = !hint.isEmpty() || (key.matches("[a-z]+(\\.[a-z0-9]+)+") && !value.isBlank());
+        return (looksLikeAKey ? key : "a line")
+                + " is no setting of Kafka's Java client, and has no effect unless a plug-in reads it" + hint;
+    }
+
+    private static Map<String, String> read(Path path, String subject) {
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(Librdkafka.withJavaEscapes(TextFiles.read(path, subject, true))));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new UsageError(subject + " has a backslash before a u; write paths with / or with \\\\");
+        }
+        if (properties.isEmpty()) {
+            throw new UsageError(subject + " is empty");
+        }
+        Map<String, String> file = new TreeMap<>();
+        properties.stringPropertyNames().forEach(key -> file.put(key, properties.getProperty(key)));
+        return file;
+    }
+
+    /** Kafka's own message about a broken JAAS line would quote a piece of it. */
+    private static void check(Map<String, String> file, String subject) {
+        String jaas = file.get(SaslConfigs.SASL_JAAS_CONFIG);
+        if (jaas != null && !jaas.contains("${") && !JAAS.matcher(jaas).matches()) {
+            throw new UsageError(
+                    subject
+                            + ": sasl.jaas.config must be like MODULE required username=\"...\" password=\"...\"; with straight quotes, a semicolon, and a backslash at the end of each line but the last");
+        }
+        for (String key : List.of(SslConfigs.SSL_TRUSTSTORE_LOCATION_CONFIG, SslConfigs.SSL_KEYSTORE_LOCATION_CONFIG)) {
+            String location = file.getOrDefault(key, "").strip();
+            if (!location.isEmpty() && !location.contains("${") && !new File(location).canRead()) {
+                throw UsageError.must(subject + ": " + key, "be a file that can be read", location);
+            }
+        }
+    }
+
+    /** Lets the clients of this thread, and of those that it starts, find the user's plug-ins. */
+    public static void loadPlugins(Scenario scenario) {
+        List<URL> jars = new ArrayList<>();
+        for (String name : scenario.get(ClusterSettings.CLIENT_JAR)) {
+            try {
+                new JarFile(name).close();
+                jars.add(Path.of(name).toUri().toURL());
+            } catch (IOException e) {
+                throw UsageError.must("--client-jar", "be a jar that can be read", name);
+            }
+        }
+        ClassLoader own = CommandConfig.class.getClassLoader();
+        Thread.currentThread()
+                .setContextClassLoader(jars.isEmpty() ? own : new URLClassLoader(jars.toArray(URL[]::new), own));
+    }
+}

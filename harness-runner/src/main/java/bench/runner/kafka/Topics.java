@@ -1,0 +1,207 @@
+package bench.runner.kafka;
+
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import bench.runner.process.Supervisor;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.function.IntToLongFunction;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/** One fork's topics and groups. Those that it makes share a unique name, and closing removes those and nothing else. */
+public final class Topics implements AutoCloseable {
+    /** A topic as the cluster has it. */
+    public record Topic(String name, int partitions, int replicas, boolean appendTimes) {}
+
+    private final Cluster cluster;
+    private final Supervisor supervisor;
+    private final Scenario scenario;
+    private final ClusterView view;
+    private final String run = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+    private final String name;
+    /** Where the disk is ours to keep small. It is set for each topic, since a broker serves many scenarios. */
+    private final OptionalLong segmentBytes;
+
+    private final List<String> created = new ArrayList<>();
+    private @Nullable BorrowedGroup borrowed;
+
+    public Topics(Cluster cluster, Supervisor supervisor, Scenario scenario) {
+        this.cluster = cluster;
+        this.supervisor = supervisor;
+        this.scenario = scenario;
+        this.name = scenario.get(ClusterSettings.NAME_PREFIX) + UUID.randomUUID();
+        this.segmentBytes =
+                cluster.process().isPresent() ? OptionalLong.of(Disk.segmentBytes(scenario)) : OptionalLong.empty();
+        this.view = new ClusterView(cluster, supervisor, scenario);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The mark on this fork's records. */
+    public String run() {
+        return run;
+    }
+
+    public String group() {
+        return scenario.find(ClusterSettings.GROUP_ID).orElse(name);
+    }
+
+    /** Readies the user's group, if there is one, for an engine. Closing gives it back. */
+    public void borrowGroup(boolean engineStartsAtItsOffsets) {
+        if (scenario.has(ClusterSettings.GROUP_ID)) {
+            borrowed = new BorrowedGroup(
+                    view,
+                    supervisor.progress()::warn,
+                    group(),
+                    scenario.find(ClusterSettings.TOPIC)
+                            .map(topic -> view.partitionsOf("--topic", topic))
+                            .orElse(List.of()));
+            if (engineStartsAtItsOffsets) {
+                borrowed.moveToEnd();
+            }
+        }
+    }
+
+    /** The user's topic if the setting names one, and else a new one. */
+    public Topic topic(Setting<String> users, String suffix) {
+        return scenario.find(users)
+                .map(topic -> topicOf(view.describe(users.flag(), topic), false))
+                .orElseGet(() -> createTopic(suffix));
+    }
+
+    public Topic createTopic(String suffix) {
+        return createTopic(suffix, scenario.get(Settings.PARTITIONS));
+    }
+
+    public Topic createTopic(String suffix, int partitions) {
+        Map<String, String> asked = scenario.get(Settings.TOPIC_PROPERTY);
+        Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
+        segmentBytes.ifPresent(bytes -> config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(bytes)));
+        config.putAll(asked);
+        try {
+            try {
+                return create(name + suffix, partitions, config);
+            } catch (ExecutionException e) {
+                // A managed cluster may allow no topic settings at all.
+                if (!(e.getCause() instanceof PolicyViolationException
+                                || e.getCause() instanceof InvalidConfigurationException)
+                        || e.getCause() instanceof AuthorizationException
+                        || config.equals(asked)) {
+                    throw e;
+                }
+                return create(name + suffix, partitions, asked);
+            }
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
+                throw new UsageError("--replicas was refused by the cluster: " + refusal.getMessage());
+            } else if (e.getCause() instanceof InvalidConfigurationException refusal
+                    && !(refusal instanceof AuthorizationException)
+                    && !asked.isEmpty()) {
+                throw new UsageError("--topic-property was refused by the cluster: " + refusal.getMessage());
+            }
+            throw view.cannot("create the topic " + name + suffix, e);
+        }
+    }
+
+    private Topic create(String topic, int partitions, Map<String, String> config) throws ExecutionException {
+        // Noted first: an interrupted request may still make the topic.
+        created.add(topic);
+        try {
+            NewTopic request = new NewTopic(
+                            topic,
+                            Optional.of(partitions),
+                            scenario.find(Settings.REPLICAS).map(Integer::shortValue))
+                    .configs(config);
+            view.answer(view.admin.createTopics(List.of(request)).all());
+        } catch (ExecutionException e) {
+            // Nobody else has this name, so a topic that exists was made by a first try whose answer was lost.
+            if (!(e.getCause() instanceof org.apache.kafka.common.errors.TopicExistsException)) {
+                if (!(e.getCause() instanceof RetriableException)) {
+                    created.remove(topic);
+                }
+                throw e;
+            }
+        }
+        // The controller has it; the broker that is asked next may not, yet, even after another has answered.
+        List<TopicDescription> found = new ArrayList<>();
+        if (!supervisor.within(
+                view.deadline, () -> view.find(topic).map(found::add).isPresent())) {
+            throw supervisor.failure(Finding.Kind.HUNG, "The new topic " + topic + " did not appear", ".");
+        }
+        return topicOf(found.get(0), "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+    }
+
+    private static Topic topicOf(TopicDescription description, boolean appendTimes) {
+        List<TopicPartitionInfo> partitions = description.partitions();
+        return new Topic(
+                description.name(),
+                partitions.size(),
+                partitions.get(0).replicas().size(),
+                appendTimes);
+    }
+
+    /** A check that deletes what has been read, if the broker is our own. */
+    public Runnable trimmer(Topic topic, long recordBytes, IntToLongFunction readOffset) {
+        return segmentBytes.isEmpty()
+                ? () -> {}
+                : new Trimmer(
+                        view.admin,
+                        topic.name(),
+                        topic.partitions(),
+                        segmentBytes.getAsLong() / recordBytes,
+                        readOffset);
+    }
+
+    /** The sum over the topic's partitions, for this lease's group. */
+    public long committedOffsets(Topic topic) {
+        return view.offsets(group(), partition -> partition.topic().equals(topic.name())).values().stream()
+                .mapToLong(OffsetAndMetadata::offset)
+                .sum();
+    }
+
+    /** Every client must be closed by now, or it could make a topic or a group again. */
+    @Override
+    public void close() {
+        try (view) {
+            if (cluster.healthy()) {
+                Sweeper sweeper =
+                        new Sweeper(view.admin, cluster.shared() ? supervisor.progress()::warn : leftOver -> {});
+                if (scenario.has(ClusterSettings.OUTPUT_TOPIC)
+                        && scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once"))) {
+                    sweeper.abortTransactions(name);
+                }
+                sweeper.removeTopics(created);
+                if (borrowed != null) {
+                    borrowed.giveBack(supervisor);
+                }
+                if (cluster.shared()) {
+                    sweeper.removeGroups(name);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package bench.runner.kafka;
+
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+
+/** Bounds our own broker's disk: deletes a partition's records, a segment's worth at a time, once they have been read. */
+final class Trimmer implements Runnable {
+    private final Admin admin;
+    private final String topic;
+    private final long recordsPerSegment;
+    private final IntToLongFunction readOffset;
+    private final long[] trimmed;
+
+    Trimmer(Admin admin, String topic, int partitions, long recordsPerSegment, IntToLongFunction readOffset) {
+        this.admin = admin;
+        this.topic = topic;
+        this.recordsPerSegment = recordsPerSegment;
+        this.readOffset = readOffset;
+        this.trimmed = new long[partitions];
+    }
+
+    @Override
+    public void run() {
+        for (int partition = 0; partition < trimmed.length; partition++) {
+            long offset = readOffset.applyAsLong(partition);
+            // Half a segment, so that a segment goes soon after its last record is read.
+            if (offset - trimmed[partition] > recordsPerSegment / 2) {
+                trimmed[partition] = offset;
+                admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset)));
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package bench.runner.process;
+
+import bench.api.internal.JvmMeter;
+import bench.core.result.Cores;
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The hardware under the coordinator. */
+public final class Machine {
+    private static final OperatingSystemMXBean SYSTEM =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+    /** The place, in /proc/stat, of the time that a virtual machine's host gave to others. */
+    private static final int STEAL = 7;
+
+    private static final int MIN_TICKS = 100;
+
+    private Machine() {}
+
+    public static Map<String, Object> facts() {
+        Map<String, Object> facts = new TreeMap<>();
+        facts.put("bench", Installation.version());
+        facts.put("os", SYSTEM.getName() + " " + SYSTEM.getVersion() + " " + SYSTEM.getArch());
+        procLine(Path.of("/proc/cpuinfo"), "model name").ifPresent(model -> facts.put("cpu", model));
+        facts.put("cores", SYSTEM.getAvailableProcessors());
+        facts.put("memoryGiB", Math.round(SYSTEM.getTotalMemorySize() / (double) (1L << 30)));
+        facts.put("coordinatorJava", JvmMeter.javaVersion());
+        return facts;
+    }
+
+    /** Starts watching the cores. The answer is their use since then. */
+    public static Supplier<Cores> watchCores() {
+        var unused = SYSTEM.getCpuLoad();
+        long[] before = cpuTicks();
+        return () -> {
+            double busy = SYSTEM.getCpuLoad();
+            long[] now = cpuTicks();
+            long elapsed = Arrays.stream(now).sum() - Arrays.stream(before).sum();
+            return new Cores(
+                    busy >= 0 ? Math.round(busy * 1000) / 1000.0 : null,
+                    elapsed < MIN_TICKS || now.length <= STEAL || before.length <= STEAL
+                            ? null
+                            : Math.round((now[STEAL] - before[STEAL]) * 1000.0 / elapsed) / 1000.0);
+        };
+    }
+
+    /** Linux's totals by state, up to steal; none elsewhere. */
+    private static long[] cpuTicks() {
+        return procLine(Path.of("/proc/stat"), "cpu ").stream()
+                .flatMap(Pattern.compile(" +")::splitAsStream)
+                .skip(1)
+                .limit(STEAL + 1)
+                .mapToLong(Long::parseLong)
+                .toArray();
+    }
+
+    static Optional<Long> peakResidentBytes(long pid) {
+        return procLine(Path.of("/proc", Long.toString(pid), "status"), "VmHWM")
+                .map(value -> Long.parseLong(value.replaceAll("\\D", "")) * 1024);
+    }
+
+    private static Optional<String> procLine(Path file, String key) {
+        try (Stream<String> lines = Files.lines(file)) {
+            return lines.filter(line -> line.startsWith(key))
+                    .findFirst()
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip());
+        } catch (IOException | UncheckedIOException notLinux) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package bench.runner.process;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.Frame;
+import bench.api.internal.Wire;
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A running child. While it is open, the supervisor reads its frames and notices its death or silence. */
+public final class Node implements Culprit, AutoCloseable {
+    /** A child gives itself five seconds to stop. */
+    private static final Duration EXIT_DEADLINE = Duration.ofSeconds(7);
+    /** A child reports ten times a second, so one that has failed and is silent this long is not going to stop by itself. */
+    private static final Duration FROZEN_AFTER = Duration.ofSeconds(1);
+
+    private final Nodes.Launch launch;
+    private final Process process;
+    private final DataOutputStream input;
+    private final Inbox inbox;
+    private final NodeLog log;
+    private final Supervisor supervisor;
+    private final Duration stallTimeout;
+    private final Runnable cleanUp;
+    private final Supervisor.Registration registration;
+
+    private final Map<String, Map<String, String>> notes = new HashMap<>();
+    private final ExecutorService writer = Executors.newSingleThreadExecutor();
+    private Consumer<Frame.Samples> samples = rows -> {};
+    private boolean failed;
+
+    Node(
+            Nodes.Launch launch,
+            Process process,
+            Inbox inbox,
+            NodeLog log,
+            Supervisor supervisor,
+            Duration stallTimeout,
+            Runnable cleanUp) {
+        this.launch = launch;
+        this.process = process;
+        this.input = new DataOutputStream(process.getOutputStream());
+        this.inbox = inbox;
+        this.log = log;
+        this.supervisor = supervisor;
+        this.stallTimeout = stallTimeout;
+        this.cleanUp = cleanUp;
+        this.registration = supervisor.watch(this::check);
+    }
+
+    public void onSamples(Consumer<Frame.Samples> consumer) {
+        samples = consumer;
+    }
+
+    public Map<String, String> awaitStart(Duration limit) {
+        return awaitNote(Frame.Note.STARTED, limit, "had not started");
+    }
+
+    public Map<String, String> ask(String command, Map<String, String> values, Duration limit) {
+        send(new Frame.Note(command, values));
+        return awaitNote(command, limit, "had not answered");
+    }
+
+    private Map<String, String> awaitNote(String kind, Duration limit, String otherwise) {
+        if (!supervisor.within(limit, () -> notes.containsKey(kind))) {
+            throw failure(Finding.Kind.HUNG, otherwise + " after " + Durations.format(limit), "");
+        }
+        return requireNonNull(notes.remove(kind));
+    }
+
+    /** Writes on another thread, because a frozen child's pipe fills up. */
+    void send(Frame.Note note) {
+        writer.execute(() -> {
+            try {
+                Wire.write(input, note);
+            } catch (IOException dead) {
+                // The next check finds the exit code.
+            }
+        });
+    }
+
+    /** A failure of this child, with the path of its log. */
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        failed = true;
+        return supervisor.failure(
+                kind,
+                launch.title() + " " + what,
+                (cause.isEmpty() ? "" : ": " + cause.replaceFirst("\\.$", "")) + ". Its log is " + launch.log());
+    }
+
+    public boolean healthy() {
+        return !failed && process.isAlive() && !frozen();
+    }
+
+    /** A long pause of a working child is no reason to kill it before it has left its group or cancelled its job. */
+    private boolean frozen() {
+        return inbox.silentFor(failed ? FROZEN_AFTER : stallTimeout.dividedBy(2));
+    }
+
+    Peer self() {
+        return inbox.child;
+    }
+
+    /** The remote JVMs that run this child's job. */
+    List<Peer> executors() {
+        return List.copyOf(inbox.executors);
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    private void check() {
+        boolean alive = process.isAlive();
+        inbox.drain(this::take);
+        Map<String, String> refused = notes.remove(Frame.Note.REFUSED);
+        Map<String, String> failure = notes.remove(Frame.Note.FAILED);
+        if (refused != null) {
+            throw new UsageError(
+                    refused.get(Frame.Note.MESSAGE) + " (" + launch.title().replaceFirst("^The ", "") + ")");
+        } else if (failure != null) {
+            throw failure(Finding.Kind.FAILED, "failed", Advice.explain(failure.getOrDefault(Frame.Note.MESSAGE, "")));
+        } else if (!alive) {
+            throw failure(Finding.Kind.CHILD_DIED, "died with exit code " + process.exitValue(), lastWords());
+        } else if (inbox.silentFor(stallTimeout)) {
+            throw failure(Finding.Kind.HUNG, "hung", "no sign of life for " + Durations.format(stallTimeout));
+        }
+    }
+
+    private void take(Peer from, Frame frame) {
+        if (frame instanceof Frame.Samples batch) {
+            samples.accept(from.corrected(batch));
+        } else if (frame instanceof Frame.Vitals vitals) {
+            from.add(vitals);
+        } else if (frame instanceof Frame.Pause pause) {
+            from.add(pause);
+        } else if (frame instanceof Frame.Note note) {
+            notes.putIfAbsent(note.kind(), note.values());
+        }
+    }
+
+    private String lastWords() {
+        try {
+            // Above 128 it was a signal, and the last line of the log would mislead.
+            return process.exitValue() > 128 ? "killed by signal " + (process.exitValue() - 128) : log.lastLine();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return "";
+        }
+    }
+
+    /** Closes the child's input, which tells it to exit, and kills it if it does not. */
+    @Override
+    public void close() {
+        registration.close();
+        writer.execute(() -> {
+            try {
+                input.close();
+            } catch (IOException dead) {
+                // As good as closed.
+            }
+        });
+        writer.shutdown();
+        try {
+            if (frozen() || !process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly().waitFor(5, TimeUnit.SECONDS);
+            }
+            log.lastLine();
+        } catch (InterruptedException e) {
+            process.destroyForcibly();
+            Thread.currentThread().interrupt();
+        } finally {
+            cleanUp.run();
+        }
+    }
+}

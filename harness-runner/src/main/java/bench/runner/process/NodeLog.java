@@ -1,0 +1,56 @@
+package bench.runner.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.internal.Threads;
+import bench.core.Secrets;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** Copies a child's output to its log file, without secrets and without filling the disk. */
+final class NodeLog {
+    private static final long MAX_CHARACTERS = 100L << 20;
+
+    private final Thread pump;
+    private volatile String lastLine = "";
+
+    NodeLog(InputStream output, Path file, Secrets secrets) {
+        pump = Threads.daemon("bench-log", () -> copy(output, file, secrets));
+    }
+
+    /** Waits a moment for the rest of a dead child's output. */
+    String lastLine() throws InterruptedException {
+        pump.join(500);
+        return lastLine;
+    }
+
+    private void copy(InputStream output, Path file, Secrets secrets) {
+        // A PrintStream swallows a full disk, so the pipe is still emptied and the child never blocks on it.
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(output, UTF_8));
+                PrintStream log =
+                        new PrintStream(Files.newOutputStream(file, StandardOpenOption.APPEND), true, UTF_8)) {
+            long characters = 0;
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                String hidden = secrets.hide(line);
+                if (characters <= MAX_CHARACTERS) {
+                    characters += hidden.length() + 1;
+                    log.println(
+                            characters <= MAX_CHARACTERS
+                                    ? hidden
+                                    : "The log has reached its limit of 100 MB and ends here.");
+                }
+                if (!hidden.isBlank() && !Character.isWhitespace(hidden.charAt(0))) {
+                    lastLine = hidden.substring(0, Math.min(hidden.length(), 300));
+                }
+            }
+        } catch (IOException closed) {
+            // The child has been killed.
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package bench.runner.process;
+
+import bench.api.internal.ChildSettings;
+import bench.api.internal.Folders;
+import bench.api.internal.Frame;
+import bench.api.internal.LinkAddress;
+import bench.core.Secrets;
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Starts child JVMs, each with a private scratch folder, and owns the link that they share. */
+public final class Nodes implements AutoCloseable {
+    public static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
+
+    /**
+     * A JVM to start.
+     *
+     * @param title how messages name it, such as {@code The broker}
+     * @param settings what it reads from its standard input
+     */
+    public record Launch(
+            String title,
+            Jvm jvm,
+            String classPath,
+            String mainClass,
+            Map<String, String> environment,
+            Map<String, String> settings,
+            Path scratchParent,
+            Path log) {}
+
+    private final Supervisor supervisor;
+    private final Secrets secrets;
+    private final boolean verbose;
+    private final LinkServer link;
+
+    /** The link leaves loopback only for an advertised host. */
+    public Nodes(Supervisor supervisor, Secrets secrets, boolean verbose, Optional<String> advertisedHost) {
+        this.supervisor = supervisor;
+        this.secrets = secrets;
+        this.verbose = verbose;
+        try {
+            this.link = new LinkServer(
+                    advertisedHost.isEmpty()
+                            ? InetAddress.getLoopbackAddress()
+                            : InetAddress.getAllByName(advertisedHost.get())[0]);
+        } catch (IOException e) {
+            throw advertisedHost.isEmpty()
+                    ? new UncheckedIOException("cannot open the link", e)
+                    : UsageError.must("--advertise-host", "be an address of this machine", advertisedHost.get());
+        }
+    }
+
+    public Node start(Launch launch, Duration stallTimeout) {
+        Inbox inbox = new Inbox();
+        LinkAddress address = link.admit(inbox);
+        // Standard error is the coordinator's log.
+        System.err.println("The link listens on " + address + " for: " + launch.title());
+        try {
+            Path workDir =
+                    Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath();
+            Map<String, String> settings = new HashMap<>(launch.settings());
+            settings.put(ChildSettings.LINK_HOST, address.host());
+            settings.put(ChildSettings.LINK_PORT, Integer.toString(address.port()));
+            settings.put(ChildSettings.LINK_TOKEN, address.token());
+            settings.put(ChildSettings.WORK_DIR, workDir.toString());
+
+            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir)).redirectErrorStream(true);
+            builder.environment().putAll(launch.environment());
+            Process process = builder.start();
+            Node child = new Node(
+                    launch,
+                    process,
+                    inbox,
+                    new NodeLog(process.getInputStream(), launch.log(), secrets),
+                    supervisor,
+                    stallTimeout,
+                    () -> {
+                        link.dismiss(address);
+                        Folders.delete(workDir);
+                    });
+            child.send(new Frame.Note("settings", settings));
+            return child;
+        } catch (IOException e) {
+            throw new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + e.getMessage(), e);
+        }
+    }
+
+    private List<String> command(Launch launch, Path workDir) {
+        List<String> command = new ArrayList<>();
+        command.add(launch.jvm().java().toString());
+        command.addAll(List.of(
+                "-Djava.io.tmpdir=" + workDir,
+                "-Dfile.encoding=UTF-8",
+                "-XX:ErrorFile=" + launch.log().toAbsolutePath() + ".crash",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + (verbose ? "info" : "warn"),
+                "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS"));
+        command.addAll(launch.jvm().flags());
+        command.addAll(List.of("-cp", launch.classPath(), launch.mainClass()));
+        return command;
+    }
+
+    @Override
+    public void close() throws IOException {
+
+        link.close();
+    }
+}

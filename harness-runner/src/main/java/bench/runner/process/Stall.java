@@ -1,0 +1,30 @@
+package bench.runner.process;
+
+import bench.core.spec.Durations;
+import java.time.Duration;
+
+/** Notices a count that has stopped growing while there is work for it. */
+public final class Stall {
+    private final Duration limit;
+    private final Stopwatch sinceProgress;
+    private long before;
+
+    public Stall(Supervisor supervisor, Duration limit) {
+        this.limit = limit;
+        this.sinceProgress = supervisor.stopwatch();
+    }
+
+    /** To be asked often. */
+    public boolean stalled(long count, boolean workWaits) {
+        if (!workWaits || count > before) {
+            sinceProgress.restart();
+        }
+        before = count;
+        return sinceProgress.passed(limit);
+    }
+
+    /** Such as {@code for 30s (--stall-timeout)}. */
+    public String forHowLong() {
+        return "for " + Durations.format(limit) + " (--stall-timeout)";
+    }
+}

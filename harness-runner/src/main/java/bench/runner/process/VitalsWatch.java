@@ -1,0 +1,130 @@
+package bench.runner.process;
+
+import bench.api.internal.Frame;
+import bench.api.internal.JvmMeter;
+import bench.api.internal.WallClock;
+import bench.core.ledger.Stretch;
+import bench.core.ledger.Vitals;
+import bench.core.result.Cores;
+import bench.core.result.Details;
+import bench.core.result.JvmUsage;
+import bench.core.verdict.ClockWatch;
+import bench.core.verdict.JvmLog;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The vitals and clocks of the coordinator and of every other JVM that takes part in a fork. */
+public final class VitalsWatch implements AutoCloseable {
+    /** A child reports ten times a second, but an executor that has gone never does. */
+    private static final Duration REPORT_DEADLINE = Duration.ofSeconds(1);
+
+    private static final String COORDINATOR = "coordinator";
+    private static final String EXECUTOR = "executor-";
+
+    private final Map<String, Node> children = new LinkedHashMap<>();
+    private final JvmLog own = new JvmLog();
+    private final ClockWatch clock = new ClockWatch();
+    private final JvmMeter meter = new JvmMeter();
+    private Supplier<Cores> coresWatch = () -> Cores.UNKNOWN;
+    private Cores cores = Cores.UNKNOWN;
+    private long lostBefore;
+
+    public void add(String role, Node child) {
+        children.put(role, child);
+        lostBefore += child.self().log().lostSamples();
+    }
+
+    /** Children report by themselves; this is the coordinator's turn. */
+    public void sample() {
+        own.add(meter.vitals(0));
+        for (Frame.Pause pause = meter.nextPause(); pause != null; pause = meter.nextPause()) {
+            own.add(pause);
+        }
+        clock.observe(System.nanoTime(), WallClock.micros(), System.nanoTime());
+    }
+
+    /** What clocks and cores did before now does not count. */
+    public void start() {
+        clock.forgetSteps();
+        peers().values().forEach(Peer::forgetErrors);
+        cores = Cores.UNKNOWN;
+        coresWatch = Machine.watchCores();
+    }
+
+    public void stop() {
+        cores = coresWatch.get();
+    }
+
+    /** Waits until every JVM has told what it knew at this moment. */
+    public void awaitReports(Supervisor supervisor) {
+        long nowMicros = supervisor.nowMicros();
+        supervisor.within(REPORT_DEADLINE, () -> logs().values().stream().allMatch(log -> log.reaches(nowMicros)));
+    }
+
+    /** Pauses are placed on a time axis that begins at the origin. */
+    public Vitals over(long originMicros, Stretch stretch) {
+        return new Vitals(
+                cores,
+                usage(originMicros, stretch),
+                remoteClocks(),
+                clock.largestStepMicros(),
+                logs().values().stream().mapToLong(JvmLog::lostSamples).sum() - lostBefore);
+    }
+
+    /** Of the executors, and of any child whose clock is not ours. */
+    private List<Details.RemoteClockOffset> remoteClocks() {
+        return peers().entrySet().stream()
+                .map(peer -> peer.getValue().clockOffset(peer.getKey()))
+                .filter(offset -> offset.jvm().startsWith(EXECUTOR) || offset.offset() != 0)
+                .toList();
+    }
+
+    public Map<String, Double> compileShares(long fromMicros, long toMicros) {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        logs().forEach((role, log) -> shares.put(role, log.compileShare(fromMicros, toMicros)));
+        return shares;
+    }
+
+    private Map<String, JvmUsage> usage(long originMicros, Stretch stretch) {
+        Map<String, JvmUsage> usage = new TreeMap<>();
+        logs().forEach((role, log) -> {
+            Optional<Long> pid = role.equals(COORDINATOR)
+                    ? Optional.of(ProcessHandle.current().pid())
+                    : Optional.ofNullable(children.get(role)).map(Node::pid);
+            log.usage(
+                            originMicros,
+                            stretch,
+                            pid.flatMap(Machine::peakResidentBytes).orElse(null))
+                    .ifPresent(used -> usage.put(role, used));
+        });
+        return usage;
+    }
+
+    private Map<String, Peer> peers() {
+        Map<String, Peer> peers = new LinkedHashMap<>();
+        children.forEach((role, child) -> {
+            peers.put(role, child.self());
+            List<Peer> executors = child.executors();
+            IntStream.range(0, executors.size())
+                    .forEach(index -> peers.put(EXECUTOR + (index + 1), executors.get(index)));
+        });
+        return peers;
+    }
+
+    private Map<String, JvmLog> logs() {
+        Map<String, JvmLog> logs = new LinkedHashMap<>(Map.of(COORDINATOR, own));
+        peers().forEach((role, peer) -> logs.put(role, peer.log()));
+        return logs;
+    }
+
+    @Override
+    public void close() {
+        meter.close();
+    }
+}

@@ -1,0 +1,170 @@
+package bench.producers;
+
+import bench.api.internal.Payloads;
+import bench.core.Clock;
+import bench.core.ledger.Life;
+import bench.core.result.Phase;
+import bench.core.spec.Load;
+import bench.core.spec.Rate;
+import java.math.BigInteger;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The one loop that sends every load. It keeps the schedule, and stops at the first failed send. For one thread. */
+final class SendLoop {
+    /** Hands a record to one of the producers, by its number. */
+    interface Outlet {
+        void send(int producer, ProducerRecord<byte[], byte[]> record, Callback answered);
+    }
+
+    private static final long MARKERS_EVERY_NANOS = 100_000_000;
+
+    final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Sender.Target target;
+    private final Payloads payloads;
+    private final Outlet outlet;
+    private final Sends sends;
+    private final Clock clock;
+    private final BooleanSupplier wanted;
+    private final long rotation;
+
+    /** The producers that have no send in flight, for {@code sync}. */
+    private final BlockingQueue<Integer> idle = new LinkedBlockingQueue<>();
+
+    private final Map<Phase, Integer> steps = new EnumMap<>(Phase.class);
+    private long seq;
+    private long lastDueMicros;
+
+    /** A load ends early once it is no longer wanted. */
+    SendLoop(Sender.Target target, Payloads payloads, Outlet outlet, Sends sends, Clock clock, BooleanSupplier wanted) {
+        this.target = target;
+        this.payloads = payloads;
+        this.outlet = outlet;
+        this.sends = sends;
+        this.clock = clock;
+        this.wanted = wanted;
+        this.rotation = (long) target.producers()
+                * target.partitions()
+                / BigInteger.valueOf(target.producers())
+                        .gcd(BigInteger.valueOf(target.partitions()))
+                        .longValue();
+        IntStream.range(0, target.producers()).forEach(idle::add);
+    }
+
+    boolean carryOn() {
+        return wanted.getAsBoolean() && failure.get() == null;
+    }
+
+    void send(Load load) {
+        Rate rate = load.rate();
+        Schedule schedule = rate.scheduled()
+                ? new Schedule(
+                        rate.perSecond(),
+                        load.arrivals(),
+                        Schedule.seedOf(target.seed(), load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
+                : null;
+        long startMicros = clock.micros();
+        // A slow schedule must not start its first message on the heels of the last one.
+        long anchorMicros = schedule == null || load.arrivals() == Load.Arrivals.POISSON
+                ? startMicros
+                : Math.max(startMicros, lastDueMicros + 1_000_000 / rate.perSecond());
+        sends.step(load.phase(), startMicros);
+        long sentMicros = startMicros;
+        for (long count = 0;
+                count < load.messages()
+                        && sentMicros != Life.UNKNOWN
+                        && sentMicros - startMicros < load.durationMicros();
+                count++) {
+            sentMicros = sendNext(
+                    rate.mode() == Rate.Mode.SYNC,
+                    schedule == null ? Life.UNKNOWN : anchorMicros + schedule.nextOffsetMicros());
+        }
+    }
+
+    /** Returns when it was sent, or {@link Life#UNKNOWN} if the load ended first. */
+    private long sendNext(boolean sync, long dueMicros) {
+        long mySeq = seq;
+        int partition = Payloads.partitionOf(mySeq, target.partitions());
+        byte[] value = payloads.value(mySeq);
+        var record = new ProducerRecord<>(target.topic(), partition, payloads.key(), value);
+        // The shift after each rotation lets every producer write to every partition.
+        int producer = sync ? awaitIdleProducer() : (int) ((mySeq + mySeq / rotation) % target.producers());
+        Callback answered = (written, cause) -> {
+            if (cause == null) {
+                sends.acked(mySeq, written, clock.micros());
+            } else {
+                sends.failed(mySeq);
+                failure.compareAndSet(null, cause);
+            }
+            if (sync) {
+                idle.add(producer);
+            }
+        };
+        long sentMicros = clock.micros();
+        while (sentMicros < dueMicros && carryOn()) {
+            clock.pause((dueMicros - sentMicros) * 1000);
+            sentMicros = clock.micros();
+        }
+        // A producer taken for sync must be used, since only its callback gives it back.
+        if (producer < 0 || (!sync && !carryOn())) {
+            return Life.UNKNOWN;
+        }
+        seq++;
+        lastDueMicros = Math.max(0, dueMicros);
+        payloads.stamp(value, sentMicros);
+        sends.sent(mySeq, partition, dueMicros, sentMicros);
+        outlet.send(producer, record, answered);
+        return sentMicros;
+    }
+
+    /** Returns -1 if the load ended first. */
+    private int awaitIdleProducer() {
+        try {
+            while (carryOn()) {
+                Integer producer = idle.poll(50, TimeUnit.MILLISECONDS);
+                if (producer != null) {
+                    return producer;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return -1;
+    }
+
+    /** Through every producer and to every partition, for as long as they are wanted. */
+    void sendMarkers() {
+        while (carryOn()) {
+            for (int i = 0; i < Math.max(target.producers(), target.partitions()) && carryOn(); i++) {
+                sendMarker(i % target.producers(), Payloads.partitionOf(i, target.partitions()));
+            }
+            clock.pause(MARKERS_EVERY_NANOS);
+        }
+    }
+
+    private void sendMarker(int producer, int partition) {
+        byte[] value = payloads.marker();
+        long sentMicros = clock.micros();
+        payloads.stamp(value, sentMicros);
+        // Markers have a key, as a compacted topic takes nothing without one.
+        outlet.send(
+                producer,
+                new ProducerRecord<>(target.topic(), partition, new byte[] {'m'}, value),
+                (written, cause) -> {
+                    if (cause != null) {
+                        failure.compareAndSet(null, cause);
+                    } else if (written.hasOffset()) {
+                        sends.markerAcked(sentMicros, written.timestamp(), clock.micros());
+                    }
+                });
+    }
+}
