@@ -55,6 +55,13 @@ class CompareIT {
     @Test
     void missedObjectiveIsShownAndWrittenForCi() throws Exception {
         assertThat(run.stdout()).contains("due-read.p99<60s met: ", "sent-read.p50<1us MISSED: ");
+        assertThat(run.stdout())
+                .startsWith("At ")
+                .contains("Headline:  commit-read p50", "Users get: due-read p50")
+                .doesNotContain("sent-commit");
+        assertThat(run.folder.resolve("out/report.html"))
+                .content()
+                .contains("<h1>Latency of client</h1>", "invalid\">missed</span> <b>client</b>, sent-read.p50&lt;1us");
         var xml = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(run.folder.resolve("junit.xml").toFile());
@@ -71,10 +78,11 @@ class CompareIT {
         copies("few", "flink", 1, 2);
         assertThat(Bench.finish(folder, 0, "compare before same --fail-if-worse p99>10%")
                         .stdout())
-                .contains("Span: commit-read", "[1.000, 1.005]", "~ (p=1.000)");
+                .contains("Span: commit-read", "[1.000, 1.005]", "no difference shown (p=1.000)");
         assertThat(Bench.finish(folder, 3, "compare before worse --fail-if-worse p99>10%")
                         .stdout())
-                .contains("+99.8% worse (p=0.002)");
+                .startsWith("At commit-read p99, worse: flink is 2.0 times slower than before: flink.")
+                .contains("2.0 times slower (p=0.002)");
         assertThat(Bench.finish(folder, 2, "compare before few --fail-if-worse p99>10%")
                         .stderr())
                 .contains("4 are needed");
@@ -87,9 +95,9 @@ class CompareIT {
         // The copies differ in the p99 of commit-read alone.
         assertThat(Bench.finish(folder, 0, "compare before worse --span sent-ack")
                         .stdout())
-                .contains("Span: sent-ack", "p99 median", "~ (p=1.000)");
+                .contains("Span: sent-ack", "p99 median", "no difference shown (p=1.000)");
         assertThat(Bench.finish(folder, 0, "compare before worse --metric p50").stdout())
-                .contains("Span: commit-read", "p50 median", "~ (p=1.000)");
+                .contains("Span: commit-read", "p50 median", "no difference shown (p=1.000)");
         assertThat(Bench.finish(folder, 2, "compare before worse --span commit-seen")
                         .stderr())
                 .contains("--span must be one that every input has");
@@ -139,7 +147,7 @@ class CompareIT {
                         "compare",
                         "before",
                         "after"))) {
-            assertThat(bench.exits(0).stdout()).contains(" 500 ", "worse (p<0.001)");
+            assertThat(bench.exits(0).stdout()).contains(" 500 ", "slower (p<0.001)");
         }
     }
 

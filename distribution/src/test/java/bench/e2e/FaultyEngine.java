@@ -83,6 +83,8 @@ public final class FaultyEngine implements Engine {
                     throw new IllegalStateException("out of cheese");
                 } else if (seq == 100 && fault.equals("stop-reading")) {
                     return;
+                } else if (seq % 100 == 50 && fault.equals("drop-some")) {
+                    continue;
                 }
                 for (int times = !fault.equals("drop-and-double") ? 1 : seq == 100 ? 0 : seq == 200 ? 2 : 1;
                         times > 0;

@@ -55,9 +55,15 @@ final class CompareCommand implements Callable<Integer> {
         List<Gate> gates = limits.stream().map(Gate::parse).toList();
         Comparison comparison = inputs.compare(gates.stream().map(Gate::metric).toList());
         ComparisonTable words = new ComparisonTable(comparison);
-        if (comparison.rows().isEmpty()) {
+        if (comparison.rows().isEmpty() && comparison.versus() != null && !strict) {
+            terminal.result(form.lines(comparison.versus()));
+            return ExitCode.DONE;
+        } else if (comparison.rows().isEmpty()) {
             words.notes().forEach(terminal::note);
-            throw new UsageError("nothing to compare: every fork is invalid");
+            throw new UsageError("nothing to compare: "
+                    + (comparison.leftOut().isEmpty()
+                            ? "the arms' own results are not beside versus.json"
+                            : "every fork is invalid"));
         }
         terminal.result(form.lines(comparison));
         if (form == ComparisonFormat.CSV) {

@@ -20,11 +20,23 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** Several forks in one table, the best first. Saturated and invalid ones come last, with no rank. */
+/** Several forks in one table, the best first. Frameworks that cannot be told apart share a tier, and saturated and invalid forks have none. */
 final class FinalTable {
-    private FinalTable() {}
+    private final Standings standings;
 
-    static List<String> of(List<Result> results) {
+    private FinalTable(Standings standings) {
+        this.standings = standings;
+    }
+
+    /** Nothing for a single fork. */
+    static List<String> of(List<Result> results, Standings standings) {
+        return results.size() < 2
+                ? List.of()
+                : Stream.concat(Stream.of(""), new FinalTable(standings).lines(results).stream())
+                        .toList();
+    }
+
+    private List<String> lines(List<Result> results) {
         return switch (results.get(0).kind()) {
             case Result.THROUGHPUT ->
                 throughput(results.stream().map(ThroughputResult.class::cast).toList());
@@ -34,7 +46,7 @@ final class FinalTable {
         };
     }
 
-    private static List<String> capacity(List<CapacityResult> results) {
+    private List<String> capacity(List<CapacityResult> results) {
         return table(
                 List.of("<capacity", "messages/s", "missed at", "<limit"),
                 results,
@@ -52,7 +64,7 @@ final class FinalTable {
                 });
     }
 
-    private static List<String> latency(List<Result> results) {
+    private List<String> latency(List<Result> results) {
         String span = results.stream()
                 .map(result -> result.latencies().headlineSpan())
                 .filter(Objects::nonNull)
@@ -76,7 +88,7 @@ final class FinalTable {
     }
 
     /** The ratio is to the median of the plain client's forks. */
-    private static List<String> throughput(List<ThroughputResult> results) {
+    private List<String> throughput(List<ThroughputResult> results) {
         double[] plain = results.stream()
                 .filter(result -> result.origin().framework().equals(Settings.FRAMEWORK.byDefault())
                         && !result.verdict().invalid())
@@ -101,21 +113,25 @@ final class FinalTable {
                 });
     }
 
-    private static <R extends Result> List<String> table(
+    private <R extends Result> List<String> table(
             List<String> titles, List<R> results, ToDoubleFunction<R> lowerIsBetter, Function<R, List<String>> cells) {
         Predicate<R> ranked =
-                result -> result.verdict().rankable() && !Double.isNaN(lowerIsBetter.applyAsDouble(result));
+                result -> standings.tierOf(result).isPresent() && !Double.isNaN(lowerIsBetter.applyAsDouble(result));
         List<R> ordered = Stream.concat(
                         results.stream().filter(ranked).sorted(Comparator.comparingDouble(lowerIsBetter)),
                         results.stream().filter(ranked.negate()))
                 .toList();
-        Table table = new Table(Stream.of(List.of("#"), titles, List.of("CPU us", "missing", "<verdict"))
+        Table table = new Table(Stream.of(List.of("tier"), titles, List.of("CPU us", "missing", "<verdict"))
                 .flatMap(List::stream)
                 .toList());
-        for (int index = 0; index < ordered.size(); index++) {
-            R result = ordered.get(index);
+        for (R result : ordered) {
             table.add(Stream.of(
-                            List.of(ranked.test(result) ? Integer.toString(index + 1) : "-", result.name()),
+                            List.of(
+                                    ranked.test(result)
+                                            ? Integer.toString(
+                                                    standings.tierOf(result).orElseThrow())
+                                            : "-",
+                                    result.name()),
                             cells.apply(result),
                             List.of(
                                     Summary.cpuMicros(result),

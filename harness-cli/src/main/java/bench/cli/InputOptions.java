@@ -40,16 +40,22 @@ final class InputOptions {
     boolean verbose;
 
     Comparison compare(List<Statistic> moreMetrics) {
-        if (span != null && Span.named(span).isEmpty()) {
-            throw UsageError.must("--span", "be one of " + String.join(", ", Span.labels()), span);
-        }
-        List<Statistic> tested = Stream.concat(
-                        metrics.stream()
-                                .map(name -> Statistic.named(name)
-                                        .orElseThrow(() ->
-                                                UsageError.must("--metric", "be one of " + Statistic.labels(), name))),
-                        moreMetrics.stream())
+        return Comparison.of(
+                ResultPaths.read(paths),
+                span == null ? null : spanNamed(span).label(),
+                Stream.concat(metricsNamed(metrics).stream(), moreMetrics.stream())
+                        .toList());
+    }
+
+    static Span spanNamed(String name) {
+        return Span.named(name)
+                .orElseThrow(() -> UsageError.must("--span", "be one of " + String.join(", ", Span.labels()), name));
+    }
+
+    static List<Statistic> metricsNamed(List<String> names) {
+        return names.stream()
+                .map(name -> Statistic.named(name)
+                        .orElseThrow(() -> UsageError.must("--metric", "be one of " + Statistic.labels(), name)))
                 .toList();
-        return Comparison.of(ResultPaths.read(paths), span, tested);
     }
 }

@@ -33,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Examples:",
             "  bench run --framework flink --partitions 6 --rate async",
             "  bench run --framework all",
+            "  bench versus --framework client,kstreams,flink",
             "  bench sweep --vary partitions=3,6 --vary producer-property.linger.ms=0,5",
             "  bench compare before/ after/",
             "",
@@ -84,7 +85,8 @@ public final class Main {
                         new ObserveCommand(terminal),
                         new CapacityCommand(terminal))
                 .forEach(command -> bench.addSubcommand(command.commandLine()));
-        bench.addSubcommand(ScenarioOptions.command(new SweepCommand(terminal), Options.ALL))
+        bench.addSubcommand(new VersusCommand(terminal).commandLine())
+                .addSubcommand(ScenarioOptions.command(new SweepCommand(terminal), Options.ALL))
                 .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new ReportCommand(terminal))
                 .addSubcommand(new CompletionCommand());

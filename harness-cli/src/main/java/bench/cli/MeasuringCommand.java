@@ -6,9 +6,11 @@ import bench.core.spec.Scenario;
 import bench.core.spec.Subcommand;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,12 +44,21 @@ abstract class MeasuringCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command.settings()));
-        Session session = new Session(terminal, scenario);
-        int exitCode = session.conduct(List.of(), prepare(session.adopt(scenario), session.supervisor));
-        if (session.results.size() > 1) {
-            terminal.result(List.of(""));
-            terminal.result(FinalTable.of(session.results));
+        List<String> summaries = new ArrayList<>();
+        Session session = new Session(terminal, scenario, summaries::addAll);
+        try {
+            return session.conduct(List.of(), prepare(session.adopt(scenario), session.supervisor));
+        } finally {
+            if (!session.results.isEmpty()) {
+                Standings standings = new Standings(session.results);
+                terminal.result(Stream.of(
+                                List.of(standings.conclusion()),
+                                summaries,
+                                session.reportLine(),
+                                FinalTable.of(session.results, standings))
+                        .flatMap(List::stream)
+                        .toList());
+            }
         }
-        return exitCode;
     }
 }

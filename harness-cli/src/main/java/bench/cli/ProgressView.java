@@ -8,10 +8,11 @@ import bench.core.result.SpanStats;
 import bench.runner.process.Progress;
 import bench.runner.process.Stopwatch;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a study as it goes: a bar on a terminal, plain lines in a pipe, and each fork's summary when it ends. */
+/** Shows a study as it goes: a bar on a terminal, and plain lines in a pipe. */
 final class ProgressView implements Progress {
     private static final int BAR_WIDTH = 12;
     private static final int PLAIN_LINE_EVERY = 10;
@@ -19,14 +20,15 @@ final class ProgressView implements Progress {
     private static final int STALE_AFTER = 2;
 
     private final Terminal terminal;
-    private final Consumer<Result> afterFork;
+    private final BiConsumer<Result, ForkFiles> afterFork;
     private final Consumer<String> afterFailure;
     private final Stopwatch inPhase;
     private int updates;
     private @Nullable SpanStats lastLatency;
     private int repeats;
 
-    ProgressView(Terminal terminal, Clock clock, Consumer<Result> afterFork, Consumer<String> afterFailure) {
+    ProgressView(
+            Terminal terminal, Clock clock, BiConsumer<Result, ForkFiles> afterFork, Consumer<String> afterFailure) {
         this.afterFailure = afterFailure;
         this.terminal = terminal;
         this.inPhase = new Stopwatch(clock);
@@ -86,8 +88,7 @@ final class ProgressView implements Progress {
 
     @Override
     public void finished(Result result, ForkFiles files) {
-        afterFork.accept(result);
-        terminal.result(Summary.of(result, files));
+        afterFork.accept(result, files);
         if (result.verdict().invalid()) {
             terminal.error(result.title() + " is invalid: "
                     + result.verdict().firstInvalidating().orElseThrow().message());

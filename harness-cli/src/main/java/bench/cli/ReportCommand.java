@@ -49,6 +49,7 @@ final class ReportCommand implements Callable<Integer> {
                 .map(path -> new OutputFile("--out", path));
         Report report = new Report(
                 inputs.compare(List.of()), EngineCatalog.installed(List.of()).names());
+        terminal.note(report.conclusion());
         html.ifPresent(file -> terminal.result(List.of(file.write(report.html()).toString())));
         chart.ifPresent(file -> terminal.result(List.of(file.write(report.svg()).toString())));
         return ExitCode.DONE;

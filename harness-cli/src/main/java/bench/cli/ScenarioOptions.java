@@ -4,6 +4,7 @@ import bench.core.spec.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -13,13 +14,20 @@ final class ScenarioOptions {
     private ScenarioOptions() {}
 
     static CommandLine command(Object command, List<Setting<?>> settings) {
+        return command(command, settings, Set.of());
+    }
+
+    /** The hidden ones are taken only to be refused with a reason. */
+    static CommandLine command(Object command, List<Setting<?>> settings, Set<Setting<?>> hidden) {
         CommandSpec spec = CommandSpec.forAnnotatedObject(command);
         for (Setting<?> setting : settings) {
             boolean isSwitch = setting.label().isEmpty();
             String help = setting.help()
                     + (setting.byDefault() == null || isSwitch ? "" : " Default: " + setting.byDefault() + ".")
                     + (setting.type().repeatable() ? " Repeatable." : "");
-            OptionSpec.Builder option = OptionSpec.builder(setting.flag()).description(help.replace("%", "%%"));
+            OptionSpec.Builder option = OptionSpec.builder(setting.flag())
+                    .description(help.replace("%", "%%"))
+                    .hidden(hidden.contains(setting));
             if (isSwitch) {
                 option.type(boolean.class);
             } else {

@@ -21,6 +21,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What every measuring command does around its study: secrets, the result folder, logs, Ctrl-C and the exit code. */
 final class Session {
@@ -34,14 +36,16 @@ final class Session {
     /** Those that it carries on from, and those of the forks that have ended. */
     final List<Result> results = new ArrayList<>();
 
-    private final List<String> failures = new ArrayList<>();
+    private final List<JUnitXml.Case> failures = new ArrayList<>();
+    private List<JUnitXml.Case> rulings = List.of();
+    private Optional<Path> report = Optional.empty();
     private final Terminal terminal;
     private final Scenario scenario;
     private final Set<String> warnings = new LinkedHashSet<>();
     private Optional<OutputFile> junit = Optional.empty();
 
     /** Comes before the checks, whose errors may quote a secret and whose libraries set up their logging. */
-    Session(Terminal terminal, Scenario typed) {
+    Session(Terminal terminal, Scenario typed, Consumer<List<String>> summaries) {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", typed.get(Settings.VERBOSE) ? "info" : "warn");
         System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
         System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "HH:mm:ss.SSS");
@@ -50,7 +54,16 @@ final class Session {
         this.supervisor = new Supervisor(
                 Clock.SYSTEM,
                 new ProgressView(
-                        terminal, Clock.SYSTEM, result -> keep(results, result), failure -> keep(failures, failure)));
+                        terminal,
+                        Clock.SYSTEM,
+                        (result, files) -> {
+                            keep(results, result);
+                            summaries.accept(Summary.of(result, files, typed.get(Settings.VERBOSE)));
+                        },
+                        failure -> keep(
+                                failures,
+                                new JUnitXml.Case(
+                                        "bench.sweep", "failure " + (failures.size() + 1), false, failure, 0))));
     }
 
     /** Returns what was typed with the settings of {@code --command-config}, and hides its secrets from now on. */
@@ -80,23 +93,34 @@ final class Session {
         return exitCode();
     }
 
+    /** Sets the command's own test cases, which stand beside those of its forks. */
+    void judge(List<JUnitXml.Case> cases) {
+        rulings = cases;
+        writeJunit();
+    }
+
+    /** Where the report is, once the work is over and if there is one. */
+    List<String> reportLine() {
+        return report.map(path -> "Report:    " + path).stream().toList();
+    }
+
     private <T> void keep(List<T> list, T outcome) {
         list.add(outcome);
         writeJunit();
     }
 
     private void writeJunit() {
-        junit.ifPresent(file -> file.write(JUnitXml.write(results, failures, scenario.get(Settings.STRICT))));
+        junit.ifPresent(file -> file.write(JUnitXml.write(
+                results, Stream.concat(failures.stream(), rulings.stream()).toList(), scenario.get(Settings.STRICT))));
     }
 
     /** Of the whole folder, earlier runs included. The results are saved, so a report that cannot be made is only a warning. */
     private void writeReport(Path folder) {
         try {
-            Report report = new Report(
+            Report page = new Report(
                     Comparison.of(ResultPaths.ownResultsIn(folder), null, List.of()),
                     EngineCatalog.installed(List.of()).names());
-            terminal.result(List.of(
-                    "Report:    " + new OutputFile("--out", folder.resolve("report.html")).write(report.html())));
+            report = Optional.of(new OutputFile("--out", folder.resolve("report.html")).write(page.html()));
         } catch (UsageError e) {
             terminal.note("warning: no report.html: " + e.getMessage());
         }

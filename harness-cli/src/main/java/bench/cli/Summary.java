@@ -11,24 +11,31 @@ import bench.core.result.Breakdown;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
 import bench.core.result.Details;
+import bench.core.result.Headline;
 import bench.core.result.JvmUsage;
 import bench.core.result.ObservedResult;
 import bench.core.result.Point;
 import bench.core.result.Result;
+import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
 import bench.core.spec.Objective;
+import bench.core.stats.Wording;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Results as a person reads them at the end of a run. */
 final class Summary {
+    private static final String INDENT = " ".repeat(11);
+
     private Summary() {}
 
-    static List<String> of(Result result, ForkFiles files) {
+    static List<String> of(Result result, ForkFiles files, boolean everySpan) {
         List<String> lines = new ArrayList<>(List.of(
                 "",
                 (result.origin().framework() + " "
@@ -38,7 +45,10 @@ final class Summary {
                         + (result.origin().point().isEmpty()
                                 ? ""
                                 : ", at " + new Point(result.origin().point()).label())));
-        lines.addAll(result instanceof CapacityResult search ? search(result, search.capacity()) : measurement(result));
+        lines.addAll(
+                result instanceof CapacityResult search
+                        ? search(result, search.capacity())
+                        : measurement(result, everySpan));
         result.objectives().forEach(judged -> lines.add("Objective: " + ResultText.objective(judged)));
         lines.add("Verdict:   " + result.verdict().status());
         result.verdict().findings().forEach(finding -> lines.add("  " + finding.code() + ": " + finding.message()));
@@ -74,7 +84,7 @@ final class Summary {
         return lines;
     }
 
-    private static List<String> measurement(Result result) {
+    private static List<String> measurement(Result result, boolean everySpan) {
         List<String> lines = new ArrayList<>();
         if (result.counts().sent() > 0) {
             Long target = result.totals().rate().target();
@@ -91,19 +101,45 @@ final class Summary {
         if ("CreateTime".equals(result.origin().environment().get("inputTimestamps"))) {
             lines.add("Note:      the input topic has CreateTime, so append is the producer's own timestamp");
         }
-        ResultText.totalLine(result).ifPresent(lines::add);
-        if (!result.spans().isEmpty()) {
+        lines.addAll(spans(result));
+        if (everySpan && !result.spans().isEmpty()) {
             lines.add("");
             lines.addAll(ResultText.percentileTable(result));
             lines.add("");
         }
-        Optional.ofNullable(result.latencies().headlineSpan())
-                .map(result.spans()::get)
-                .ifPresent(span -> lines.add("Headline:  " + result.latencies().headlineSpan() + " p50 "
-                        + Text.millis(span.p50()) + " ms, p99 " + Text.millis(span.p99()) + " ms"));
         lines.addAll(breakdown(result));
         lines.addAll(cost(result));
         return lines;
+    }
+
+    private static List<String> spans(Result result) {
+        List<String> lines = new ArrayList<>();
+        Optional<Span> headline =
+                Optional.ofNullable(result.latencies().headlineSpan()).flatMap(Span::named);
+        headline.ifPresent(span -> lines.addAll(span("Headline:  ", span, result)));
+        Headline.END_TO_END
+                .among(span -> result.spans().containsKey(span.label()))
+                .or(() -> Optional.of(Span.APPEND_SEEN)
+                        .filter(span -> result.spans().containsKey(span.label())))
+                .filter(span -> !headline.equals(Optional.of(span)))
+                .ifPresent(span -> lines.addAll(span("Users get: ", span, result)));
+        ResultText.totalLine(result).ifPresent(total -> {
+            Span span =
+                    Span.named(requireNonNull(result.latencies().blockSpan())).orElseThrow();
+            lines.addAll(List.of(total, INDENT + span.label() + " in whole ms, " + span.meaning()));
+        });
+        return lines;
+    }
+
+    private static List<String> span(String title, Span span, Result result) {
+        Map<Statistic, Double> figures =
+                Statistic.of(requireNonNull(result.spans().get(span.label())));
+        return List.of(
+                Stream.of(Statistic.P50, Statistic.P99, Statistic.P999, Statistic.MEAN)
+                        .map(statistic -> statistic.label() + " "
+                                + Wording.figure(requireNonNull(figures.get(statistic)), statistic))
+                        .collect(joining(", ", title + span.label() + " ", "")),
+                INDENT + span.meaning());
     }
 
     private static List<String> breakdown(Result result) {
@@ -115,7 +151,7 @@ final class Summary {
                             .collect(joining(", ", "Mean ms:   ", ""))
                     + (breakdown.commit() == null ? " (merged: this broker gives no commit times)" : ""));
             if (breakdown.produce() != null) {
-                lines.add("           produce (batching) is " + Text.millis(breakdown.produce())
+                lines.add(INDENT + "produce (batching) is " + Text.millis(breakdown.produce())
                         + " of publish, by the producer's own queue-time metric");
             }
         }

@@ -88,10 +88,10 @@ final class SweepCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Matrix matrix = matrix();
         List<Scenario> scenarios = matrix.scenarios();
-        Session session = new Session(terminal, scenarios.get(0));
-        List<Plan> plans = Sweep.plansOf(scenarios, session::adopt);
-        SweepFolder before =
-                resume ? SweepFolder.toResume(scenarios.get(0).get(Settings.OUT), plans) : SweepFolder.NONE;
+        Session session = new Session(terminal, scenarios.get(0), terminal::result);
+        SweepFolder before = resume ? SweepFolder.read(scenarios.get(0).get(Settings.OUT)) : SweepFolder.NONE;
+        List<Plan> plans = Sweep.plansOf(before.carryOn(scenarios), session::adopt);
+        before.refuseIfOther(plans);
         Study study = new Study(plans, plan -> before.sound(plan).size());
         List<String> preview = SweepTables.plan(plans, study, before);
         if (dryRun) {
@@ -99,7 +99,7 @@ final class SweepCommand implements Callable<Integer> {
             return ExitCode.DONE;
         }
         preview.forEach(terminal::note);
-        return session.conduct(before.soundResults(plans), (forks, folder) -> {
+        int exitCode = session.conduct(before.soundResults(plans), (forks, folder) -> {
             SavedSweep.save(matrix, folder);
             List<String> failures = Sweep.run(study, session.supervisor, forks);
             terminal.result(SweepTables.results(plans, SweepFolder.read(folder)));
@@ -108,6 +108,8 @@ final class SweepCommand implements Callable<Integer> {
                 terminal.note("To go on: bench sweep --resume " + Text.quoted(folder.toString()));
             }
         });
+        terminal.result(session.reportLine());
+        return exitCode;
     }
 
     /** With --framework, what the file sets for other frameworks goes with them. */

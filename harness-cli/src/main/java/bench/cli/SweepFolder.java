@@ -32,17 +32,26 @@ record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
                         .collect(Collectors.groupingBy(fork -> List.of(fork.name(), fork.point()))));
     }
 
+    /** A sweep that began with its cores left to halt goes on that way. */
+    List<Scenario> carryOn(List<Scenario> scenarios) {
+        boolean halted = !forks.isEmpty()
+                && forks.values().stream()
+                        .flatMap(List::stream)
+                        .noneMatch(fork -> "on".equals(fork.scenario().get(Settings.KEEP_AWAKE.jsonField())));
+        return scenarios.stream()
+                .map(scenario -> halted ? scenario.withDefault(Settings.KEEP_AWAKE, "off") : scenario)
+                .toList();
+    }
+
     /** Refuses a folder whose forks measured something else, which would pass for repeats. */
-    static SweepFolder toResume(Path folder, List<Plan> plans) {
-        SweepFolder found = read(folder);
+    void refuseIfOther(List<Plan> plans) {
         for (Plan plan : plans) {
-            if (found.of(plan).isEmpty() && !found.at(plan).isEmpty()) {
-                SavedFork other = found.at(plan).get(0);
+            if (of(plan).isEmpty() && !at(plan).isEmpty()) {
+                SavedFork other = at(plan).get(0);
                 throw new UsageError("--resume must have the settings of " + other.file() + ", which differs in "
                         + String.join(", ", differences(plan.scenario(), other)));
             }
         }
-        return found;
     }
 
     private List<SavedFork> at(Plan plan) {

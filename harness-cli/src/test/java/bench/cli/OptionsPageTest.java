@@ -46,7 +46,8 @@ class OptionsPageTest {
         Main.commands(new Terminal(nowhere, nowhere, false)).getSubcommands().forEach((name, command) -> {
             CommandSpec spec = command.getCommandSpec();
             Map<Boolean, List<ArgSpec>> isNew = spec.args().stream()
-                    .filter(arg -> !arg.inherited() && !name(arg).matches("--(help|version)"))
+                    .filter(arg ->
+                            !arg.inherited() && !arg.hidden() && !name(arg).matches("--(help|version)"))
                     .collect(Collectors.partitioningBy(arg -> explained.add(row(arg))));
             page.append("\n## bench ")
                     .append(name)

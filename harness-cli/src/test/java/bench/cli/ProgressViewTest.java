@@ -20,7 +20,7 @@ class ProgressViewTest {
     private ProgressView view(boolean interactive) {
         Terminal terminal = new Terminal(new PrintWriter(Writer.nullWriter()), new PrintWriter(err, true), interactive);
         terminal.secrets().learn(Map.of("password", "hunter22"));
-        return new ProgressView(terminal, Clock.driven(nanos), result -> {}, failure -> {});
+        return new ProgressView(terminal, Clock.driven(nanos), (result, files) -> {}, failure -> {});
     }
 
     private void second(ProgressView view, double fraction, long backlog, double p50) {

@@ -2,12 +2,9 @@ package bench.overhead;
 
 import static java.util.Objects.requireNonNull;
 
-import bench.api.internal.Folders;
 import bench.core.Text;
-import bench.core.UsageError;
 import bench.core.result.Span;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,10 +26,6 @@ public final class Overhead {
     private static final int MESSAGES = 10_000_000;
     private static final int WINDOW_SECONDS = 10;
 
-    private interface Part {
-        void run() throws Exception;
-    }
-
     private final Rig rig;
 
     private Overhead(Rig rig) {
@@ -40,24 +33,15 @@ public final class Overhead {
     }
 
     public static void main(String[] args) throws Exception {
-        Path folder = Files.createTempDirectory("bench-overhead-");
-        Overhead overhead = new Overhead(new Rig(folder));
-        Map<String, Part> parts = new LinkedHashMap<>();
-        parts.put("probe", Overhead::probe);
-        parts.put("latency", overhead::latency);
-        parts.put("throughput", overhead::throughput);
-        parts.put("heap", overhead::heap);
-        parts.put("warmup", overhead::warmUp);
-        try {
-            if (!parts.keySet().containsAll(List.of(args))) {
-                throw UsageError.must("A part", "be one of " + parts.keySet(), List.of(args));
-            }
-            for (String name : args.length == 0 ? parts.keySet() : List.of(args)) {
-                requireNonNull(parts.get(name)).run();
-            }
-        } finally {
-            Folders.delete(folder);
-        }
+        Rig.runParts(args, rig -> {
+            Overhead overhead = new Overhead(rig);
+            return List.of(
+                    Map.entry("probe", Overhead::probe),
+                    Map.entry("latency", overhead::latency),
+                    Map.entry("throughput", overhead::throughput),
+                    Map.entry("heap", overhead::heap),
+                    Map.entry("warmup", overhead::warmUp));
+        });
     }
 
     private static void probe() throws RunnerException {
@@ -219,7 +203,7 @@ public final class Overhead {
         try (HistogramLogReader reader = new HistogramLogReader(log.toFile())) {
             for (var next = reader.nextIntervalHistogram(); next != null; next = reader.nextIntervalHistogram()) {
                 long second = Math.round(next.getStartTimeStamp() / 1000.0 - reader.getStartTimeSec() - fromSecond);
-                if (next.getTag().equals(Span.COMMIT_READ.label()) && second >= 0 && second < WINDOW_SECONDS) {
+                if (Span.COMMIT_READ.label().equals(next.getTag()) && second >= 0 && second < WINDOW_SECONDS) {
                     sum.add((Histogram) next);
                 }
             }

@@ -3,15 +3,19 @@ package bench.overhead;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import bench.api.internal.Folders;
 import bench.core.Clock;
 import bench.core.Secrets;
 import bench.core.Text;
+import bench.core.UsageError;
 import bench.core.io.ResultFile;
 import bench.core.io.ResultFolder;
+import bench.core.io.ResultPaths;
 import bench.core.result.JvmUsage;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.VersusResult;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
 import bench.core.spec.Subcommand;
@@ -28,7 +32,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -39,8 +45,29 @@ final class Rig {
     private final Path folder;
     private int runs;
 
-    Rig(Path folder) {
+    private Rig(Path folder) {
         this.folder = folder;
+    }
+
+    interface Part {
+        void run() throws Exception;
+    }
+
+    /** Runs the parts that are named, or else all. */
+    static void runParts(String[] names, Function<Rig, List<Map.Entry<String, Part>>> partsOf) throws Exception {
+        Path folder = Files.createTempDirectory("bench-overhead-");
+        try {
+            List<Map.Entry<String, Part>> parts = partsOf.apply(new Rig(folder));
+            List<String> known = parts.stream().map(Map.Entry::getKey).toList();
+            if (!known.containsAll(List.of(names))) {
+                throw UsageError.must("A part", "be one of " + known, List.of(names));
+            }
+            for (String name : names.length == 0 ? known : List.of(names)) {
+                parts.get(known.indexOf(name)).getValue().run();
+            }
+        } finally {
+            Folders.delete(folder);
+        }
     }
 
     /** A saved fork. */
@@ -72,15 +99,28 @@ final class Rig {
     }
 
     Run bench(String framework, String line) throws IOException, InterruptedException {
-        Path out = folder.resolve("run-" + ++runs);
-        execute(
-                List.of(Installation.current().lib().resolveSibling("bin/bench").toString()),
-                line + " --framework " + framework,
-                List.of("--out", out.toString()));
+        Path out = bench(line + " --framework " + framework, Set.of(0));
         return new Run(
                 requireNonNull(
                         ResultFile.read(out.resolve(framework + "-1.json")).result()),
                 out.resolve(framework + "-1.hlog"));
+    }
+
+    /** Whatever its gate rules. */
+    VersusResult versus(String line) throws IOException, InterruptedException {
+        return ResultPaths.read(List.of(bench(line, Set.of(0, 2, 3)).resolve(VersusResult.FILE)))
+                .paired()
+                .get(0);
+    }
+
+    private Path bench(String line, Set<Integer> exitCodes) throws IOException, InterruptedException {
+        Path out = folder.resolve("run-" + ++runs);
+        execute(
+                List.of(Installation.current().lib().resolveSibling("bin/bench").toString()),
+                line,
+                List.of("--out", out.toString()),
+                exitCodes);
+        return out;
     }
 
     /** Runs one of Kafka's tools with the heap and collector of an engine, and returns what it printed. */
@@ -92,10 +132,10 @@ final class Rig {
         List<String> java = new ArrayList<>(List.of(jvm.java().toString()));
         java.addAll(jvm.flags());
         java.addAll(List.of("-cp", System.getProperty("java.class.path"), "org.apache.kafka.tools." + name));
-        return execute(java, line, List.of());
+        return execute(java, line, List.of(), Set.of(0));
     }
 
-    private List<String> execute(List<String> before, String line, List<String> after)
+    private List<String> execute(List<String> before, String line, List<String> after, Set<Integer> exitCodes)
             throws IOException, InterruptedException {
         List<String> command = Stream.of(before, List.of(line.split(" ", -1)), after)
                 .flatMap(List::stream)
@@ -105,7 +145,7 @@ final class Rig {
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
-        if (!process.waitFor(DEADLINE_MINUTES, TimeUnit.MINUTES) || process.exitValue() != 0) {
+        if (!process.waitFor(DEADLINE_MINUTES, TimeUnit.MINUTES) || !exitCodes.contains(process.exitValue())) {
             process.destroyForcibly();
             throw new IOException(line + " failed:\n" + Files.readString(output));
         }

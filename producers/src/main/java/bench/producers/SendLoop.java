@@ -72,21 +72,22 @@ final class SendLoop {
                         load.arrivals(),
                         Schedule.seedOf(target.seed(), load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
                 : null;
-        long startMicros = clock.micros();
+        boolean timed = load.startMicros() != Load.AT_ONCE;
+        long sentMicros = awaitTime(load.startMicros());
+        long startMicros = timed ? load.startMicros() : sentMicros;
         // A slow schedule must not start its first message on the heels of the last one.
-        long anchorMicros = schedule == null || load.arrivals() == Load.Arrivals.POISSON
+        long anchorMicros = timed || schedule == null || load.arrivals() == Load.Arrivals.POISSON
                 ? startMicros
                 : Math.max(startMicros, lastDueMicros + 1_000_000 / rate.perSecond());
-        sends.step(load.phase(), startMicros);
-        long sentMicros = startMicros;
-        for (long count = 0;
-                count < load.messages()
-                        && sentMicros != Life.UNKNOWN
-                        && sentMicros - startMicros < load.durationMicros();
-                count++) {
-            sentMicros = sendNext(
-                    rate.mode() == Rate.Mode.SYNC,
-                    schedule == null ? Life.UNKNOWN : anchorMicros + schedule.nextOffsetMicros());
+        if (carryOn()) {
+            sends.step(load.phase(), startMicros);
+        }
+        for (long count = 0; count < load.messages() && sentMicros != Life.UNKNOWN; count++) {
+            long dueMicros = schedule == null ? Life.UNKNOWN : anchorMicros + schedule.nextOffsetMicros();
+            if ((timed && schedule != null ? dueMicros : sentMicros) - startMicros >= load.durationMicros()) {
+                break;
+            }
+            sentMicros = sendNext(rate.mode() == Rate.Mode.SYNC, dueMicros);
         }
     }
 
@@ -109,11 +110,7 @@ final class SendLoop {
                 idle.add(producer);
             }
         };
-        long sentMicros = clock.micros();
-        while (sentMicros < dueMicros && carryOn()) {
-            clock.pause((dueMicros - sentMicros) * 1000);
-            sentMicros = clock.micros();
-        }
+        long sentMicros = awaitTime(dueMicros);
         // A producer taken for sync must be used, since only its callback gives it back.
         if (producer < 0 || (!sync && !carryOn())) {
             return Life.UNKNOWN;
@@ -124,6 +121,16 @@ final class SendLoop {
         sends.sent(mySeq, partition, dueMicros, sentMicros);
         outlet.send(producer, record, answered);
         return sentMicros;
+    }
+
+    /** Returns the time, which is too early if the load ended first. */
+    private long awaitTime(long atMicros) {
+        long nowMicros = clock.micros();
+        while (nowMicros < atMicros && carryOn()) {
+            clock.pause((atMicros - nowMicros) * 1000);
+            nowMicros = clock.micros();
+        }
+        return nowMicros;
     }
 
     /** Returns -1 if the load ended first. */

@@ -139,4 +139,14 @@ class SendLoopTest {
 
         assertThat(sends.stream().map(Send::sentMicros).distinct()).hasSize(21).endsWith(1_100_000L);
     }
+
+    @Test
+    void sliceWaitsForItsTurnAndSendsWhatIsDueInItHoweverLate() {
+        loop(1, 1, seq -> nanos.addAndGet(seq == 10 ? 80_000_000 : 0))
+                .send(measured(Rate.of(1000), 1).timed(Phase.SLICE, 2_000_000, 2_050_000));
+        assertThat(sends)
+                .hasSize(50)
+                .allSatisfy(send -> assertThat(send.dueMicros()).isBetween(2_000_000L, 2_049_999L));
+        assertThat(sends.get(49).sentMicros()).isGreaterThan(2_090_000);
+    }
 }

@@ -7,8 +7,10 @@ import bench.core.Text;
 import bench.core.io.ResultJson;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.result.VersusResult;
 import bench.core.stats.Answers;
 import bench.core.stats.Comparison;
+import bench.core.stats.Conclusion;
 import bench.core.stats.Group;
 import bench.core.stats.Median;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,7 +49,7 @@ final class ComparisonData {
                         .put("id", fork.id())
                         .put("verdict", requireNonNull(fork.verdict()).summary()));
         comparison.notes().forEach(root.putArray("notes")::add);
-        return root;
+        return root.put("conclusion", Conclusion.of(comparison));
     }
 
     private static ObjectNode group(Comparison comparison, Comparison.Row row) {
@@ -112,6 +114,19 @@ final class ComparisonData {
             lines.add(group.valueStream().map(ComparisonData::cell).collect(joining(",")));
         }
         return lines;
+    }
+
+    /** A line for each ratio. */
+    static List<String> csv(VersusResult versus) {
+        List<String> fields = List.of("arm", "baseline", "metric", "ratio", "low", "high");
+        return Stream.concat(
+                        Stream.of(String.join(",", fields)),
+                        versus.ratios().stream()
+                                .map(ResultJson.MAPPER::<JsonNode>valueToTree)
+                                .map(ratio -> fields.stream()
+                                        .map(field -> ratio.has(field) ? cell(ratio.get(field)) : "")
+                                        .collect(joining(","))))
+                .toList();
     }
 
     /** A spreadsheet would run text that begins like a formula, so that gets an apostrophe. */

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
+import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.ThroughputResult;
 import bench.core.result.Verdict;
 import bench.core.stats.Comparison;
+import bench.core.stats.Conclusion;
 import bench.core.stats.Group;
 import bench.core.stats.Median;
+import bench.core.stats.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,14 +54,26 @@ public final class ComparisonTable {
                 : labels.get(0) + " and " + (labels.size() - 1) + " more";
     }
 
-    String heading() {
-        return comparison.span() == null
-                ? "Messages a second, as medians over forks."
-                : "Span: " + comparison.span() + ", in ms, over all messages of a group.";
+    Page page() {
+        return comparison.versus() != null
+                ? new VersusTable(comparison.versus()).page()
+                : new Page(
+                        Conclusion.of(comparison),
+                        differences(),
+                        comparison.span() == null
+                                ? "Messages a second, as medians over forks."
+                                : "Span: " + explained(comparison.span()) + ", in ms, over all messages of a group.",
+                        titles(),
+                        comparison.rows().stream().map(this::cells).toList(),
+                        notes());
     }
 
-    /** A title that begins with {@code <} is of a column of text. */
-    List<String> titles() {
+    static String explained(String span) {
+        return span
+                + Span.named(span).map(known -> " (" + known.meaning() + ")").orElse("");
+    }
+
+    private List<String> titles() {
         List<String> titles = new ArrayList<>(List.of("<group", "forks"));
         pooledColumns().forEach(statistic -> titles.add(statistic == Statistic.RATE ? "rate/s" : statistic.label()));
         if (comparison.span() == null) {
@@ -71,7 +86,7 @@ public final class ComparisonTable {
         return titles;
     }
 
-    List<String> cells(Comparison.Row row) {
+    private List<String> cells(Comparison.Row row) {
         List<String> cells = new ArrayList<>(List.of(
                 row.group().label(), Integer.toString(row.group().forks().size())));
         pooledColumns()
@@ -141,7 +156,10 @@ public final class ComparisonTable {
 
     public String change(Comparison.Row row, Statistic metric) {
         Comparison.Change change = row.changes().get(metric);
-        if (change == null) {
+        if (comparison.versus() != null) {
+            return new VersusTable(comparison.versus())
+                    .change(comparison.armOf(row).orElseThrow(), metric);
+        } else if (change == null) {
             return row.group().side() == 0 ? "baseline" : "no counterpart";
         } else if (row.answersFewer()) {
             return "worse: answers only "
@@ -150,14 +168,10 @@ public final class ComparisonTable {
             return "not ranked";
         }
         String p = change.p() < 0.001 ? " (p<0.001)" : Text.format(" (p=%.3f)", change.p());
-        String size = Double.isInfinite(change.relative())
-                ? Text.format("%+.3f", change.absolute())
-                : Text.format("%+.1f%%", change.relative() * 100);
         return switch (change.outcome()) {
-            case TOO_FEW_FORKS -> "~ (needs " + comparison.forksNeeded() + " forks)";
-            case NO_DIFFERENCE_SHOWN -> "~" + p;
-            case BETTER -> size + " better" + p;
-            case WORSE -> size + " worse" + p;
+            case TOO_FEW_FORKS -> Wording.NO_DIFFERENCE + " (needs " + comparison.forksNeeded() + " forks)";
+            case NO_DIFFERENCE_SHOWN -> Wording.NO_DIFFERENCE + p;
+            case BETTER, WORSE -> Wording.change(1 + change.relative(), metric) + p;
         };
     }
 
@@ -166,13 +180,14 @@ public final class ComparisonTable {
         if (severalBaselines) {
             notes.add("Each group is held against its counterpart in the first side.");
         }
-        if (comparison.rows().stream()
+        if (comparison.versus() != null) {
+            notes.addAll(new VersusTable(comparison.versus()).notes());
+        } else if (comparison.rows().stream()
                 .flatMap(row -> row.changes().values().stream())
                 .anyMatch(change -> change.outcome() == Comparison.Outcome.TOO_FEW_FORKS
                         || change.outcome() == Comparison.Outcome.NO_DIFFERENCE_SHOWN)) {
-            notes.add(
-                    "~ means that no difference is shown, not that there is none. One fork is one sample, and this table needs "
-                            + comparison.forksNeeded() + " on each side.");
+            notes.add("A difference that is not shown may still be there. One fork is one sample, and this table needs "
+                    + comparison.forksNeeded() + " on each side; bench versus sees smaller differences.");
         }
         notes.addAll(comparison.notes());
         comparison

@@ -2,18 +2,16 @@ package bench.cli.report;
 
 import bench.core.result.Statistic;
 import bench.core.stats.Comparison;
-import bench.core.stats.Median;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Groups from the best median to the worst, each in its framework's colour. Groups that are saturated or leave inputs out come last, with no rank. */
+/** Groups in tiers by the metric that was tested, each in its framework's colour. Groups that are saturated or leave inputs out come last, with no rank. */
 record Ranking(Statistic by, List<Entry> entries) {
     /** Told apart by the colour-blind too, as far as ten colours can be, and all readable on white. */
     private static final List<String> PALETTE = List.of(
@@ -23,7 +21,7 @@ record Ranking(Statistic by, List<Entry> entries) {
     /**
      * One group.
      *
-     * @param rank 0 if it has none
+     * @param rank its tier; 0 if it has none
      * @param repeat how many groups before it have the same colour
      */
     record Entry(int rank, Comparison.Row row, String colour, int repeat) {
@@ -45,14 +43,15 @@ record Ranking(Statistic by, List<Entry> entries) {
                                 .allMatch(row -> row.group().values(comparison.span(), statistic).length > 0))
                 .findFirst()
                 .orElse(Statistic.RATE);
-        ToDoubleFunction<Comparison.Row> figure =
-                row -> Optional.ofNullable(row.pooled().get(by))
-                        .orElseGet(() -> Median.of(row.group().values(comparison.span(), by))
-                                .median());
-        List<Comparison.Row> rows = comparison.rows().stream()
-                .sorted(Comparator.comparing((Comparison.Row row) -> !comparison.ranks(row.group()))
-                        .thenComparingDouble(
-                                row -> by == Statistic.RATE ? -figure.applyAsDouble(row) : figure.applyAsDouble(row)))
+        Map<String, Integer> ranks = new LinkedHashMap<>();
+        List<List<Comparison.Row>> tiers = comparison.tiers();
+        IntStream.range(0, tiers.size())
+                .forEach(tier ->
+                        tiers.get(tier).forEach(row -> ranks.put(row.group().label(), tier + 1)));
+        List<Comparison.Row> rows = Stream.concat(
+                        tiers.stream().flatMap(List::stream),
+                        comparison.rows().stream()
+                                .filter(row -> !ranks.containsKey(row.group().label())))
                 .toList();
 
         Map<String, Integer> places = new HashMap<>();
@@ -65,10 +64,7 @@ record Ranking(Statistic by, List<Entry> entries) {
         for (Comparison.Row row : rows) {
             String colour = PALETTE.get(places.getOrDefault(row.group().name(), 0) % PALETTE.size());
             entries.add(new Entry(
-                    comparison.ranks(row.group()) ? entries.size() + 1 : 0,
-                    row,
-                    colour,
-                    uses.merge(colour, 1, Integer::sum) - 1));
+                    ranks.getOrDefault(row.group().label(), 0), row, colour, uses.merge(colour, 1, Integer::sum) - 1));
         }
         return new Ranking(by, entries);
     }

@@ -4,10 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import bench.cli.compare.ComparisonTable;
+import bench.core.result.Result;
+import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.result.VersusResult;
 import bench.core.stats.Comparison;
+import bench.core.stats.Conclusion;
 import bench.core.stats.Group;
+import bench.core.stats.SavedFork;
+import bench.core.stats.Wording;
 import com.github.mustachejava.DefaultMustacheFactory;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,11 +21,15 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A comparison as one self-contained page, or as its ranking chart alone. The templates escape all that they are given. */
@@ -38,6 +48,10 @@ public final class Report {
         this.ranking = Ranking.of(comparison, installed);
     }
 
+    public String conclusion() {
+        return Conclusion.of(comparison);
+    }
+
     public String svg() {
         return render("ranking.svg.mustache", RankingSvg.model(ranking, comparison.span()));
     }
@@ -53,7 +67,22 @@ public final class Report {
         }
         Map<String, Object> model = new HashMap<>();
         model.put("span", comparison.span());
-        model.put("rankedBy", ranking.by().label());
+        model.put("title", title());
+        model.put("conclusion", conclusion());
+        model.put("paired", comparison.versus() != null);
+        model.put("ratios", RatioBars.model(comparison));
+        model.put("anyRatio", !comparison.ratios().isEmpty());
+        model.put("spans", spans());
+        model.put("anySpan", !spans().isEmpty());
+        model.put(
+                "meaning",
+                Optional.ofNullable(comparison.span())
+                        .flatMap(Span::named)
+                        .map(Span::meaning)
+                        .orElse(""));
+        List<Map<String, Object>> objectives = objectives();
+        model.put("objectives", objectives);
+        model.put("anyObjective", !objectives.isEmpty());
         model.put("metric", metric.label());
         model.put(
                 "columns",
@@ -73,7 +102,11 @@ public final class Report {
         model.put(
                 "leftOut",
                 comparison.leftOut().stream()
-                        .map(fork -> String.valueOf(fork.file().getFileName()))
+                        .map(fork -> Map.of(
+                                "file",
+                                String.valueOf(fork.file().getFileName()),
+                                "status",
+                                requireNonNull(fork.verdict()).status()))
                         .toList());
         model.put("notes", notes);
         model.put("differences", words.differences());
@@ -83,6 +116,72 @@ public final class Report {
         model.put("script", resource(RESOURCES + "report.js"));
         model.put("echarts", resource(ECHARTS));
         return render("report.html.mustache", model);
+    }
+
+    /** Such as {@code Latency of client and flink}. */
+    private String title() {
+        List<String> names = comparison.versus() != null
+                ? comparison.versus().arms().stream()
+                        .map(VersusResult.Arm::name)
+                        .toList()
+                : Stream.concat(
+                                comparison.rows().stream()
+                                        .map(row -> row.group().name()),
+                                comparison.leftOut().stream().map(SavedFork::name))
+                        .distinct()
+                        .toList();
+        String subject = comparison.span() != null
+                ? Span.named(comparison.span()).filter(Span::endsAtOutput).isPresent()
+                        ? "Topic-to-topic latency"
+                        : "Latency"
+                : comparison.rows().isEmpty()
+                        ? "Results"
+                        : comparison.rows().get(0).group().middleCapacity().isPresent() ? "Capacity" : "Throughput";
+        return subject + " of " + (names.size() > 5 ? names.size() + " jobs" : Wording.names(names));
+    }
+
+    /** Every span that the page may name. */
+    private List<Map<String, String>> spans() {
+        Set<String> measured = comparison.rows().stream()
+                .flatMap(row -> row.group().forks().stream())
+                .flatMap(fork -> Stream.concat(
+                        fork.spans().keySet().stream(),
+                        Stream.ofNullable(fork.result()).flatMap(result -> result.spans().keySet().stream())))
+                .collect(Collectors.toSet());
+        return Arrays.stream(Span.values())
+                .filter(span -> measured.contains(span.label()) || span.label().equals(comparison.span()))
+                .map(span -> Map.of(
+                        "name", span.label(), "meaning", span.meaning() + (span.wholeMillis() ? ", in whole ms" : "")))
+                .toList();
+    }
+
+    /** Each of a group once, with the figure of a fork that missed it, or else of the first. */
+    private List<Map<String, Object>> objectives() {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        ranking.entries()
+                .forEach(entry -> entry.row()
+                        .group()
+                        .results()
+                        .flatMap(result -> result.objectives().stream())
+                        .collect(Collectors.groupingBy(
+                                Result.Judged::objective, LinkedHashMap::new, Collectors.toList()))
+                        .forEach((objective, forks) -> {
+                            List<Result.Judged> missed = forks.stream()
+                                    .filter(judged -> !judged.met())
+                                    .toList();
+                            rows.add(Map.of(
+                                    "label",
+                                    entry.label(),
+                                    "objective",
+                                    objective,
+                                    "met",
+                                    missed.isEmpty(),
+                                    "forks",
+                                    (missed.isEmpty() ? forks : missed).size() + " of " + forks.size(),
+                                    "detail",
+                                    (missed.isEmpty() ? forks : missed).get(0).detail()));
+                        }));
+        return rows;
     }
 
     private Map<String, Object> row(Ranking.Entry entry, List<Statistic> columns, Statistic metric) {

@@ -16,15 +16,14 @@ import javax.xml.stream.XMLStreamWriter;
 
 /** Each fork's verdict and objectives as test cases, for a CI server to show. */
 public final class JUnitXml {
-    private record Case(String fork, String name, boolean passed, String detail, double seconds) {}
+
+    public record Case(String fork, String name, boolean passed, String detail, double seconds) {}
 
     private JUnitXml() {}
 
-    /** Takes also the failures that left no result. */
-    public static String write(List<Result> results, List<String> failures, boolean strict) {
-        List<Case> cases = new ArrayList<>();
-        failures.forEach(
-                failure -> cases.add(new Case("bench.sweep", "failure " + (cases.size() + 1), false, failure, 0)));
+    /** Takes also the cases that are no fork's. */
+    public static String write(List<Result> results, List<Case> others, boolean strict) {
+        List<Case> cases = new ArrayList<>(others);
         for (Result result : results) {
             String fork = "bench." + Text.oneLine(result.title());
             Verdict verdict = result.verdict();

@@ -72,7 +72,7 @@ final class JsonInput {
                 file + " is foreign: it is JSON, but not a result of bench or of the OpenMessaging Benchmark");
     }
 
-    private static JsonNode parse(Path file, String text) {
+    static JsonNode parse(Path file, String text) {
         try {
             return ResultJson.MAPPER.readTree(text);
         } catch (JsonProcessingException e) {

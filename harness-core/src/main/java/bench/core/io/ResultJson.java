@@ -8,6 +8,7 @@ import bench.core.result.LatencyResult;
 import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.ThroughputResult;
+import bench.core.result.VersusResult;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -57,6 +58,13 @@ public final class ResultJson {
         return Stream.of(ORDER.split(" ", -1))
                 .filter(key -> flat.has(key) && !flat.get(key).equals(OPTIONAL.get(key)))
                 .map(key -> "\"" + key + "\": " + spread(flat.get(key)))
+                .collect(joining(",\n  ", "{\n  ", "\n}\n"));
+    }
+
+    public static String write(VersusResult versus) {
+        return MAPPER.valueToTree(versus)
+                .propertyStream()
+                .map(field -> "\"" + field.getKey() + "\": " + spread(field.getValue()))
                 .collect(joining(",\n  ", "{\n  ", "\n}\n"));
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Causes;
 import bench.core.UsageError;
+import bench.core.result.VersusResult;
 import bench.core.stats.Inputs;
 import bench.core.stats.SavedFork;
 import java.io.IOException;
@@ -15,9 +16,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -37,6 +41,7 @@ public final class ResultPaths {
 
     public static Inputs read(List<Path> paths) {
         List<String> notes = new ArrayList<>();
+        Set<VersusResult> paired = new LinkedHashSet<>();
         Map<String, SavedFork> richest = new HashMap<>();
         List<Map.Entry<Path, List<String>>> idsBySide = new ArrayList<>();
         for (Path path : paths) {
@@ -46,7 +51,10 @@ public final class ResultPaths {
                 continue;
             }
             List<String> ids = new ArrayList<>();
-            for (SavedFork fork : forksIn(path, notes)) {
+            Optional<VersusResult> versus = VersusFile.read(path);
+            versus.ifPresent(paired::add);
+            for (SavedFork fork :
+                    versus.map(found -> armsOf(found, path)).orElseGet(() -> forksIn(path, notes, paired))) {
                 SavedFork known = richest.putIfAbsent(fork.id(), fork);
                 if (known == null) {
                     ids.add(fork.id());
@@ -54,9 +62,9 @@ public final class ResultPaths {
                     richest.put(fork.id(), fork);
                 }
             }
-            if (ids.isEmpty()) {
+            if (ids.isEmpty() && versus.isEmpty()) {
                 notes.add(path + " adds nothing: each fork counts once, where it first appears.");
-            } else {
+            } else if (!ids.isEmpty()) {
                 idsBySide.add(Map.entry(path, ids));
             }
         }
@@ -68,21 +76,45 @@ public final class ResultPaths {
                                         .map(id -> requireNonNull(richest.get(id)))
                                         .toList()))
                         .toList(),
-                notes);
+                notes,
+                List.copyOf(paired));
+    }
+
+    /** Those of its arms' results that are still beside it. */
+    private static List<SavedFork> armsOf(VersusResult versus, Path file) {
+        List<String> ids =
+                versus.arms().stream().flatMap(arm -> arm.results().stream()).toList();
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        return ownFiles(folder, 2)
+                .filter(other -> versus.arms().stream()
+                        .anyMatch(arm -> other.getFileName()
+                                .toString()
+                                .startsWith(arm.name().split(" ", 2)[0] + "-")))
+                .map(ResultFile::read)
+                .filter(fork -> ids.contains(fork.id()))
+                .sorted(Comparator.comparingInt(fork -> ids.indexOf(fork.id())))
+                .toList();
+    }
+
+    private static Stream<Path> ownFiles(Path folder, int depth) {
+        return filesIn(folder, depth).stream()
+                .filter(file -> file.getFileName().toString().matches(".*-\\d+\\.json"));
     }
 
     /** Only the files that bench itself named, so that whatever else the user keeps there does no harm. */
     public static Inputs ownResultsIn(Path folder) {
-        List<SavedFork> forks = filesIn(folder).stream()
-                .filter(file -> file.getFileName().toString().matches(".*-\\d+\\.json"))
+        List<SavedFork> forks = ownFiles(folder, Integer.MAX_VALUE)
                 .map(ResultFile::read)
                 .sorted(BY_START)
                 .toList();
-        return new Inputs(List.of(new Inputs.Side(folder.toString(), forks)), List.of());
+        return new Inputs(
+                List.of(new Inputs.Side(folder.toString(), forks)),
+                List.of(),
+                VersusFile.read(folder.resolve(VersusResult.FILE)).stream().toList());
     }
 
     /** In the order in which they ran, so that the first framework of a run is its baseline. */
-    private static List<SavedFork> forksIn(Path path, List<String> notes) {
+    private static List<SavedFork> forksIn(Path path, List<String> notes, Set<VersusResult> paired) {
         if (!Files.isDirectory(path)) {
             Matcher companion = COMPANION.matcher(String.valueOf(path.getFileName()));
             Path json = companion.matches() ? path.resolveSibling(companion.group(1) + ".json") : path;
@@ -90,9 +122,13 @@ public final class ResultPaths {
         }
         List<SavedFork> forks = new ArrayList<>();
         List<Path> histograms = new ArrayList<>();
-        for (Path file : filesIn(path)) {
+        for (Path file : filesIn(path, Integer.MAX_VALUE)) {
             String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-            if (name.endsWith(".json") || name.endsWith(".txt")) {
+            Optional<VersusResult> versus =
+                    name.startsWith(VersusResult.KIND) ? VersusFile.read(file) : Optional.empty();
+            if (versus.isPresent()) {
+                paired.add(versus.get());
+            } else if (name.endsWith(".json") || name.endsWith(".txt")) {
                 SavedFork fork = ResultFile.read(file);
                 Path below = path.relativize(file).getParent();
                 // Foreign files of one name in different subfolders need not be repeats of each other.
@@ -109,15 +145,15 @@ public final class ResultPaths {
             return List.of(ResultFile.read(histograms.get(0)));
         }
         histograms.forEach(file -> notes.add(file + " was not read: the unit of a histogram file is unknown."));
-        if (forks.isEmpty()) {
+        if (forks.isEmpty() && paired.isEmpty()) {
             throw new UsageError(path + " is empty of results: it has no .json or .txt file");
         }
         forks.sort(BY_START);
         return joinNumbered(forks, notes);
     }
 
-    private static List<Path> filesIn(Path folder) {
-        try (Stream<Path> tree = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+    private static List<Path> filesIn(Path folder, int depth) {
+        try (Stream<Path> tree = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
             return tree.filter(Files::isRegularFile)
                     .filter(file -> StreamSupport.stream(folder.relativize(file).spliterator(), false)
                             .map(Path::toString)

@@ -44,6 +44,7 @@ public final class SavedScenario {
                                 .name(),
                         texts(value)));
         typed.values().removeIf(List::isEmpty);
+        typed.putIfAbsent(Settings.KEEP_AWAKE.name(), List.of("off"));
         try {
             dropDerived(typed, Scenario.of(wanted, typed));
         } catch (UsageError e) {

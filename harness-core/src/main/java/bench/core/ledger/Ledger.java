@@ -52,6 +52,8 @@ public final class Ledger {
     private static final long ACKED = 1;
     private static final long FAILED = 2;
 
+    private record Segment(long firstSeq, Step step) {}
+
     private final Setup setup;
     private final boolean hasOutputs;
     private final Recorder recorder;
@@ -60,6 +62,9 @@ public final class Ledger {
     private final ClockBounds clock = new ClockBounds();
     private final List<PartitionProgress> partitions;
     private final List<Step> steps = new ArrayList<>();
+
+    /** Which step the messages from each seq on belong to. */
+    private final List<Segment> segments = new ArrayList<>();
     /** What was accounted for without its read, or without its output. If that comes after all, it is no duplicate. */
     private final SeqSet neverRead = new SeqSet();
 
@@ -68,6 +73,7 @@ public final class Ledger {
     private long reads;
     private long outputs;
     private boolean outputsMayFollow;
+    private boolean sliced;
     private long writtenOff;
 
     public Ledger(Setup setup, Recorder recorder) {
@@ -79,15 +85,25 @@ public final class Ledger {
                 .toList();
     }
 
-    /** The sends that follow belong to a new step. */
+    /** The sends that follow belong to a new step, or for a slice and a filler, to the one that is there. */
     public void beginStep(Phase phase, long startMicros) {
-        steps.add(new Step(
-                phase,
-                inFlight.nextSeq(),
-                startMicros,
-                setup,
-                timeline,
-                phase == Phase.MEASURE ? recorder : Recorder.NONE));
+        if (phase == Phase.FILLER && steps.isEmpty()) {
+            timeline.beginStep(Phase.WARMUP, startMicros);
+        }
+        Step step = switch (phase) {
+            case SLICE -> last(Phase.MEASURE).orElseGet(() -> newStep(Phase.MEASURE, startMicros, timeline));
+            case FILLER -> last(phase).orElseGet(() -> newStep(phase, startMicros, new Timeline()));
+            default -> newStep(phase, startMicros, timeline);
+        };
+        sliced |= phase == Phase.SLICE;
+        step.resume();
+        segments.add(new Segment(inFlight.nextSeq(), step));
+    }
+
+    private Step newStep(Phase phase, long startMicros, Timeline seconds) {
+        Step step = new Step(phase, startMicros, setup, seconds, phase == Phase.MEASURE ? recorder : Recorder.NONE);
+        steps.add(step);
+        return step;
     }
 
     /** Takes the next message; {@code seq} counts from 0 without gaps. */
@@ -130,7 +146,7 @@ public final class Ledger {
 
     /** Takes the producers' own account of the latest step: how long its batches waited in all. */
     public void queued(double millis, long batches) {
-        steps.get(steps.size() - 1).queued(millis, batches);
+        segments.get(segments.size() - 1).step().queued(millis, batches);
     }
 
     public void committed(int partition, long highWatermark, long atMicros) {
@@ -188,7 +204,8 @@ public final class Ledger {
         while (inFlight.size() > 0 && isFinal(inFlight.get(inFlight.oldestSeq()), nowMicros)) {
             accountForOldest();
         }
-        steps.subList(0, Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
+        // A sliced step may go on at any time.
+        steps.subList(0, sliced ? 0 : Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
     }
 
     /**
@@ -201,6 +218,11 @@ public final class Ledger {
         while (inFlight.size() > 0) {
             accountForOldest();
         }
+        closeSteps();
+    }
+
+    /** For when sending has stopped, so that the latest step has had its last message too. */
+    public void closeSteps() {
         steps.forEach(Step::closeIfAccounted);
     }
 
@@ -255,11 +277,11 @@ public final class Ledger {
     }
 
     private Step stepOf(long seq) {
-        int index = steps.size() - 1;
-        while (steps.get(index).firstSeq() > seq) {
+        int index = segments.size() - 1;
+        while (segments.get(index).firstSeq() > seq) {
             index--;
         }
-        return steps.get(index);
+        return segments.get(index).step();
     }
 
     public Setup setup() {
@@ -341,10 +363,12 @@ public final class Ledger {
         return timeline.originMicros();
     }
 
-    /** The time in which the last measured step was sent, and the messages that were read meanwhile. */
+    /** The time in which the last measured step was sent, and the messages that were read meanwhile. Between slices an engine's costs are no message's. */
     public Stretch measuredStretch() {
         return last(Phase.MEASURE)
-                .map(step -> timeline.reads(step.startMicros(), step.endMicros()))
+                .map(step -> sliced
+                        ? new Stretch(step.startMicros(), step.endMicros(), 0)
+                        : timeline.reads(step.startMicros(), step.endMicros()))
                 .orElse(Stretch.NONE);
     }
 

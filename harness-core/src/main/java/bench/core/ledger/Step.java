@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 /** The account of one load. Its figures are complete once {@link #closed}. */
 public final class Step {
     private final Phase phase;
-    private final long firstSeq;
+
     private final long startMicros;
     private final Ledger.Setup setup;
     private final Span headline;
@@ -41,6 +41,9 @@ public final class Step {
     private long lastSentMicros;
     private long lastDueMicros = Life.UNKNOWN;
     private long lastAckMicros;
+    private boolean resumed;
+    private long pauses;
+    private long pausedMicros;
     private long correctionMicros;
     private double queueMillis;
     private long batches;
@@ -57,9 +60,9 @@ public final class Step {
     long outputsWrong;
     long outputsDuplicate;
 
-    Step(Phase phase, long firstSeq, long startMicros, Ledger.Setup setup, Timeline timeline, Recorder recorder) {
+    Step(Phase phase, long startMicros, Ledger.Setup setup, Timeline timeline, Recorder recorder) {
         this.phase = phase;
-        this.firstSeq = firstSeq;
+
         this.startMicros = startMicros;
         this.setup = setup;
         this.headline = setup.headline();
@@ -71,10 +74,19 @@ public final class Step {
         this.readByPartition = new long[setup.partitions()];
     }
 
+    /** The time until its next send does not count toward its rate. */
+    void resume() {
+        resumed = true;
+    }
+
     void countSend(long dueMicros, long sentMicros) {
         if (sent++ == 0) {
             firstSentMicros = sentMicros;
+        } else if (resumed) {
+            pauses++;
+            pausedMicros += sentMicros - lastSentMicros;
         }
+        resumed = false;
         lastSentMicros = sentMicros;
         lastDueMicros = dueMicros;
     }
@@ -103,10 +115,10 @@ public final class Step {
             }
         }
         Life.Field end = headline.endsAtOutput() ? Life.Field.SEEN : READ;
-        if (phase == Phase.MEASURE && life.has(end)) {
+        if (life.has(end)) {
             floors.record(life.partition(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
-            if (life.has(APPEND_MILLIS)) {
-                blockOf(life.seq()).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
+            if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
+                blockOf(accounted - 1).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
             }
         }
     }
@@ -118,8 +130,8 @@ public final class Step {
                 : Optional.empty();
     }
 
-    private LongSummaryStatistics blockOf(long seq) {
-        int index = (int) ((seq - firstSeq) / setup.blockSize());
+    private LongSummaryStatistics blockOf(long place) {
+        int index = (int) (place / setup.blockSize());
         while (blocks.size() <= index) {
             blocks.add(new LongSummaryStatistics());
         }
@@ -132,10 +144,6 @@ public final class Step {
             closed = true;
             spans.closeSecond();
         }
-    }
-
-    long firstSeq() {
-        return firstSeq;
     }
 
     long correctionMicros() {
@@ -166,8 +174,8 @@ public final class Step {
     /** On a schedule, the rate of sends; without one, the rate of acks, since sends only fill a buffer. */
     public double achievedRate() {
         double rate = lastDueMicros != Life.UNKNOWN && sent > 1
-                ? (sent - 1) * 1e6 / Math.max(1, lastSentMicros - firstSentMicros)
-                : acked * 1e6 / Math.max(1, lastAckMicros - firstSentMicros);
+                ? (sent - 1 - pauses) * 1e6 / Math.max(1, lastSentMicros - firstSentMicros - pausedMicros)
+                : (acked - pauses) * 1e6 / Math.max(1, lastAckMicros - firstSentMicros - pausedMicros);
         return Math.round(rate * 10) / 10.0;
     }
 
@@ -177,7 +185,7 @@ public final class Step {
     }
 
     /** A job has kept up if it did so to the end of the headline span, and in every partition. */
-    Measurement.Strain strain() {
+    public Measurement.Strain strain() {
         Optional<Growth> growth = floors.growth().or(this::pileUp);
         return new Measurement.Strain(endMicros() - startMicros, finalLagMicros(), growth, growth.or(floors::creep));
     }

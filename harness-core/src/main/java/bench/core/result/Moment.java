@@ -2,14 +2,19 @@ package bench.core.result;
 
 /** The instants in a message's life. */
 public enum Moment {
-    DUE,
-    SENT,
-    APPEND,
-    COMMIT,
-    ACK,
-    READ,
-    OUTPUT,
-    SEEN,
-    /** An observed job's input reaches bench. */
-    ARRIVAL
+    DUE("when the message was due to be sent"),
+    SENT("the producer's send"),
+    APPEND("the broker's timestamp"),
+    COMMIT("when Kafka made the message readable"),
+    ACK("the producer's ack"),
+    READ("the job's read"),
+    OUTPUT("the broker's timestamp on the output"),
+    SEEN("when a consumer saw the output"),
+    ARRIVAL("when bench saw the input");
+
+    final String words;
+
+    Moment(String words) {
+        this.words = words;
+    }
 }

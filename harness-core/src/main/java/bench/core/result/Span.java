@@ -43,6 +43,10 @@ public enum Span {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    public String meaning() {
+        return "from " + from.words + " to " + to.words;
+    }
+
     public boolean needs(Moment moment) {
         return from == moment || to == moment;
     }

@@ -7,9 +7,15 @@ import java.time.Duration;
  * What to send in one step. It ends at the first of its two limits, or when it is replaced.
  *
  * @param durationMicros wall-clock time from its start
+ * @param startMicros its place in a timetable, or {@link #AT_ONCE}
  */
-public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros) {
+public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros, long startMicros) {
     public static final long UNLIMITED = Long.MAX_VALUE;
+    public static final long AT_ONCE = 0;
+
+    public Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros) {
+        this(phase, rate, arrivals, messages, durationMicros, AT_ONCE);
+    }
 
     /** How a schedule spaces its messages. */
     public enum Arrivals {
@@ -31,6 +37,11 @@ public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, lon
     /** The same arrivals in another phase, for a time. */
     public Load as(Phase other, long micros) {
         return new Load(other, rate, arrivals, UNLIMITED, micros);
+    }
+
+    /** The same arrivals between two times of a timetable. It sends what is due between them, however late. */
+    public Load timed(Phase other, long fromMicros, long toMicros) {
+        return new Load(other, rate, arrivals, UNLIMITED, toMicros - fromMicros, fromMicros);
     }
 
     /** The same arrivals at another rate. Random ones may take longer than planned without anyone being late. */

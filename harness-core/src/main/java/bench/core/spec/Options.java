@@ -87,7 +87,7 @@ public record Options(Map<String, List<String>> values) {
     }
 
     /** Whether this source says something in the key's place. */
-    boolean displaces(String key) {
+    public boolean displaces(String key) {
         return values.containsKey(key)
                 || RIVALS.stream()
                         .anyMatch(rivals ->

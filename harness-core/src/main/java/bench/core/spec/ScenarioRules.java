@@ -18,7 +18,7 @@ public final class ScenarioRules {
     /** Returns the scenario with every effective setting spelt out, or throws {@link UsageError}. */
     public static Scenario resolve(Scenario given) {
         Scenario scenario = switch (given.command()) {
-            case RUN, SWEEP -> latency(given);
+            case RUN, SWEEP, VERSUS -> latency(given);
             case CAPACITY -> latency(CapacitySettings.resolve(given));
             case THROUGHPUT -> load(cluster(ThroughputSettings.resolve(given)));
             case OBSERVE -> ObserveSettings.resolve(given);
@@ -160,7 +160,7 @@ public final class ScenarioRules {
     }
 
     /** Why a latency run of this scenario cannot have a span. */
-    static Optional<String> whyAbsent(Span span, Scenario scenario) {
+    public static Optional<String> whyAbsent(Span span, Scenario scenario) {
         String why = null;
         if (span.needs(Moment.ARRIVAL)) {
             why = "only observe has arrival";

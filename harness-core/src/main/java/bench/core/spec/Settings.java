@@ -20,7 +20,7 @@ public final class Settings {
     public static final Setting<String> WORKLOAD = new Setting<>(
             "workload",
             "KIND",
-            Types.oneOf(Workload.CHOICES.stream().map(Workload::word).toArray(String[]::new)),
+            Types.oneOf(Workload.choices().stream().map(Workload::word).toArray(String[]::new)),
             "read",
             "read, or pipeline: also write each person's age to a second topic.");
     public static final Setting<String> DELIVERY = new Setting<>(
@@ -187,6 +187,12 @@ public final class Settings {
             Types.durations("0s", "24h"),
             "60s",
             "How long a slow engine may go on reading after the last send.");
+    public static final Setting<String> KEEP_AWAKE = new Setting<>(
+            "keep-awake",
+            "WHEN",
+            Types.oneOf("on", "off", "auto"),
+            "auto",
+            "on, off or auto: whether idle cores spin, so that a thread never waits for a halted one. auto is on for a local run in a Linux virtual machine with no CPU quota.");
     public static final Setting<List<String>> EXPECT = new Setting<>(
             "expect",
             "OBJECTIVE",
@@ -201,7 +207,8 @@ public final class Settings {
     public static final Setting<Boolean> RAW = toggle("raw", "Also save every measured message as CSV.");
     public static final Setting<Boolean> JFR =
             toggle("jfr", "Also save a flight recording of the engine over the measurement.");
-    public static final Setting<Boolean> VERBOSE = toggle("verbose", "Fuller logs, and stack traces.");
+    public static final Setting<Boolean> VERBOSE =
+            toggle("verbose", "Show every span, and keep fuller logs and stack traces.");
 
     /** No option: carries a sweep's point, as {@code key=value}, to the fork's result. */
     public static final Setting<List<String>> POINT = new Setting<>("point", "", Types.TEXTS, null, "");
@@ -234,7 +241,7 @@ public final class Settings {
 
     static final List<Setting<?>> PROCESSES =
             List.of(ENGINE_DIR, ENGINE_JAVA_HOME, ENGINE_JVM_ARG, START_TIMEOUT, STALL_TIMEOUT);
-    static final List<Setting<?>> OUTPUT = List.of(JUNIT, STRICT, OUT, VERBOSE);
+    static final List<Setting<?>> OUTPUT = List.of(KEEP_AWAKE, JUNIT, STRICT, OUT, VERBOSE);
 
     /** The settings of {@code bench run}, in the order of its help. */
     public static final List<Setting<?>> RUN = Stream.of(

@@ -9,6 +9,8 @@ public enum Subcommand {
     THROUGHPUT,
     CAPACITY,
     OBSERVE,
+    /** Makes each of its arms a scenario of run. */
+    VERSUS,
     /** Takes the settings of run and of throughput, and gives each point to one of them. */
     SWEEP;
 
@@ -23,6 +25,7 @@ public enum Subcommand {
             case THROUGHPUT -> ThroughputSettings.ALL;
             case CAPACITY -> CapacitySettings.ALL;
             case OBSERVE -> ObserveSettings.ALL;
+            case VERSUS -> VersusSettings.ALL;
             case SWEEP -> Options.ALL;
         };
     }

@@ -94,6 +94,11 @@ final class Types {
             new BigDecimal(matching("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "be a number above 0, such as 0.208")
                     .parse(flag, texts));
 
+    static final Setting.Type<Double> PERCENT = (flag, texts) ->
+            Double.valueOf(matching("(?=.*[1-9])\\d{1,2}(\\.\\d{1,3})? ?%", "be above 0% and under 100%, such as 2%")
+                    .parse(flag, texts)
+                    .replace("%", ""));
+
     private Types() {}
 
     static Setting.Type<String> matching(String pattern, String limit) {

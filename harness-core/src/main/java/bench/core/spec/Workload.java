@@ -10,10 +10,14 @@ import java.util.Optional;
 /** A job's inputs, what its outputs must say, and the span that stands for it. */
 public interface Workload {
     /** The values of {@code --workload}; the first is the default. */
-    List<Workload> CHOICES = List.of(new Read(), new Pipeline());
+    static List<Workload> choices() {
+        return List.of(new Read(), new Pipeline());
+    }
 
     static Optional<Workload> named(String name) {
-        return CHOICES.stream().filter(workload -> workload.word().equals(name)).findFirst();
+        return choices().stream()
+                .filter(workload -> workload.word().equals(name))
+                .findFirst();
     }
 
     /** What an engine is told to do. */

@@ -1,5 +1,6 @@
 package bench.core.stats;
 
+import bench.core.spec.Settings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +26,8 @@ final class Baselines {
                 .map(Group::name)
                 .collect(Collectors.toSet());
         for (Group group : firstSide) {
-            firstSideByScenario.putIfAbsent(List.of(group.name(), group.settings()), group);
-            firstSideByScenario.put(List.of(group.name(), group.settings(), group.point()), group);
+            firstSideByScenario.putIfAbsent(List.of(group.name(), counterpart(group)), group);
+            firstSideByScenario.put(List.of(group.name(), counterpart(group), group.point()), group);
         }
     }
 
@@ -42,7 +43,14 @@ final class Baselines {
         return namesakes.size() == 1
                 ? Optional.of(namesakes.get(0))
                 : Optional.ofNullable(firstSideByScenario.getOrDefault(
-                        List.of(group.name(), group.settings(), group.point()),
-                        firstSideByScenario.get(List.of(group.name(), group.settings()))));
+                        List.of(group.name(), counterpart(group), group.point()),
+                        firstSideByScenario.get(List.of(group.name(), counterpart(group)))));
+    }
+
+    /** A baseline from another machine, or an older release, may differ in whether the cores were kept awake. */
+    private static Map<String, String> counterpart(Group group) {
+        Map<String, String> settings = new HashMap<>(group.settings());
+        settings.remove(Settings.KEEP_AWAKE.jsonField());
+        return settings;
     }
 }

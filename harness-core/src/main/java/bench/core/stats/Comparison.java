@@ -3,10 +3,12 @@ package bench.core.stats;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
-import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.result.VersusResult;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param blindSpot what a span that was not asked for leaves out; empty if nothing
  * @param metrics what was tested
  * @param differences for each setting, version or piece of hardware that differs: the groups by its value
+ * @param versus the paired verdict on these very forks, unless another question was asked of them
  * @param forksNeeded on each side, for any test of this table to be able to show a difference
  */
 public record Comparison(
@@ -33,6 +36,7 @@ public record Comparison(
         Map<String, Map<String, List<String>>> differences,
         List<SavedFork> leftOut,
         List<String> notes,
+        @Nullable VersusResult versus,
         int forksNeeded,
         int sides) {
 
@@ -74,36 +78,20 @@ public record Comparison(
         List<SavedFork> forks =
                 groups.stream().flatMap(group -> group.forks().stream()).toList();
         List<String> notes = new ArrayList<>(inputs.notes());
-        String span = SpanChoice.of(forks, wantedSpan);
-        List<Statistic> metrics = chooseMetrics(forks, span, wantedMetrics);
-        String blindSpot = span == null || wantedSpan != null ? "" : SpanChoice.blindSpot(forks, span);
+        VersusResult versus = wantedSpan == null && wantedMetrics.isEmpty()
+                ? inputs.versusOf(forks).orElse(null)
+                : null;
+        String span = SpanChoice.of(forks, versus == null ? wantedSpan : versus.span());
+        List<Statistic> metrics = chooseMetrics(forks, span, versus == null ? wantedMetrics : versus.statistics());
+        String blindSpot =
+                span == null || wantedSpan != null || versus != null ? "" : SpanChoice.blindSpot(forks, span);
         if (!blindSpot.isEmpty()) {
             notes.add(blindSpot + ".");
         }
-        forks.stream()
-                .flatMap(fork ->
-                        Stream.ofNullable(span == null ? null : fork.spans().get(span)))
-                .map(Figures::caveat)
-                .filter(caveat -> !caveat.isEmpty())
-                .distinct()
-                .forEach(notes::add);
-        groups.stream()
-                .filter(group -> !group.verdictOn(span, metrics).equals(group.verdict()))
-                .forEach(group -> notes.add("The forks of " + group.label()
-                        + " have enough samples for what is tested, but not for p99.9."));
-        if (span != null && Span.named(span).map(Span::wholeMillis).orElse(false)) {
-            notes.add(span
-                    + " is in whole milliseconds: its mean is right, but its percentiles are coarse below a few ms.");
-        }
-        groups.stream()
-                .filter(Group::mixesEnvironments)
-                .forEach(group -> notes.add(
-                        "The forks of " + group.label() + " differ among themselves in versions or hardware."));
-
-        groups.forEach(group -> group.middleCapacity()
-                .ifPresent(
-                        result -> notes.add(group.label() + (group.forks().size() > 1 ? ", in its middle fork: " : ": ")
-                                + result.capacity().describe() + ".")));
+        notes.addAll(Caveats.of(groups, span, metrics));
+        inputs.paired().stream()
+                .filter(other -> !other.equals(versus))
+                .forEach(other -> notes.add("A versus among these says: " + other.conclusion()));
         Baselines baselines = new Baselines(groups, inputs.sides().size());
         List<Row> rows = groups.stream()
                 .map(group -> new Row(
@@ -118,7 +106,7 @@ public record Comparison(
         int tests = test(rows.stream().filter(row -> row.baseline() != null).toList(), span, metrics);
         List<SavedFork> leftOut = inputs.sides().stream()
                 .flatMap(side -> side.forks().stream())
-                .filter(SavedFork::invalid)
+                .filter(fork -> !fork.usable())
                 .toList();
         return new Comparison(
                 span,
@@ -128,6 +116,7 @@ public record Comparison(
                 Differences.among(groups),
                 leftOut,
                 notes,
+                versus,
                 RankTest.forksNeeded(Math.max(1, tests)),
                 inputs.sides().size());
     }
@@ -185,6 +174,78 @@ public record Comparison(
                                         ? row.answersFewer()
                                         : row.baseline().label().equals(group.label())
                                                 && group.answersFewerThan(row.group())));
+    }
+
+    /**
+     * The groups that have a place, by the first metric. A cut needs a difference in every pair across it, so one
+     * correction for each possible cut holds false ones to 5%.
+     */
+    public List<List<Row>> tiers() {
+        if (versus != null) {
+            return versus.tiers().stream()
+                    .map(tier -> tier.stream()
+                            .flatMap(arm -> rows.stream()
+                                    .filter(row -> armOf(row)
+                                            .filter(own -> own.name().equals(arm))
+                                            .isPresent()))
+                            .toList())
+                    .toList();
+        }
+        Statistic metric = metrics.get(0);
+        List<Row> ordered = rows.stream()
+                .filter(row -> ranks(row.group()))
+                .sorted(Comparator.comparingDouble(row -> metric == Statistic.RATE ? -median(row) : median(row)))
+                .toList();
+        return Tiers.of(ordered, (better, worse) -> {
+            double[] one = better.group().values(span, metric);
+            double[] other = worse.group().values(span, metric);
+            return RankTest.canTell(one.length, other.length, ordered.size() - 1)
+                    && RankTest.pValue(one, other) * (ordered.size() - 1) <= RankTest.ALPHA;
+        });
+    }
+
+    /** The arm of the versus whose forks these are. */
+    public Optional<VersusResult.Arm> armOf(Row row) {
+        return Stream.ofNullable(versus)
+                .flatMap(paired -> paired.arms().stream())
+                .filter(arm -> arm.results().contains(row.group().forks().get(0).id()))
+                .findFirst();
+    }
+
+    /** Of the first metric, over the group's forks. */
+    public double median(Row row) {
+        return requireNonNull(row.medians().get(metrics.get(0))).median();
+    }
+
+    /** Each group that was tested over its baseline. Where the forks can tell, with the Hodges-Lehmann interval. */
+    public List<VersusResult.Ratio> ratios() {
+        if (versus != null) {
+            return versus.ratios();
+        }
+        int tests = rows.stream().mapToInt(row -> row.changes().size()).sum();
+        List<VersusResult.Ratio> ratios = new ArrayList<>();
+        rows.stream()
+                .filter(Row::ranked)
+                .forEach(row -> row.changes().forEach((metric, change) -> {
+                    Group baseline = requireNonNull(row.baseline());
+                    double[] after = row.group().values(span, metric);
+                    double[] all = Arrays.stream(baseline.values(span, metric))
+                            .flatMap(before -> Arrays.stream(after).map(value -> value / before))
+                            .sorted()
+                            .toArray();
+                    int outside = RankTest.pairsOutside(after.length, all.length / after.length, tests);
+                    boolean bounded = change.outcome() != Outcome.TOO_FEW_FORKS;
+                    if (all[0] > 0 && Double.isFinite(all[all.length - 1])) {
+                        ratios.add(new VersusResult.Ratio(
+                                row.group().label(),
+                                baseline.label(),
+                                metric.label(),
+                                1 + change.relative(),
+                                bounded ? all[outside] : null,
+                                bounded ? all[all.length - 1 - outside] : null));
+                    }
+                }));
+        return ratios;
     }
 
     /** The verdict on the figures that were tested. */

@@ -102,7 +102,7 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
         return new Ruling(regressions, List.copyOf(doubts));
     }
 
-    private static boolean lostMessages(Verdict verdict) {
+    public static boolean lostMessages(Verdict verdict) {
         return Stream.of(Finding.Kind.MISSING, Finding.Kind.WRONG_OUTPUT, Finding.Kind.NO_MATCHES)
                 .anyMatch(verdict::has);
     }

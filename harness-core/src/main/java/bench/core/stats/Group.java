@@ -60,7 +60,7 @@ public record Group(String label, int side, String name, Map<String, String> set
 
     /** What makes two forks repeats of each other, with properties spread out and ports left off. */
     static Map<String, String> settingsOf(SavedFork fork) {
-        Map<String, String> settings = settingsOf(fork.scenario());
+        Map<String, String> settings = fork.verdict() == null ? flatten(fork.scenario()) : settingsOf(fork.scenario());
         if (fork.kind().equals(Result.CAPACITY)) {
             settings.put(
                     Settings.EXPECT.jsonField(), String.valueOf(fork.scenario().get(Settings.EXPECT.jsonField())));
@@ -75,6 +75,8 @@ public record Group(String label, int side, String name, Map<String, String> set
 
     private static Map<String, String> settingsOf(Map<String, Object> scenario) {
         Map<String, String> settings = flatten(scenario);
+        // Results from before there was a choice.
+        settings.putIfAbsent(Settings.KEEP_AWAKE.jsonField(), "off");
         settings.keySet()
                 .removeIf(key ->
                         INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));

@@ -22,7 +22,7 @@ final class Grouping {
         List<Group> groups = new ArrayList<>();
         for (int side = 0; side < sides.size(); side++) {
             Map<Key, List<SavedFork>> byKey = sides.get(side).forks().stream()
-                    .filter(fork -> !fork.invalid())
+                    .filter(SavedFork::usable)
                     .collect(Collectors.groupingBy(
                             fork -> new Key(fork.name(), fork.point(), Group.settingsOf(fork)),
                             LinkedHashMap::new,

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.numbers.combinatorics.BinomialCoefficientDouble;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.inference.MannWhitneyUTest;
 import org.apache.commons.statistics.inference.PValueMethod;
 import org.apache.commons.statistics.ranking.NaturalRanking;
@@ -63,6 +64,13 @@ public final class RankTest {
     public static boolean canTell(int forksA, int forksB, int tests) {
         double smallestP = 2 / BinomialCoefficientDouble.value(forksA + forksB, forksA);
         return Math.min(forksA, forksB) > 1 && smallestP * tests <= ALPHA;
+    }
+
+    /** How many of the pairs between two sides lie beyond each end of the interval, by the normal approximation, rounded to be safe. */
+    static int pairsOutside(int forksA, int forksB, int tests) {
+        double pairs = (double) forksA * forksB;
+        double z = NormalDistribution.of(0, 1).inverseSurvivalProbability(ALPHA / 2 / tests);
+        return (int) Math.max(0, pairs / 2 - z * Math.sqrt(pairs * (forksA + forksB + 1) / 12) - 0.5);
     }
 
     /** On each side. */

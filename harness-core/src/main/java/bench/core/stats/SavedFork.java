@@ -123,6 +123,11 @@ public record SavedFork(
         return verdict != null && verdict.invalid();
     }
 
+    /** Whether it has figures to compare. An arm of a versus that could not keep up was given no turn. */
+    public boolean usable() {
+        return !invalid() && !(kind.equals(Result.LATENCY) && spans.isEmpty());
+    }
+
     public Optional<Double> value(@Nullable String span, Statistic statistic) {
         return statistic == Statistic.RATE
                 ? Optional.ofNullable(rate)

@@ -105,7 +105,7 @@ public record Settling(State state, String reason) {
     }
 
     /** Names the JVM whose JIT worked most, if that was over the limit. */
-    static Optional<String> compilation(Map<String, Double> shares, double limit) {
+    public static Optional<String> compilation(Map<String, Double> shares, double limit) {
         return shares.entrySet().stream()
                 .filter(jvm -> jvm.getValue() > limit)
                 .max(Map.Entry.comparingByValue())

@@ -322,4 +322,21 @@ class LedgerTest {
         assertThat(Block.total(step.blocks()).orElseThrow().average())
                 .isCloseTo(step.spans().get("append-read").mean(), within(1e-6));
     }
+
+    @Test
+    void slicesMakeOneMeasurementWithoutTheirFillersOrTheirPauses() {
+        Script script = new Script(2, true, Recorder.NONE);
+        for (long at = 0; at < 3_000_000; at += 300_000) {
+            script.begin(Phase.FILLER, at)
+                    .steady(at, 10, i -> 9150)
+                    .begin(Phase.SLICE, at + 20_000)
+                    .steady(at + 20_000, 50, i -> 650)
+                    .begin(Phase.FILLER, at + 80_000)
+                    .steady(at + 80_000, 10, i -> 9150);
+        }
+        Step step = script.finish();
+        assertThat(step.counts()).extracting("sent", "read", "missing").containsExactly(500L, 500L, 0L);
+        assertThat(step.spans().get("commit-read")).extracting("count", "max").containsExactly(500L, 0.5);
+        assertThat(step.achievedRate()).isEqualTo(999.0);
+    }
 }

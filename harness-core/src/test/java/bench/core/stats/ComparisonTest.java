@@ -148,4 +148,32 @@ class ComparisonTest {
         assertThatThrownBy(() -> compare(forks("a", 1, 1), List.of(measured(false, 5, 400))))
                 .hasMessageContaining("no span in common");
     }
+
+    @Test
+    void conclusionClaimsOnlyWhatWasShown() {
+        assertThat(Conclusion.of(compare(forks("a", 6, 1), forks("b", 6, 166))))
+                .isEqualTo("At commit-read p99, b is 166 times slower than a.");
+        assertThat(Conclusion.of(compare(forks("a", 6, 1), forks("b", 6, 1))))
+                .isEqualTo("At commit-read p99, no difference is shown between b and a.");
+        assertThat(Conclusion.of(compare(forks("a", 1, 1), forks("b", 1, 166))))
+                .contains("but it takes 4 forks on each side");
+        assertThat(Conclusion.of(compare(forks("a", 6, 1), forks("b", 6, 0.1, Finding.Kind.SATURATED.saying("")))))
+                .contains("b could not keep up")
+                .doesNotContain("faster");
+        assertThat(Conclusion.of(compare(both(forks("a", 6, 1), forks("b", 6, 1)), forks("c", 6, 3))))
+                .isEqualTo(
+                        "At commit-read p99, a and b are the fastest, with no difference shown between them; c is 3.0 times slower than a.");
+    }
+
+    @Test
+    void resultThatDoesNotSayWhetherItsCoresWereAwakeCountsAsOff() {
+        List<SavedFork> older = List.of(fork("a", Map.of(), 1, 1));
+        assertThat(compare(older, List.of(fork("a", Map.of("keepAwake", "off"), 1, 1)))
+                        .differences())
+                .isEmpty();
+        assertThat(compare(older, List.of(fork("a", Map.of("keepAwake", "on"), 1, 1)))
+                        .differences()
+                        .get("keepAwake"))
+                .containsOnlyKeys("off", "on");
+    }
 }

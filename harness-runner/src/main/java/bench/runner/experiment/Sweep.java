@@ -62,7 +62,7 @@ public final class Sweep implements Study.Overseer {
         supervisor
                 .progress()
                 .note("Run " + (index + 1) + " of " + runs + ", " + Estimate.words(secondsLeft) + " left: "
-                        + (plan.engine().name() + " " + plan.point().label()).strip());
+                        + plan.label());
         return true;
     }
 

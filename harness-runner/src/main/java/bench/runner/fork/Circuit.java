@@ -6,6 +6,7 @@ import bench.api.internal.Payloads;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Measurement;
+import bench.core.result.Cores;
 import bench.core.result.Finding;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.Durations;
@@ -63,7 +64,7 @@ final class Circuit {
         Supplier<String> disk = ownBroker
                 ? Disk.guard(scenario, plan.messageBytes(), () -> book.sends() - book.answeredSends())
                 : () -> "";
-        stage.cluster.watchCommits(topic, book::committed);
+        stage.onClose(stage.cluster.watchCommits(topic, book::committed));
         stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::readOffset));
 
         Map<String, String> job = new HashMap<>(Map.of(ChildJob.RUN, topics.run(), ChildJob.TOPIC, topic.name()));
@@ -80,7 +81,7 @@ final class Circuit {
         stage.onClose(sender::close);
         traffic = new Traffic(
                 stage.supervisor,
-                stage.files.framework() + "-" + stage.files.fork(),
+                stage.title(),
                 book,
                 sender,
                 new Watchdog(
@@ -132,9 +133,10 @@ final class Circuit {
     void measure(String description, Duration leadIn, Load load) {
         traffic.begin(description, leadIn, load);
         stage.vitals.start();
+        Supplier<Cores> cores = stage.spinners.watchCores();
         background.ifPresent(BackgroundTopic::start);
         traffic.awaitEnd(load);
-        stage.vitals.stop();
+        stage.vitals.stop(cores.get());
         background.ifPresent(BackgroundTopic::stop);
         traffic.coolDown();
     }

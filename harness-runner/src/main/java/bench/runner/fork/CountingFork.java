@@ -7,6 +7,7 @@ import bench.core.Text;
 import bench.core.ledger.ProgressCurve;
 import bench.core.ledger.Stretch;
 import bench.core.ledger.Tally;
+import bench.core.result.Cores;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
 import bench.core.spec.Settings;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One engine in a fresh JVM that drains a preloaded topic, or fills a new one. It is timed from inside. */
@@ -100,8 +102,9 @@ public final class CountingFork extends Stage {
         };
         supervisor.until(() -> done.getAsBoolean() || curve.measured().messages() > 0);
         vitals.start();
+        Supplier<Cores> cores = spinners.watchCores();
         supervisor.until(done);
-        vitals.stop();
+        vitals.stop(cores.get());
         vitals.awaitReports(supervisor);
     }
 

@@ -1,5 +1,7 @@
 package bench.runner.fork;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.api.internal.EngineMain;
 import bench.core.ledger.Measurement;
 import bench.core.result.Finding;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine in a fresh JVM, on fresh topics: apply a load, and get a measurement. They start with the first load. */
 public final class Fork extends Stage {
-    private final Plan plan;
+    final Plan plan;
     private @Nullable Circuit circuit;
 
     Fork(Site site, Plan plan) {
@@ -33,7 +35,7 @@ public final class Fork extends Stage {
             settling.set(new WarmUp(supervisor, circuit().traffic, vitals::compileShares, scenario, plan.messageBytes())
                     .run(load));
         });
-        return settling.get();
+        return requireNonNull(settling.get());
     }
 
     public Measurement run(Load load) {
@@ -63,7 +65,7 @@ public final class Fork extends Stage {
         return measurement(load);
     }
 
-    private Circuit circuit() {
+    Circuit circuit() {
         if (circuit == null) {
             circuit = new Circuit(this, plan);
             circuit.awaitMarkers();
@@ -84,7 +86,7 @@ public final class Fork extends Stage {
         }
     }
 
-    private Measurement measurement(Load load) {
+    Measurement measurement(Load load) {
         return circuit == null
                 ? Measurement.none(new Measurement.Conditions(load.rate(), "", null, failure), 0, List.of())
                 : circuit.account(load.rate());

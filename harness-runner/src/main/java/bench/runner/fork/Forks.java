@@ -10,6 +10,7 @@ import bench.runner.kafka.Cluster;
 import bench.runner.kafka.ClusterView;
 import bench.runner.kafka.Clusters;
 import bench.runner.process.Nodes;
+import bench.runner.process.Spinners;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Forks implements AutoCloseable {
     private final ResultFolder folder;
     private final Nodes nodes;
     private final Clusters clusters;
+    private final Spinners spinners = new Spinners();
     private @Nullable PreloadedTopic preloaded;
     private List<?> preloadKey = List.of();
 
@@ -39,6 +41,7 @@ public final class Forks implements AutoCloseable {
         if (!clusters.serves(scenario)) {
             dropPreload();
         }
+        clusters.keepFor(List.of(scenario));
         return clusters.of(scenario);
     }
 
@@ -60,7 +63,25 @@ public final class Forks implements AutoCloseable {
 
     public Fork open(Plan plan) {
         dropPreload();
-        return new Fork(site(plan.scenario(), plan.engine().name()), plan);
+        return new Fork(
+                site(cluster(plan.scenario()), plan.scenario(), plan.engine().name()), plan);
+    }
+
+    /** A fork of each plan, side by side. Brokers that differ between them start afresh, since their JVMs have their luck too. */
+    public Round openRound(List<Plan> plans) {
+        List<Scenario> scenarios = plans.stream().map(Plan::scenario).toList();
+        clusters.keepFor(scenarios.stream().map(Clusters::key).distinct().count() == 1 ? scenarios : List.of());
+        scenarios.forEach(clusters::of);
+        return new Round(
+                supervisor,
+                plans.stream()
+                        .map(plan -> new Fork(
+                                site(
+                                        clusters.of(plan.scenario()),
+                                        plan.scenario(),
+                                        plan.engine().name()),
+                                plan))
+                        .toList());
     }
 
     public CountingFork openCounting(Plan plan) {
@@ -72,19 +93,21 @@ public final class Forks implements AutoCloseable {
             preloaded = key.isEmpty() ? null : PreloadedTopic.fill(supervisor, cluster, plan);
             preloadKey = key;
         }
-        return new CountingFork(site(plan.scenario(), plan.engine().name()), plan, preloaded);
+        return new CountingFork(site(cluster, plan.scenario(), plan.engine().name()), plan, preloaded);
     }
 
     public Observer observe(Scenario scenario) {
-        return new Observer(site(scenario, scenario.get(ObserveSettings.NAME)), scenario);
+        return new Observer(site(cluster(scenario), scenario, scenario.get(ObserveSettings.NAME)), scenario);
     }
 
-    private Stage.Site site(Scenario scenario, String name) {
+    private Stage.Site site(Cluster cluster, Scenario scenario, String name) {
+        spinners.follow(scenario);
         return new Stage.Site(
                 supervisor,
                 nodes,
                 secrets,
-                cluster(scenario),
+                spinners,
+                cluster,
                 folder.below(scenario.point().folder()).newFork(name, scenario.get(Settings.RAW)));
     }
 
@@ -98,7 +121,8 @@ public final class Forks implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (nodes;
+        try (spinners;
+                nodes;
                 clusters) {
             dropPreload();
         }

@@ -19,8 +19,8 @@ import bench.runner.engine.PropertyChecks;
 import bench.runner.kafka.ClusterView;
 import bench.runner.kafka.Contact;
 import bench.runner.kafka.TopicTap;
-import bench.runner.process.Machine;
 import bench.runner.process.Progress;
+import bench.runner.process.Spinners;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class Observer extends Stage {
 
     /** Returns the scenario with its defaults, or throws {@link UsageError}. */
     public static Scenario check(Scenario given) {
-        Scenario scenario = ScenarioRules.resolve(given);
+        Scenario scenario = Spinners.resolve(ScenarioRules.resolve(given));
         var unused = new Sightings(scenario);
         PropertyChecks.checkObserver(scenario);
         return scenario;
@@ -86,7 +86,7 @@ public final class Observer extends Stage {
                 files);
         Matchmaker matchmaker = new Matchmaker(observation, scenario.get(ObserveSettings.MATCH_TIMEOUT), startMicros);
         StatusLine status = new StatusLine(supervisor);
-        Supplier<Cores> coresWatch = Machine.watchCores();
+        Supplier<Cores> coresWatch = spinners.watchCores();
         attempt(() -> supervisor.until(() -> {
             long heardUntil = sightings.feed(matchmaker, plannedEnd);
             if (matchmaker.held() > MAX_HELD) {

@@ -20,6 +20,7 @@ import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Jvm;
+import bench.runner.process.Spinners;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -37,12 +38,12 @@ public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, L
     /** One for each framework. Takes the reader of payload files, so that many scenarios can share one. */
     public static List<Plan> of(Scenario given, Function<Path, List<byte[]>> payloadFiles) {
         // An existing topic's partitions are not known yet, so any parallelism passes for now.
-        Scenario scenario = ScenarioRules.resolve(
+        Scenario scenario = Spinners.resolve(ScenarioRules.resolve(
                 given.has(ClusterSettings.TOPIC)
                         ? given.withDefault(
                                 Settings.PARTITIONS,
                                 given.find(Settings.PARALLELISM).orElse(1))
-                        : given);
+                        : given));
         List<EngineDescriptor> engines =
                 EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
         Jvm.check(scenario, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG);
@@ -90,6 +91,11 @@ public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, L
 
     public Point point() {
         return scenario.point();
+    }
+
+    /** Such as {@code flink partitions=6}. */
+    public String label() {
+        return (engine.name() + " " + point().label()).strip();
     }
 
     public int forks() {

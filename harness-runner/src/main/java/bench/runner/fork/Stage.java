@@ -19,6 +19,7 @@ import bench.runner.process.Machine;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
 import bench.runner.process.RunFailure;
+import bench.runner.process.Spinners;
 import bench.runner.process.Supervisor;
 import bench.runner.process.VitalsWatch;
 import java.time.Instant;
@@ -35,9 +36,11 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Stage implements AutoCloseable {
     /** What a fork is given to work with. */
-    record Site(Supervisor supervisor, Nodes nodes, Secrets secrets, Cluster cluster, ForkFiles files) {}
+    record Site(
+            Supervisor supervisor, Nodes nodes, Secrets secrets, Spinners spinners, Cluster cluster, ForkFiles files) {}
 
     final Supervisor supervisor;
+    final Spinners spinners;
     final Cluster cluster;
     final ForkFiles files;
     final VitalsWatch vitals = new VitalsWatch();
@@ -56,6 +59,7 @@ public abstract class Stage implements AutoCloseable {
         this.supervisor = site.supervisor();
         this.nodes = site.nodes();
         this.secrets = site.secrets();
+        this.spinners = site.spinners();
         this.cluster = site.cluster();
         this.files = site.files();
         this.scenario = scenario;
@@ -86,12 +90,21 @@ public abstract class Stage implements AutoCloseable {
                 work.run();
             }
         } catch (RunFailure e) {
-            failure = new Finding(e.finding().code(), secrets.hide(e.finding().message()));
+            fail(e);
         }
     }
 
+    void fail(RunFailure cause) {
+        failure =
+                new Finding(cause.finding().code(), secrets.hide(cause.finding().message()));
+    }
+
     void enter(String phase) {
-        supervisor.enter(files.framework() + "-" + files.fork(), phase);
+        supervisor.enter(title(), phase);
+    }
+
+    String title() {
+        return (scenario.point().label() + " " + files.framework() + "-" + files.fork()).strip();
     }
 
     void onClose(Runnable closer) {

@@ -9,6 +9,7 @@ import bench.producers.Source;
 import bench.runner.process.Progress;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
@@ -66,6 +67,11 @@ final class Traffic {
                                 .orElse(null)));
     }
 
+    /** Shows no figures until the next phase. */
+    void hush() {
+        showStatus = () -> {};
+    }
+
     /** Returns when the lead-in is over. */
     void begin(String description, Duration leadIn, Load load) {
         measured = next(Phase.MEASURE);
@@ -96,6 +102,23 @@ final class Traffic {
     private Supplier<Optional<Step>> next(Phase phase) {
         Step before = ledger.last(phase).orElse(null);
         return () -> ledger.last(phase).filter(step -> !step.equals(before));
+    }
+
+    /** Hands over a timetable of slices, which the source keeps by itself. */
+    void follow(List<Load> slices) {
+        cutShort = "";
+        draining = false;
+        drained = false;
+        source.apply(slices.toArray(Load[]::new));
+    }
+
+    /** Whether the timetable has been sent, or has been given up for want of room. */
+    boolean followed() {
+        if (piledUp() && !source.finished() && cutShort.isEmpty()) {
+            cutShort = noRoom();
+            source.apply();
+        }
+        return source.finished();
     }
 
     /** Returns when the load has been sent, or there is no room for more of it. */

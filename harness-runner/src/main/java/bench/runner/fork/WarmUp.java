@@ -1,5 +1,8 @@
 package bench.runner.fork;
 
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
 import bench.core.ledger.Step;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
@@ -81,7 +84,7 @@ final class WarmUp {
      * heat the wrong paths. So a heavy load waits until the compilers are past their rush. Returns the time taken.
      */
     private Duration startLightly(Duration limit) {
-        long light = Math.max(1, Math.min(LIGHT_PER_SECOND, LIGHT_BYTES_PER_SECOND / messageBytes));
+        long light = lightRate(messageBytes);
         if ((rate.scheduled() && rate.perSecond() <= light)
                 || !scenario.get(Settings.PROCESSING_TIME).isZero()) {
             return Duration.ZERO;
@@ -92,6 +95,10 @@ final class WarmUp {
                 () -> elapsed.seconds() > Settling.SHORT_WINDOW
                         && Collections.max(compileShares(Settling.SHORT_WINDOW).values()) < Settling.RUSH_SHARE);
         return Duration.ofMillis(Math.round(elapsed.seconds() * 1000));
+    }
+
+    static long lightRate(int messageBytes) {
+        return Math.max(1, Math.min(LIGHT_PER_SECOND, LIGHT_BYTES_PER_SECOND / messageBytes));
     }
 
     private Map<String, Double> compileShares(int seconds) {
@@ -111,6 +118,9 @@ final class WarmUp {
                 settling.then(new Settling.Signs(step.get().closedSeconds(), backlogs, perSecond, this::compileShares));
         // Standard error is the coordinator's log, where a long warm-up can be explained afterwards.
         System.err.println(traffic.name + " warm-up second " + backlogs.size() + ": " + settling.state() + " "
-                + settling.reason());
+                + settling.reason()
+                + compileShares(1).entrySet().stream()
+                        .map(jvm -> Text.format("%s %.0f%%", jvm.getKey(), jvm.getValue() * 100))
+                        .collect(joining(", ", " (JIT: ", ")")));
     }
 }

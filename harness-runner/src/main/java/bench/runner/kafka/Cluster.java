@@ -22,8 +22,10 @@ public interface Cluster extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Reports this topic's commits from now on, in place of the last topic's. */
-    default void watchCommits(Topics.Topic topic, CommitListener listener) {}
+    /** Reports this topic's commits from now on, until what it returns is run. */
+    default Runnable watchCommits(Topics.Topic topic, CommitListener listener) {
+        return () -> {};
+    }
 
     /** Whether another fork can use it. */
     default boolean healthy() {

@@ -9,9 +9,11 @@ import bench.core.spec.Settings;
 import bench.runner.process.Nodes;
 import bench.runner.process.Supervisor;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Starts the cluster that a scenario asks for, and keeps it up while it is healthy and the next scenario can use it. */
 public final class Clusters implements AutoCloseable {
@@ -19,8 +21,7 @@ public final class Clusters implements AutoCloseable {
     private final Nodes nodes;
     private final Secrets secrets;
     private final ResultFolder logs;
-    private @Nullable Cluster cluster;
-    private List<?> key = List.of();
+    private final Map<List<?>, Cluster> running = new HashMap<>();
 
     public Clusters(Supervisor supervisor, Nodes nodes, Secrets secrets, ResultFolder logs) {
         this.supervisor = supervisor;
@@ -39,22 +40,29 @@ public final class Clusters implements AutoCloseable {
                 .toList();
     }
 
-    /** Whether {@link #of} would give the cluster that is up. */
+    /** Whether the scenario's cluster is up and healthy. */
     public boolean serves(Scenario scenario) {
-        return cluster != null && cluster.healthy() && key.equals(key(scenario));
+        return Optional.ofNullable(running.get(key(scenario)))
+                .filter(Cluster::healthy)
+                .isPresent();
+    }
+
+    /** Stops the clusters that are of no use to any of these. */
+    public void keepFor(List<Scenario> scenarios) {
+        List<?> wanted =
+                scenarios.stream().filter(this::serves).map(Clusters::key).toList();
+        List.copyOf(running.keySet()).stream()
+                .filter(key -> !wanted.contains(key))
+                .map(running::remove)
+                .forEach(Cluster::close);
     }
 
     public Cluster of(Scenario scenario) {
-        if (cluster == null || !serves(scenario)) {
-            close();
-            CommandConfig.loadPlugins(scenario);
-            cluster = start(scenario);
-            key = key(scenario);
-        }
-        return cluster;
+        return running.computeIfAbsent(key(scenario), key -> start(scenario));
     }
 
     private Cluster start(Scenario scenario) {
+        CommandConfig.loadPlugins(scenario);
         if (scenario.has(Settings.BOOTSTRAP_SERVER)) {
             supervisor.enter("kafka", "connecting");
             return UsersCluster.connect(scenario, supervisor);
@@ -70,9 +78,6 @@ public final class Clusters implements AutoCloseable {
 
     @Override
     public void close() {
-        if (cluster != null) {
-            cluster.close();
-            cluster = null;
-        }
+        keepFor(List.of());
     }
 }

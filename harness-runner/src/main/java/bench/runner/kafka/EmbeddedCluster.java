@@ -5,6 +5,7 @@ import bench.api.internal.ChildSettings;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
 import bench.runner.process.Installation;
 import bench.runner.process.Jvm;
 import bench.runner.process.Node;
@@ -18,12 +19,22 @@ import java.util.Optional;
 /** Apache Kafka in a child JVM. */
 final class EmbeddedCluster implements Cluster {
     private static final int START_ATTEMPTS = 3;
+    /** Less inlining and earlier compiling halve the JIT's work, which on few cores is most of a warm-up. */
+    private static final List<String> QUICK_JIT = List.of(
+            "-XX:FreqInlineSize=60",
+            "-XX:MaxInlineLevel=6",
+            "-XX:InlineSmallCode=600",
+            "-XX:Tier4LoadFeedback=100",
+            "-XX:Tier4InvocationThreshold=2500");
+
+    private static final CommitListener NOBODY = (partition, highWatermark, atMicros) -> {};
 
     private final Scenario scenario;
     private final Node process;
     private final Jvm jvm;
 
     private final ChildSettings started;
+    private final Map<Long, CommitListener> watches = new HashMap<>();
     private int watchId;
 
     private EmbeddedCluster(Scenario scenario, Node process, Jvm jvm, Map<String, String> started) {
@@ -32,6 +43,8 @@ final class EmbeddedCluster implements Cluster {
         this.jvm = jvm;
 
         this.started = new ChildSettings(started);
+        process.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) ->
+                watches.getOrDefault(watch, NOBODY).committed(partition, highWatermark, atMicros)));
     }
 
     static Cluster start(Scenario scenario, Nodes nodes, Path log) {
@@ -42,7 +55,11 @@ final class EmbeddedCluster implements Cluster {
 
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
-        Jvm jvm = Jvm.of(scenario.find(Settings.BROKER_JAVA_HOME), List.of(), scenario.get(Settings.BROKER_JVM_ARG));
+        // The throughput that is measured may be the broker's own.
+        Jvm jvm = Jvm.of(
+                scenario.find(Settings.BROKER_JAVA_HOME),
+                scenario.command() == Subcommand.THROUGHPUT ? List.of() : QUICK_JIT,
+                scenario.get(Settings.BROKER_JVM_ARG));
         var launch = new Nodes.Launch(
                 "The broker",
                 jvm,
@@ -89,13 +106,9 @@ final class EmbeddedCluster implements Cluster {
     }
 
     @Override
-    public void watchCommits(Topics.Topic topic, CommitListener listener) {
+    public Runnable watchCommits(Topics.Topic topic, CommitListener listener) {
         int id = ++watchId;
-        process.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) -> {
-            if (watch == id) {
-                listener.committed(partition, highWatermark, atMicros);
-            }
-        }));
+        watches.put((long) id, listener);
         process.ask(
                 BrokerProtocol.WATCH,
                 Map.of(
@@ -108,6 +121,7 @@ final class EmbeddedCluster implements Cluster {
                         BrokerProtocol.REPLICAS,
                         Integer.toString(topic.replicas())),
                 scenario.get(Settings.START_TIMEOUT));
+        return () -> watches.remove((long) id);
     }
 
     @Override

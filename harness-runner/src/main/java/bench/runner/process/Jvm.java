@@ -15,8 +15,12 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A Java installation and the flags to start it with. */
-public record Jvm(Path home, List<String> flags) {
+/**
+ * A Java installation and the flags to start it with.
+ *
+ * @param plain whether the user chose neither
+ */
+public record Jvm(Path home, List<String> flags, boolean plain) {
     private static final int OLDEST = 17;
 
     /**
@@ -34,7 +38,8 @@ public record Jvm(Path home, List<String> flags) {
         flags.addAll(List.of("-XX:+AlwaysPreTouch", "-XX:+ExitOnOutOfMemoryError"));
         flags.addAll(ownFlags);
         flags.addAll(usersFlags);
-        return new Jvm(home.orElse(Path.of(System.getProperty("java.home"))), flags);
+        return new Jvm(
+                home.orElse(Path.of(System.getProperty("java.home"))), flags, home.isEmpty() && usersFlags.isEmpty());
     }
 
     /** Returns the feature version of the Java that the options choose, or throws {@link UsageError}. */

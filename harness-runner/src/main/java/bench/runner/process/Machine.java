@@ -3,18 +3,14 @@ package bench.runner.process;
 import bench.api.internal.JvmMeter;
 import bench.core.result.Cores;
 import com.sun.management.OperatingSystemMXBean;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The hardware under the coordinator. */
 public final class Machine {
@@ -32,23 +28,32 @@ public final class Machine {
         Map<String, Object> facts = new TreeMap<>();
         facts.put("bench", Installation.version());
         facts.put("os", SYSTEM.getName() + " " + SYSTEM.getVersion() + " " + SYSTEM.getArch());
-        procLine(Path.of("/proc/cpuinfo"), "model name").ifPresent(model -> facts.put("cpu", model));
+        Host.THIS.field("proc/cpuinfo", "model name").ifPresent(model -> facts.put("cpu", model));
         facts.put("cores", SYSTEM.getAvailableProcessors());
-        facts.put("memoryGiB", Math.round(SYSTEM.getTotalMemorySize() / (double) (1L << 30)));
+        facts.put("memoryGiB", memoryGiB());
         facts.put("coordinatorJava", JvmMeter.javaVersion());
         return facts;
     }
 
-    /** Starts watching the cores. The answer is their use since then. */
-    public static Supplier<Cores> watchCores() {
+    public static long memoryGiB() {
+        return Math.round(SYSTEM.getTotalMemorySize() / (double) (1L << 30));
+    }
+
+    /** Starts watching the cores. The answer is their use since then, less what this count of CPU time has grown by. */
+    static Supplier<Cores> watchCores(LongSupplier idleNanos) {
+        long startNanos = System.nanoTime();
+        long idleBefore = idleNanos.getAsLong();
         var unused = SYSTEM.getCpuLoad();
         long[] before = cpuTicks();
         return () -> {
             double busy = SYSTEM.getCpuLoad();
+            double idle = (double) (idleNanos.getAsLong() - idleBefore)
+                    / (System.nanoTime() - startNanos)
+                    / SYSTEM.getAvailableProcessors();
             long[] now = cpuTicks();
             long elapsed = Arrays.stream(now).sum() - Arrays.stream(before).sum();
             return new Cores(
-                    busy >= 0 ? Math.round(busy * 1000) / 1000.0 : null,
+                    busy >= 0 ? Math.round(Math.max(0, busy - idle) * 1000) / 1000.0 : null,
                     elapsed < MIN_TICKS || now.length <= STEAL || before.length <= STEAL
                             ? null
                             : Math.round((now[STEAL] - before[STEAL]) * 1000.0 / elapsed) / 1000.0);
@@ -57,7 +62,7 @@ public final class Machine {
 
     /** Linux's totals by state, up to steal; none elsewhere. */
     private static long[] cpuTicks() {
-        return procLine(Path.of("/proc/stat"), "cpu ").stream()
+        return Host.THIS.field("proc/stat", "cpu ").stream()
                 .flatMap(Pattern.compile(" +")::splitAsStream)
                 .skip(1)
                 .limit(STEAL + 1)
@@ -66,17 +71,8 @@ public final class Machine {
     }
 
     static Optional<Long> peakResidentBytes(long pid) {
-        return procLine(Path.of("/proc", Long.toString(pid), "status"), "VmHWM")
+        return Host.THIS
+                .field("proc/" + pid + "/status", "VmHWM")
                 .map(value -> Long.parseLong(value.replaceAll("\\D", "")) * 1024);
-    }
-
-    private static Optional<String> procLine(Path file, String key) {
-        try (Stream<String> lines = Files.lines(file)) {
-            return lines.filter(line -> line.startsWith(key))
-                    .findFirst()
-                    .map(line -> line.substring(line.indexOf(':') + 1).strip());
-        } catch (IOException | UncheckedIOException notLinux) {
-            return Optional.empty();
-        }
     }
 }

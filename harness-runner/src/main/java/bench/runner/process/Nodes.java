@@ -62,6 +62,7 @@ public final class Nodes implements AutoCloseable {
     }
 
     public Node start(Launch launch, Duration stallTimeout) {
+        List<String> archive = Archives.flags(launch, supervisor);
         Inbox inbox = new Inbox();
         LinkAddress address = link.admit(inbox);
         // Standard error is the coordinator's log.
@@ -75,7 +76,7 @@ public final class Nodes implements AutoCloseable {
             settings.put(ChildSettings.LINK_TOKEN, address.token());
             settings.put(ChildSettings.WORK_DIR, workDir.toString());
 
-            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir)).redirectErrorStream(true);
+            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir, archive)).redirectErrorStream(true);
             builder.environment().putAll(launch.environment());
             Process process = builder.start();
             Node child = new Node(
@@ -96,7 +97,7 @@ public final class Nodes implements AutoCloseable {
         }
     }
 
-    private List<String> command(Launch launch, Path workDir) {
+    private List<String> command(Launch launch, Path workDir, List<String> archive) {
         List<String> command = new ArrayList<>();
         command.add(launch.jvm().java().toString());
         command.addAll(List.of(
@@ -106,6 +107,7 @@ public final class Nodes implements AutoCloseable {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + (verbose ? "info" : "warn"),
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS"));
+        command.addAll(archive);
         command.addAll(launch.jvm().flags());
         command.addAll(List.of("-cp", launch.classPath(), launch.mainClass()));
         return command;

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vitals and clocks of the coordinator and of every other JVM that takes part in a fork. */
@@ -31,7 +30,7 @@ public final class VitalsWatch implements AutoCloseable {
     private final JvmLog own = new JvmLog();
     private final ClockWatch clock = new ClockWatch();
     private final JvmMeter meter = new JvmMeter();
-    private Supplier<Cores> coresWatch = () -> Cores.UNKNOWN;
+
     private Cores cores = Cores.UNKNOWN;
     private long lostBefore;
 
@@ -54,11 +53,11 @@ public final class VitalsWatch implements AutoCloseable {
         clock.forgetSteps();
         peers().values().forEach(Peer::forgetErrors);
         cores = Cores.UNKNOWN;
-        coresWatch = Machine.watchCores();
     }
 
-    public void stop() {
-        cores = coresWatch.get();
+    /** Takes the use of the cores meanwhile, which forks that run side by side share. */
+    public void stop(Cores used) {
+        cores = used;
     }
 
     /** Waits until every JVM has told what it knew at this moment. */

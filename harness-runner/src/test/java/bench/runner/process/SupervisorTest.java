@@ -51,7 +51,7 @@ class SupervisorTest {
 
     @Test
     void answerThatNeverComesIsAHangThatNamesItsLimit() {
-        assertThatThrownBy(() -> supervisor.get(new CompletableFuture<>(), Duration.ofSeconds(120), "The cluster"))
+        assertThatThrownBy(() -> supervisor.get(new CompletableFuture<>(), Duration.ofMinutes(2), "The cluster"))
                 .hasMessage("The cluster did not answer in 120s while starting.");
     }
 }

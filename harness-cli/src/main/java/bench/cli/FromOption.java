@@ -1,0 +1,45 @@
+package bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.io.SavedScenario;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Options;
+import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --from}: a saved result's scenario, under what was typed. */
+final class FromOption {
+    /** These run someone's code or reach beyond this machine, so a file does not set them silently. */
+    private static final Pattern WORTH_TELLING = Pattern.compile(
+            ".*(jvm-arg|java-home|-dir|-jar|-server|-cluster|-master|-image|-config|-host|-file|topic)");
+
+    @Option(
+            names = "--from",
+            paramLabel = "RESULT",
+            description = "Repeat this saved result's scenario. Other options change it.")
+    @Nullable
+    Path from;
+
+    /** What the file sets, and the command line leaves standing. */
+    Options saved(Options typed, Subcommand command, Terminal terminal) {
+        if (from == null) {
+            return Options.NONE;
+        }
+        // Another file's login must not go to the saved address.
+        Options saved = SavedScenario.read(from, command)
+                .without(key -> typed.displaces(key)
+                        || (key.equals(Settings.BOOTSTRAP_SERVER.name())
+                                && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));
+        command.settings().stream()
+                .filter(setting -> saved.values().containsKey(setting.name())
+                        && WORTH_TELLING.matcher(setting.name()).matches())
+                .forEach(setting -> terminal.note("From " + from + ": " + setting.flag() + " "
+                        + String.join(" ", requireNonNull(saved.values().get(setting.name())))));
+        return saved;
+    }
+}

@@ -1,0 +1,185 @@
+package bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.cli.compare.ComparisonFormat;
+import bench.core.io.JUnitXml;
+import bench.core.io.VersusFile;
+import bench.core.result.Statistic;
+import bench.core.result.Verdict;
+import bench.core.result.VersusResult;
+import bench.core.spec.Axis;
+import bench.core.spec.Options;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
+import bench.core.spec.VersusSettings;
+import bench.core.stats.Gate;
+import bench.core.stats.Question;
+import bench.runner.experiment.Arms;
+import bench.runner.experiment.Versus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code bench versus}. */
+@Command(
+        name = "versus",
+        description = "Tell which is faster, even by a few percent, by loading each in turn.",
+        footer = {
+            "",
+            "Examples:",
+            "  bench versus --framework client,kstreams,flink,pekko,spark-realtime",
+            "  bench versus --framework kstreams --vary engine-property.poll.ms=100,10",
+            "  bench versus --engine-dir main --engine-dir branch --fail-if-worse 'p50>10%%'"
+        })
+final class VersusCommand implements Callable<Integer> {
+    private final Terminal terminal;
+    private @Nullable VersusResult result;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
+    @Option(
+            names = "--vary",
+            paramLabel = "NAME=A,B",
+            description = "One option, or one property such as producer-property.linger.ms, and its value in each arm.")
+    List<String> vary = new ArrayList<>();
+
+    @Option(
+            names = "--fail-if-worse",
+            paramLabel = "LIMIT",
+            description =
+                    "Such as 'p50>10%%'. Exit 3 if an arm is shown to be beyond it, 0 if all are shown to be within it, and else 2. Repeatable.")
+    List<String> limits = new ArrayList<>();
+
+    @Option(
+            names = "--span",
+            paramLabel = "SPAN",
+            description = "The span to compare. Default: the finest that holds what the arms differ in.")
+    @Nullable
+    String span;
+
+    @Option(
+            names = "--metric",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "mean, p50, p90, p99, p99.9, max, or with --rate sync, rate. The first one ranks. Default: p50,p99.")
+    List<String> metrics = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, csv or json. Default: text.")
+    String format = "text";
+
+    @Mixin
+    FromOption from = new FromOption();
+
+    VersusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    CommandLine commandLine() {
+        return ScenarioOptions.command(this, VersusSettings.ALL, VersusSettings.REFUSED.keySet());
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        ComparisonFormat form = ComparisonFormat.named(format);
+        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), VersusSettings.ALL);
+        Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
+        Question question = question(scenario);
+        // The arms are held to --strict on the metrics that are tested, and not fork by fork.
+        Session session = new Session(terminal, scenario.with(Settings.STRICT, false), summary -> {});
+        Options options = Options.of(typed).without(VersusSettings::isOwn);
+        List<Axis> axes = vary.stream().map(Axis::parse).toList();
+        Options saved = from.saved(options, Subcommand.RUN, terminal)
+                .without(key -> VersusSettings.isOfSeparateRuns(key)
+                        || axes.stream().anyMatch(axis -> axis.key().equals(key)));
+        Versus versus = new Versus(
+                session.supervisor, Arms.of(options.over(saved), axes, question.metrics(), session::adopt), question);
+        try {
+            return exitCode(scenario.get(Settings.STRICT), session.conduct(List.of(), (forks, folder) -> {
+                Path file = VersusFile.reserve(folder);
+                versus.run(forks, soFar -> {
+                    result = soFar;
+                    VersusFile.save(soFar, file);
+                    session.judge(cases(soFar, scenario.get(Settings.STRICT)));
+                });
+            }));
+        } finally {
+            Optional.ofNullable(result).map(form::lines).ifPresent(terminal::result);
+            session.reportLine().forEach(terminal::note);
+        }
+    }
+
+    private Question question(Scenario scenario) {
+        List<Gate> gates = limits.stream().map(Gate::parse).toList();
+        List<Statistic> gated = gates.stream().map(Gate::metric).toList();
+        List<Statistic> tested = Stream.of(
+                        InputOptions.metricsNamed(metrics),
+                        gated,
+                        metrics.isEmpty() ? List.of(Statistic.P50, Statistic.P99) : List.<Statistic>of())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        return new Question(
+                span == null ? null : InputOptions.spanNamed(span),
+                tested,
+                gates,
+                scenario.get(VersusSettings.PRECISION) / 100,
+                scenario.get(VersusSettings.MAX_TIME));
+    }
+
+    private static List<JUnitXml.Case> cases(VersusResult versus, boolean strict) {
+        return Stream.concat(
+                        versus.gates().stream()
+                                .map(gate -> new JUnitXml.Case(
+                                        "bench.versus." + gate.arm(),
+                                        gate.limit(),
+                                        gate.outcome().equals(VersusResult.Ruling.PASSED),
+                                        gate.describe(),
+                                        0)),
+                        versus.arms().stream()
+                                .filter(arm -> strict)
+                                .map(arm -> new JUnitXml.Case(
+                                        "bench.versus." + arm.name(),
+                                        "strict",
+                                        arm.verdict().equals(Verdict.VALID),
+                                        arm.verdict(),
+                                        0)))
+                .toList();
+    }
+
+    /** An arm that loses records is invalid, but to a gate it is first of all a regression. */
+    private int exitCode(boolean strict, int ofForks) {
+        VersusResult versus = requireNonNull(result);
+        List<VersusResult.Arm> distrusted = versus.arms().stream()
+                .filter(arm -> strict && !arm.verdict().equals(Verdict.VALID))
+                .toList();
+        distrusted.forEach(arm -> terminal.error("--strict: " + arm.name() + " is " + arm.verdict()));
+        versus.gates().stream()
+                .filter(gate -> !gate.outcome().equals(VersusResult.Ruling.PASSED))
+                .forEach(gate -> terminal.error(gate.describe()));
+        if (ofForks == ExitCode.INTERRUPTED) {
+            return ofForks;
+        } else if (versus.stopped().equals("failure") || !distrusted.isEmpty()) {
+            return ExitCode.FAILED;
+        } else if (versus.anyGate(VersusResult.Ruling.REGRESSION)) {
+            return ExitCode.MISSED;
+        }
+        return ofForks == ExitCode.DONE && versus.anyGate(VersusResult.Ruling.UNDECIDED) ? ExitCode.USAGE : ofForks;
+    }
+}

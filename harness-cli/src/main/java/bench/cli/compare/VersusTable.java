@@ -1,0 +1,85 @@
+package bench.cli.compare;
+
+import bench.core.Text;
+import bench.core.result.Statistic;
+import bench.core.result.VersusResult;
+import bench.core.stats.Median;
+import bench.core.stats.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A versus in words and cells. Nothing here is escaped yet. */
+public record VersusTable(VersusResult versus) {
+    Page page() {
+        List<String> titles = new ArrayList<>(List.of("tier", "<arm"));
+        versus.statistics()
+                .forEach(metric -> titles.addAll(
+                        List.of(metric == Statistic.RATE ? "rate/s" : metric.label(), "<vs baseline (95% interval)")));
+        titles.add("<verdict");
+        List<String> order = versus.tiers().stream().flatMap(List::stream).toList();
+        return new Page(
+                versus.conclusion(),
+                List.of(),
+                "Span: " + ComparisonTable.explained(versus.span()) + ", in ms, as medians over rounds.",
+                titles,
+                versus.arms().stream()
+                        .sorted(Comparator.comparingInt(
+                                arm -> order.contains(arm.name()) ? order.indexOf(arm.name()) : order.size()))
+                        .map(this::cells)
+                        .toList(),
+                notes());
+    }
+
+    private List<String> cells(VersusResult.Arm arm) {
+        List<String> cells = new ArrayList<>(List.of(
+                IntStream.range(0, versus.tiers().size())
+                        .filter(tier -> versus.tiers().get(tier).contains(arm.name()))
+                        .mapToObj(tier -> Integer.toString(tier + 1))
+                        .findFirst()
+                        .orElse("-"),
+                arm.name()));
+        for (Statistic metric : versus.statistics()) {
+            double[] figures = arm.figures().getOrDefault(metric.label(), List.of()).stream()
+                    .mapToDouble(Double::doubleValue)
+                    .toArray();
+            cells.add(ComparisonTable.number(
+                    metric, figures.length == 0 ? null : Median.of(figures).median()));
+            cells.add(change(arm, metric));
+        }
+        cells.add(arm.verdict());
+        return cells;
+    }
+
+    String change(VersusResult.Arm arm, Statistic metric) {
+        return versus.ratios().stream()
+                .filter(ratio ->
+                        ratio.arm().equals(arm.name()) && ratio.metric().equals(metric.label()))
+                .map(Wording::verdict)
+                .findFirst()
+                .orElse(
+                        arm.unranked() != null
+                                ? "not ranked"
+                                : arm.equals(versus.arms().get(0)) ? "baseline" : "-");
+    }
+
+    List<String> notes() {
+        List<String> notes = new ArrayList<>(List.of(Text.format(
+                "After %d round%s in %.0f s, %s.",
+                versus.rounds(),
+                versus.rounds() == 1 ? "" : "s",
+                versus.seconds(),
+                switch (versus.stopped()) {
+                    case "precision" -> "the intervals reached --precision";
+                    case "gate" -> "the gate was decided";
+                    case "max-time" -> "--max-time left no room for another; more time gives narrower intervals";
+                    case "unranked" -> "nothing was left to compare with the baseline";
+                    case "failure" -> "a failure ended it";
+                    default -> "it was interrupted";
+                })));
+        versus.gates().forEach(gate -> notes.add(gate.describe() + "."));
+        notes.addAll(versus.notes());
+        return notes;
+    }
+}

@@ -1,0 +1,91 @@
+package bench.core.io;
+
+import bench.core.TextFiles;
+import bench.core.UsageError;
+import bench.core.result.Result;
+import bench.core.result.Statistic;
+import bench.core.result.VersusResult;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The {@code versus.json} of a result folder. Those of earlier runs into the same folder are kept as {@code versus.N.json}. */
+public final class VersusFile {
+    private static final Pattern KIND = Pattern.compile("\"kind\"\\s*:\\s*\"" + VersusResult.KIND + "\"");
+
+    private VersusFile() {}
+
+    /** Moves an earlier one out of the way. */
+    public static Path reserve(Path folder) {
+        Path file = folder.resolve(VersusResult.FILE);
+        try {
+            if (Files.exists(file)) {
+                Files.move(
+                        file,
+                        IntStream.iterate(1, number -> number + 1)
+                                .mapToObj(number -> folder.resolve("versus." + number + ".json"))
+                                .filter(Files::notExists)
+                                .findFirst()
+                                .orElseThrow());
+            }
+            return file;
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write in " + folder, e);
+        }
+    }
+
+    public static void save(VersusResult versus, Path file) {
+        try {
+            ResultFolder.writeAtomically(file, ResultJson.write(versus));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write " + file, e);
+        }
+    }
+
+    /** Nothing if the file is something else. A pipe can be read only once, and is taken for a result. */
+    static Optional<VersusResult> read(Path file) {
+        String text = Files.isRegularFile(file) && file.toFile().length() < 4 << 20
+                ? TextFiles.read(file, file.toString(), true)
+                : "";
+        if (!KIND.matcher(text).find()) {
+            return Optional.empty();
+        }
+        JsonNode root = JsonInput.parse(file, text);
+        if (root.path("formatVersion").asLong() > Result.FORMAT_VERSION) {
+            throw ResultFile.newer(file, root.path("formatVersion").asLong());
+        }
+        try {
+            VersusResult versus = ResultJson.MAPPER
+                    .readerFor(VersusResult.class)
+                    .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                    .readValue(root);
+            Stream.of("conclusion", "span", "metrics", "stopped", "ratios", "tiers", "arms", "gates", "notes")
+                    .filter(key -> !root.hasNonNull(key))
+                    .findFirst()
+                    .ifPresent(key -> {
+                        throw new UsageError(file + " is damaged: it has no " + key);
+                    });
+            if (versus.metrics().isEmpty()
+                    || !Stream.concat(
+                                    versus.metrics().stream(),
+                                    versus.ratios().stream().map(VersusResult.Ratio::metric))
+                            .allMatch(metric -> Statistic.named(metric).isPresent())
+                    || !root.path("arms")
+                            .valueStream()
+                            .allMatch(arm -> Stream.of("name", "figures", "results", "verdict")
+                                    .allMatch(arm::hasNonNull))) {
+                throw new UsageError(file + " is damaged: its metrics or arms are not whole");
+            }
+            return Optional.of(versus);
+        } catch (IOException e) {
+            throw new UsageError(file + " is damaged: a field is missing or of the wrong type");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package bench.core.result;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of {@code bench versus}. docs/versus.md describes the JSON form.
+ *
+ * @param stopped why no more rounds were run
+ * @param tiers from the fastest down, by the first of the metrics
+ * @param gates each limit of {@code --fail-if-worse}, for each arm but the baseline
+ */
+public record VersusResult(
+        int formatVersion,
+        String kind,
+        String conclusion,
+        String span,
+        List<String> metrics,
+        int rounds,
+        double seconds,
+        String stopped,
+        List<Ratio> ratios,
+        List<List<String>> tiers,
+        List<Arm> arms,
+        List<Ruling> gates,
+        List<String> notes) {
+    public static final String KIND = "versus";
+    public static final String FILE = "versus.json";
+
+    /** The geometric mean over rounds of an arm's figure over the baseline's. It has no interval until there are rounds enough. */
+    public record Ratio(
+            String arm,
+            String baseline,
+            String metric,
+            double ratio,
+            @Nullable Double low,
+            @Nullable Double high) {
+        public boolean shown() {
+            return low != null && high != null && (low > 1 || high < 1);
+        }
+    }
+
+    /**
+     * One arm.
+     *
+     * @param figures by metric, one for each round
+     * @param results the ids of its forks
+     * @param slice milliseconds, in its last round
+     * @param idleCores what its engine used while it had nothing to read
+     * @param unranked why it has no place in the tiers
+     */
+    public record Arm(
+            String name,
+            Map<String, List<Double>> figures,
+            List<String> results,
+            double slice,
+            @Nullable Double idleCores,
+            String verdict,
+            @Nullable String unranked) {}
+
+    public record Ruling(String arm, String limit, String outcome, String detail) {
+        public static final String PASSED = "passed";
+        public static final String REGRESSION = "regression";
+        public static final String UNDECIDED = "undecided";
+
+        public String describe() {
+            return "Gate " + limit + " on " + arm + ": " + outcome + ", as " + detail;
+        }
+    }
+
+    public List<Statistic> statistics() {
+        return metrics.stream()
+                .map(metric -> Statistic.named(metric).orElseThrow())
+                .toList();
+    }
+
+    public boolean anyGate(String outcome) {
+        return gates.stream().anyMatch(gate -> gate.outcome().equals(outcome));
+    }
+}

@@ -1,0 +1,86 @@
+package bench.core.spec;
+
+import bench.core.result.Phase;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** Whose turn it is when: each arm's measured time, cut into slices and shuffled among those of the others. */
+public final class Timetable {
+    /** Short enough that all arms meet the same bursts of the machine's noise. */
+    private static final long MIN_SLICE_MICROS = 50_000;
+
+    private static final long MAX_SLICE_MICROS = 20_000_000;
+
+    /**
+     * One arm's share.
+     *
+     * @param latencyMicros how long it takes with most messages, from their send to the end of the job
+     */
+    public record Share(Load load, int partitions, long measuredMicros, long latencyMicros) {
+        /** Long against the arm's latency, so that one which works in batches fills many in each slice. */
+        public long sliceMicros() {
+            return whole(Math.max(
+                    Math.min(MAX_SLICE_MICROS, Math.max(MIN_SLICE_MICROS, 10 * latencyMicros)), 4 * turnMicros()));
+        }
+
+        private long leadInMicros() {
+            return whole(Math.max(sliceMicros() / 4, turnMicros()));
+        }
+
+        /** Some engines hold a record until its partition's next one comes. */
+        private long coolDownMicros() {
+            return whole(Math.min(MAX_SLICE_MICROS / 4, latencyMicros) + 2 * turnMicros());
+        }
+
+        private long slices() {
+            return Math.max(2, (measuredMicros + sliceMicros() - 1) / sliceMicros());
+        }
+
+        /** In which every partition gets a message. */
+        private long turnMicros() {
+            return load.rate().scheduled()
+                    ? partitions * 1_000_000L / load.rate().perSecond()
+                    : 1000;
+        }
+
+        /** Rounded up to the time of a whole number of messages, so that slices keep the rate. */
+        private long whole(long micros) {
+            double perMicro = load.rate().perSecond() / 1e6;
+            return load.rate().scheduled() ? (long) (Math.ceil(micros * perMicro - 1e-9) / perMicro) : micros;
+        }
+    }
+
+    private record Turn(int arm, double place) {}
+
+    private Timetable() {}
+
+    /** The loads of each arm. Arms with slices of one length each have a turn before any has its next. */
+    public static List<List<Load>> of(List<Share> shares, Phase phase, long startMicros, Random random) {
+        List<Turn> turns = new ArrayList<>();
+        List<List<Load>> loads = new ArrayList<>();
+        for (Share share : shares) {
+            for (long slice = 0; slice < share.slices(); slice++) {
+                turns.add(new Turn(loads.size(), (slice + random.nextDouble()) / share.slices()));
+            }
+            loads.add(new ArrayList<>());
+        }
+        turns.sort(Comparator.comparingDouble(Turn::place));
+        long atMicros = startMicros;
+        for (Turn turn : turns) {
+            Share share = shares.get(turn.arm());
+            long from = atMicros + share.leadInMicros();
+            long to = from + share.sliceMicros();
+            long end = to + share.coolDownMicros();
+            loads.get(turn.arm())
+                    .addAll(List.of(
+                            share.load().timed(Phase.FILLER, atMicros, from),
+                            share.load().timed(phase, from, to),
+                            share.load().timed(Phase.FILLER, to, end)));
+            // The next arm waits until this one is done with its last message.
+            atMicros = end + Math.min(MAX_SLICE_MICROS / 4, share.latencyMicros());
+        }
+        return loads;
+    }
+}

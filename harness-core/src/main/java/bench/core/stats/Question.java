@@ -1,0 +1,86 @@
+package bench.core.stats;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.result.Headline;
+import bench.core.result.Span;
+import bench.core.result.Statistic;
+import bench.core.spec.Durations;
+import bench.core.spec.Rate;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Settings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a versus is asked.
+ *
+ * @param span null to choose by what the arms differ in
+ * @param metrics the first one ranks; they include those of the gates
+ * @param precision how far an interval may reach from its ratio, as a share
+ */
+public record Question(
+        @Nullable Span span, List<Statistic> metrics, List<Gate> gates, double precision, Duration maxTime) {
+    /** What these change happens, in part or all, before the commit, where the finest span begins. */
+    private static final Pattern BEFORE_THE_COMMIT =
+            Pattern.compile("(producer|topic|broker)-.*|producers|replicas|security|bootstrap-server|kafka.*");
+
+    /** Refuses a question that these arms could not answer, or a gate that they could not fail. */
+    public void check(List<Scenario> arms) {
+        if (metrics.contains(Statistic.RATE)
+                && arms.stream().anyMatch(arm -> arm.get(Settings.RATE).scheduled())) {
+            throw UsageError.must(
+                    "--metric rate", "go with --rate sync, since a schedule sets the rate itself", "a schedule");
+        } else if (span != null
+                && span.wholeMillis()
+                && !List.of(Statistic.MEAN, Statistic.RATE).containsAll(metrics)) {
+            throw UsageError.must(
+                    "--span " + span.label(),
+                    "go with --metric mean, since its percentiles are whole milliseconds",
+                    metrics.get(0).label());
+        }
+        for (Scenario arm : arms) {
+            Optional.ofNullable(span)
+                    .flatMap(wanted -> ScenarioRules.whyAbsent(wanted, arm))
+                    .ifPresent(why -> {
+                        throw UsageError.must(
+                                "--span",
+                                "be one that every arm has, and " + why,
+                                requireNonNull(span).label());
+                    });
+            Rate rate = arm.get(Settings.RATE);
+            metrics.stream()
+                    .filter(metric -> rate.scheduled()
+                            && rate.perSecond() * Durations.micros(arm.get(Settings.DURATION)) / 1e6
+                                    < metric.samplesNeeded())
+                    .forEach(metric -> {
+                        throw UsageError.must(
+                                "--duration",
+                                "give each round the " + Text.count(metric.samplesNeeded()) + " messages that "
+                                        + metric.label() + " needs",
+                                Durations.format(arm.get(Settings.DURATION)));
+                    });
+        }
+    }
+
+    /** The finest span, in microseconds, that every arm has and that holds what they differ in. */
+    public Span spanFor(List<Scenario> arms) {
+        boolean whole = arms.stream()
+                .flatMap(arm -> arm.point().values().keySet().stream())
+                .anyMatch(BEFORE_THE_COMMIT.asMatchPredicate());
+        return span != null
+                ? span
+                : (whole ? Headline.END_TO_END : Headline.COMPARED)
+                        .among(candidate -> !candidate.wholeMillis()
+                                && arms.stream()
+                                        .allMatch(arm -> ScenarioRules.whyAbsent(candidate, arm)
+                                                .isEmpty()))
+                        .orElseThrow();
+    }
+}

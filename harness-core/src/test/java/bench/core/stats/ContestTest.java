@@ -1,0 +1,216 @@
+package bench.core.stats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.result.Phase;
+import bench.core.result.Statistic;
+import bench.core.result.VersusResult;
+import bench.core.spec.Load;
+import bench.core.spec.Rate;
+import bench.core.spec.Timetable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.statistics.inference.TTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rounds on a simulated machine that drifts, has bursts of noise, and gives each JVM its luck. */
+class ContestTest {
+    private static final int SLICES = 12;
+    private static final int MAX_ROUNDS = 25;
+
+    private final Random random = new Random(1);
+    private double drift = 1;
+    private int burstLeft;
+
+    /** Arms take turns by the real timetable, and each figure is a quantile of what its slices met. */
+    private Map<String, Map<Statistic, Double>> round(double... costs) {
+        Load load = Load.endless(Phase.MEASURE, Rate.of(2000), Load.Arrivals.STEADY);
+        List<List<Load>> loads = Timetable.of(
+                Collections.nCopies(costs.length, new Timetable.Share(load, 1, SLICES * 50_000L, 100)),
+                Phase.SLICE,
+                1,
+                random);
+        Map<Long, Integer> turns = new TreeMap<>();
+        IntStream.range(0, costs.length)
+                .forEach(arm -> loads.get(arm).stream()
+                        .filter(slice -> slice.phase() == Phase.SLICE)
+                        .forEach(slice -> turns.put(slice.startMicros(), arm)));
+        double[] luck = DoubleStream.generate(
+                        () -> Math.exp(random.nextGaussian() * (random.nextInt(10) == 0 ? 0.08 : 0.025)))
+                .limit(costs.length)
+                .toArray();
+        List<List<Double>> met = Stream.<List<Double>>generate(ArrayList::new)
+                .limit(costs.length)
+                .toList();
+        for (int arm : turns.values()) {
+            drift = Math.pow(drift, 0.999) * Math.exp(random.nextGaussian() * 0.01);
+            burstLeft = burstLeft > 0 ? burstLeft - 1 : random.nextInt(40) == 0 ? 1 + random.nextInt(6) : 0;
+            met.get(arm).add(costs[arm] * luck[arm] * drift * (burstLeft > 0 ? 1 + 3 * random.nextDouble() : 1));
+        }
+        met.forEach(Collections::sort);
+        return IntStream.range(0, costs.length)
+                .boxed()
+                .collect(Collectors.toMap(
+                        arm -> "arm" + arm,
+                        arm -> Map.of(
+                                Statistic.P50,
+                                met.get(arm).get(SLICES / 2),
+                                Statistic.P99,
+                                met.get(arm).get(SLICES - 1))));
+    }
+
+    private static Contest contest(int arms, String... limits) {
+        return new Contest(
+                IntStream.range(0, arms).mapToObj(arm -> "arm" + arm).toList(),
+                List.of(Statistic.P50, Statistic.P99),
+                Stream.of(limits).map(Gate::parse).toList());
+    }
+
+    /** The share of contests in which something is ever so, when it is looked for after each round. */
+    private double ever(int trials, int rounds, Supplier<Contest> fresh, Predicate<Contest> seen, double... costs) {
+        int count = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            Contest contest = fresh.get();
+            boolean found = false;
+            for (int round = 0; round < rounds && !found; round++) {
+                contest.add(round(costs));
+                found = seen.test(contest);
+            }
+            count += found ? 1 : 0;
+        }
+        return (double) count / trials;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 8})
+    void equalArmsAreEverToldApartAtMostOnceInTwenty(int arms) {
+        assertThat(ever(
+                        1200 / arms,
+                        MAX_ROUNDS,
+                        () -> contest(arms),
+                        contest -> contest.ratios().stream().anyMatch(VersusResult.Ratio::shown)
+                                || contest.tiers().size() > 1,
+                        DoubleStream.generate(() -> 1).limit(arms).toArray()))
+                .isLessThanOrEqualTo(0.05);
+    }
+
+    /** Shows that the simulation can tell: the usual interval, looked at after each round, fails it. */
+    @Test
+    void plainTTestAfterEachRoundWouldAlarmFarMoreOften() {
+        assertThat(ever(
+                        200,
+                        MAX_ROUNDS,
+                        () -> contest(2),
+                        contest -> {
+                            double[] logs = IntStream.range(
+                                            0,
+                                            contest.figures("arm0", Statistic.P50)
+                                                    .size())
+                                    .mapToDouble(round -> Math.log(contest.figures("arm1", Statistic.P50)
+                                                    .get(round)
+                                            / contest.figures("arm0", Statistic.P50)
+                                                    .get(round)))
+                                    .toArray();
+                            return logs.length > 1
+                                    && TTest.withDefaults().test(logs).reject(0.05);
+                        },
+                        1,
+                        1))
+                .isGreaterThan(0.15);
+    }
+
+    @Test
+    void tenPercentMoreIsCaughtNineTimesOfTen() {
+        assertThat(ever(
+                        200,
+                        15,
+                        () -> contest(2),
+                        contest -> contest.tiers().equals(List.of(List.of("arm0"), List.of("arm1"))),
+                        1,
+                        1.1))
+                .isGreaterThanOrEqualTo(0.9);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "p50>10%, 1.101, passed, 0, 0.05",
+        "p50>10%, 1.099, regression, 0, 0.05",
+        "p50>10%, 1, passed, 0.9, 1",
+        "p50>10%, 1.3, regression, 0.95, 1",
+        "p50>0.2ms, 1, passed, 0.9, 1",
+        "p50>0.2ms, 2, regression, 0.95, 1"
+    })
+    void gateRulesWronglyAtMostOnceInTwentyEvenAtItsLimit(
+            String limit, double cost, String outcome, double least, double most) {
+        assertThat(ever(
+                        200,
+                        MAX_ROUNDS,
+                        () -> contest(2, limit),
+                        contest -> contest.rulings().get(0).outcome().equals(outcome),
+                        1,
+                        cost))
+                .isBetween(least, most);
+    }
+
+    @Test
+    void twoRoundsNeverDecideAGateHoweverWellTheyAgree() {
+        Contest contest = contest(2, "p50>10%");
+        Map<Statistic, Double> same = Map.of(Statistic.P50, 1.0, Statistic.P99, 1.0);
+        IntStream.range(0, 2).forEach(round -> contest.add(Map.of("arm0", same, "arm1", same)));
+        assertThat(contest.rulings()).extracting(VersusResult.Ruling::outcome).containsExactly("undecided");
+        assertThat(contest.settled(0.05)).isEmpty();
+    }
+
+    @Test
+    void quickestArmThatLosesRecordsFailsTheGateAndHasNoTier() {
+        Contest contest = contest(3, "p50>10%");
+        IntStream.range(0, 12).forEach(round -> contest.add(round(1, 0.1, 4)));
+        contest.disqualify("arm1", "lost records");
+        assertThat(contest.tiers()).containsExactly(List.of("arm0"), List.of("arm2"));
+        assertThat(contest.rulings())
+                .extracting(VersusResult.Ruling::outcome)
+                .containsExactly("regression", "regression");
+        assertThat(contest.conclusion("commit-read", 12, List.of()))
+                .contains("times slower than arm0")
+                .endsWith("arm1 lost records, and is not ranked.");
+    }
+
+    @Test
+    void gateCannotPassAgainstASaturatedBaseline() {
+        Contest contest = contest(2, "p50>10%");
+        IntStream.range(0, 12).forEach(round -> contest.add(round(9, 1)));
+        contest.disqualify("arm0", "is saturated");
+        assertThat(contest.rulings()).extracting(VersusResult.Ruling::outcome).containsExactly("undecided");
+    }
+
+    @Test
+    void armsThatOverlapInAChainShareATier() {
+        assertThat(Tiers.of(List.of(1, 2, 3, 6, 7, 20), (better, worse) -> worse - better > 1))
+                .containsExactly(List.of(1, 2, 3), List.of(6, 7), List.of(20));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "166, P50, 166 times slower",
+        "1.08, P50, 8.0% slower",
+        "0.25, P99, 4.0 times faster",
+        "0.8, RATE, 20% slower",
+        "Infinity, P50, slower"
+    })
+    void differencesReadAsPeopleSayThem(double ratio, Statistic metric, String words) {
+        assertThat(Wording.change(ratio, metric)).isEqualTo(words);
+    }
+}

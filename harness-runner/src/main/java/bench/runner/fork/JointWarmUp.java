@@ -1,0 +1,133 @@
+package bench.runner.fork;
+
+import bench.core.result.Phase;
+import bench.core.spec.Durations;
+import bench.core.spec.Load;
+import bench.core.spec.Rate;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.verdict.Settling;
+import bench.runner.process.Progress;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/**
+ * Warms a round's engines. All run at once until their compilers are past the rush. Then they rehearse their slices,
+ * whose pauses and full load take paths of their own, until the compilers are quiet.
+ */
+final class JointWarmUp {
+    /** Before this many messages, a JIT may be quiet only for lack of them. */
+    private static final long MIN_MESSAGES = 12_000;
+
+    /** For all arms together. More would take the cores from the compilers. */
+    private static final long JOINT_PER_SECOND = 2400;
+
+    /** A JVM counts a compilation only when it ends, and one can take three seconds. */
+    private static final int WINDOW_SECONDS = 4;
+    /** Shares of the time for which a JIT works. */
+    private static final double UNSETTLED = 0.3;
+
+    private static final double QUIET = 0.1;
+
+    /** Spark's JIT trickles on for minutes. */
+    private static final Duration MAX_REHEARSAL = Duration.ofSeconds(15);
+
+    private final Supervisor supervisor;
+    private final String name;
+    private final List<Fork> forks;
+    private final Optional<Duration> fixed;
+    private final Duration limit;
+    private final Stopwatch elapsed;
+
+    JointWarmUp(Supervisor supervisor, String name, List<Fork> forks, Duration timeLimit) {
+        Scenario scenario = forks.get(0).scenario;
+        this.supervisor = supervisor;
+        this.name = name;
+        this.forks = forks;
+        this.fixed = scenario.get(Settings.WARMUP);
+        this.limit = fixed.orElse(Collections.min(List.of(timeLimit, scenario.get(Settings.MAX_WARMUP))));
+        this.elapsed = supervisor.stopwatch();
+    }
+
+    /** The order of the starts decides which of the broker's threads serves whom, so it is shuffled too. */
+    void overlap(Random random) {
+        List<Fork> order = new ArrayList<>(forks);
+        Collections.shuffle(order, random);
+        order.forEach(fork -> fork.circuit().traffic.source.apply());
+        supervisor.enter(name, "warming up");
+        elapsed.restart();
+        forks.forEach(fork -> fork.circuit()
+                .traffic
+                .follow(List.of(Load.endless(Phase.WARMUP, Rate.of(lightRate(fork)), Load.Arrivals.STEADY))));
+        StatusLine status = new StatusLine(supervisor);
+        supervisor.within(limit, () -> {
+            status.show(
+                    forks.stream()
+                            .mapToLong(fork -> fork.circuit().traffic.ledger.sends())
+                            .sum(),
+                    perSecond -> new Progress.Status(Double.NaN, perSecond, 0, "", null));
+            return forks.stream().anyMatch(fork -> fork.circuit().traffic.piledUp())
+                    || (fixed.isEmpty()
+                            && elapsed.seconds()
+                                    > Math.min(
+                                            20,
+                                            forks.stream()
+                                                    .mapToDouble(fork -> (double) MIN_MESSAGES / lightRate(fork))
+                                                    .max()
+                                                    .orElseThrow())
+                            && forks.stream()
+                                    .allMatch(fork ->
+                                            compiling(fork, Settling.RUSH_SHARE).isEmpty()));
+        });
+
+        forks.forEach(fork -> fork.circuit().traffic.source.apply());
+        forks.forEach(fork -> fork.circuit().traffic.drain());
+    }
+
+    /** Whatever the scenario's rate, but with the work of all arms together on at most half a core. */
+    private long lightRate(Fork fork) {
+        long workMicros = Durations.micros(fork.scenario.get(Settings.PROCESSING_TIME)) * forks.size();
+        return Math.max(
+                1,
+                Math.min(
+                        Math.min(
+                                Math.max(600, JOINT_PER_SECOND / forks.size()),
+                                WarmUp.lightRate(fork.plan.messageBytes())),
+                        500_000 / Math.max(1, workMicros)));
+    }
+
+    void rehearse(Runnable pass) {
+        Stopwatch rehearsing = supervisor.stopwatch();
+        while (fixed.isEmpty()
+                && (rehearsing.seconds() < 1
+                        || (!elapsed.passed(limit)
+                                && !rehearsing.passed(MAX_REHEARSAL)
+                                && forks.stream()
+                                        .anyMatch(fork -> compiling(fork, QUIET).isPresent())))) {
+            pass.run();
+        }
+    }
+
+    Settling settling(Fork fork) {
+        return (limit.isZero() ? Optional.of("there was none") : compiling(fork, UNSETTLED))
+                .map(why -> new Settling(
+                        Settling.State.UNSETTLED,
+                        why
+                                + (fixed.isEmpty() && elapsed.passed(limit)
+                                        ? ", and versus gives it at most an eighth of --max-time"
+                                        : "")))
+                .orElse(new Settling(Settling.State.SETTLED, ""));
+    }
+
+    private Optional<String> compiling(Fork fork, double share) {
+        long nowMicros = supervisor.nowMicros();
+        return Settling.compilation(
+                fork.vitals.compileShares(nowMicros - WINDOW_SECONDS * 1_000_000L, nowMicros), share);
+    }
+}
