@@ -64,6 +64,13 @@ class VersusIT {
         Files.copy(
                 folder.resolve("out/versus.json"),
                 Files.createDirectory(folder.resolve("alone")).resolve("versus.json"));
+        for (String damage : List.of("\"tiers\": \\[=\"tiers\": [null,", "\"arm\":=\"other\":")) {
+            Files.writeString(
+                    folder.resolve("damaged.json"),
+                    Files.readString(folder.resolve("out/versus.json"))
+                            .replaceFirst(damage.split("=", 2)[0], damage.split("=", 2)[1]));
+            assertThat(Bench.finish(folder, 2, "report damaged.json").stderr()).contains("is damaged");
+        }
         for (String input : List.of("out", "out/versus.json", "alone")) {
             Bench.finish(folder, 0, "report -o page.html " + input);
             assertThat(folder.resolve("page.html")).content().contains("paired rounds", "class=\"track shown\"");
@@ -105,6 +112,8 @@ class VersusIT {
                 "--framework client,client --forks 4 | rounds take the place of forks",
                 "--vary partitions=1,2 --vary rate=1k,2k | so that a difference has one cause",
                 "--framework client,client --fail-if-worse rate>5% | a schedule sets the rate itself",
+                "--vary processing-time=0s,1ms | differ in what they do after the read",
+                "--framework client,flink --rate sync --metric rate | use bench throughput",
                 "--framework client,client --span append-read | whole milliseconds",
                 "--framework client,client --precision 0.05 | such as 2%"
             })

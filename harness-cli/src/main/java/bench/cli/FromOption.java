@@ -8,6 +8,7 @@ import bench.core.spec.Options;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -35,6 +36,9 @@ final class FromOption {
                 .without(key -> typed.displaces(key)
                         || (key.equals(Settings.BOOTSTRAP_SERVER.name())
                                 && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));
+        if (List.of("on").equals(saved.values().get(Settings.KEEP_AWAKE.name()))) {
+            terminal.note("From " + from + ": --keep-awake on");
+        }
         command.settings().stream()
                 .filter(setting -> saved.values().containsKey(setting.name())
                         && WORTH_TELLING.matcher(setting.name()).matches())

@@ -10,6 +10,7 @@ import bench.core.result.Result;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.stats.Comparison;
+import bench.core.stats.Inputs;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.fork.Forks;
 import bench.runner.kafka.CommandConfig;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What every measuring command does around its study: secrets, the result folder, logs, Ctrl-C and the exit code. */
@@ -39,6 +41,7 @@ final class Session {
     private final List<JUnitXml.Case> failures = new ArrayList<>();
     private List<JUnitXml.Case> rulings = List.of();
     private Optional<Path> report = Optional.empty();
+    private Function<Path, Inputs> reported = ResultPaths::ownResultsIn;
     private final Terminal terminal;
     private final Scenario scenario;
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -99,6 +102,11 @@ final class Session {
         writeJunit();
     }
 
+    /** Has the report show this file alone, and not all that the folder holds. */
+    void reportOn(Path file) {
+        reported = folder -> ResultPaths.read(List.of(file));
+    }
+
     /** Where the report is, once the work is over and if there is one. */
     List<String> reportLine() {
         return report.map(path -> "Report:    " + path).stream().toList();
@@ -118,7 +126,7 @@ final class Session {
     private void writeReport(Path folder) {
         try {
             Report page = new Report(
-                    Comparison.of(ResultPaths.ownResultsIn(folder), null, List.of()),
+                    Comparison.of(reported.apply(folder), null, List.of()),
                     EngineCatalog.installed(List.of()).names());
             report = Optional.of(new OutputFile("--out", folder.resolve("report.html")).write(page.html()));
         } catch (UsageError e) {

@@ -78,7 +78,7 @@ final class VersusCommand implements Callable<Integer> {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "mean, p50, p90, p99, p99.9, max, or with --rate sync, rate. The first one ranks. Default: p50,p99.")
+                    "mean, p50, p90, p99, p99.9, max, or the producer's rate. The first one ranks. Default: p50,p99.")
     List<String> metrics = new ArrayList<>();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, csv or json. Default: text.")
@@ -113,6 +113,7 @@ final class VersusCommand implements Callable<Integer> {
         try {
             return exitCode(scenario.get(Settings.STRICT), session.conduct(List.of(), (forks, folder) -> {
                 Path file = VersusFile.reserve(folder);
+                session.reportOn(file);
                 versus.run(forks, soFar -> {
                     result = soFar;
                     VersusFile.save(soFar, file);

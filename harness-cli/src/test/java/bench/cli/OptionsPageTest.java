@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -23,7 +24,11 @@ class OptionsPageTest {
     private static final Path PAGE = Path.of("../docs/options.md");
 
     @Test
-    void pageIsCurrent() throws IOException {
+    void pageIsCurrent(@TempDir Path home) throws IOException {
+        // The commands ask the installation for its versions as they are made.
+        System.setProperty(
+                "bench.home",
+                Files.createDirectory(home.resolve("lib")).getParent().toString());
         if (Boolean.getBoolean("rewrite")) {
             Files.writeString(PAGE, page());
         }

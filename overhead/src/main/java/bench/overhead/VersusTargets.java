@@ -1,6 +1,7 @@
 package bench.overhead;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
 import bench.core.result.Result;
@@ -87,7 +88,7 @@ public final class VersusTargets {
     /** Of a quick engine and of one that works in batches, since slices could wrong either. */
     private void agreement() throws IOException, InterruptedException {
         List<String> frameworks = List.of("client", "flink", "spark-microbatch");
-        VersusResult versus = rig.versus("versus --metric p50 --framework " + String.join(",", frameworks));
+        VersusResult versus = rig.versus(COMMON + "--framework " + String.join(",", frameworks));
         Map<String, List<Double>> separate = new LinkedHashMap<>();
         for (int fork = 0; fork < Integer.getInteger("rounds", 3); fork++) {
             for (String framework : frameworks) {
@@ -114,7 +115,7 @@ public final class VersusTargets {
 
     private void firstCommand() throws IOException, InterruptedException {
         List<Double> seconds = new ArrayList<>();
-        for (int run = 0; run < 5; run++) {
+        for (int run = 0; run < Integer.getInteger("rounds", 3); run++) {
             long start = System.nanoTime();
             Result result =
                     rig.bench("flink", "run --partitions 6 --rate async").result();
@@ -131,6 +132,10 @@ public final class VersusTargets {
     }
 
     private static String describe(VersusResult.Ratio ratio) {
-        return Text.format("%.3f [%.3f, %.3f]", ratio.ratio(), ratio.low(), ratio.high());
+        return Text.format(
+                "%.3f [%.3f, %.3f]",
+                ratio.ratio(),
+                requireNonNullElse(ratio.low(), Double.NaN),
+                requireNonNullElse(ratio.high(), Double.NaN));
     }
 }

@@ -5,12 +5,16 @@ import bench.core.UsageError;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.VersusResult;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,6 +23,22 @@ import java.util.stream.Stream;
 /** The {@code versus.json} of a result folder. Those of earlier runs into the same folder are kept as {@code versus.N.json}. */
 public final class VersusFile {
     private static final Pattern KIND = Pattern.compile("\"kind\"\\s*:\\s*\"" + VersusResult.KIND + "\"");
+
+    /** At the top, and in each element of these lists. */
+    private static final Map<String, String> REQUIRED = Map.of(
+            "",
+            "conclusion span metrics stopped ratios tiers arms gates notes",
+            "ratios",
+            "arm baseline metric ratio",
+            "arms",
+            "name figures results verdict",
+            "gates",
+            "arm limit outcome detail");
+
+    private static final ObjectMapper STRICT = ResultJson.MAPPER
+            .copy()
+            .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
 
     private VersusFile() {}
 
@@ -61,26 +81,24 @@ public final class VersusFile {
         if (root.path("formatVersion").asLong() > Result.FORMAT_VERSION) {
             throw ResultFile.newer(file, root.path("formatVersion").asLong());
         }
+        REQUIRED.forEach((list, keys) -> (list.isEmpty()
+                        ? Stream.of(root)
+                        : root.path(list).valueStream())
+                .forEach(part -> Stream.of(keys.split(" ", -1))
+                        .filter(key -> !part.hasNonNull(key))
+                        .findFirst()
+                        .ifPresent(key -> {
+                            throw new UsageError(
+                                    file + " is damaged: it has no " + key + (list.isEmpty() ? "" : " in its " + list));
+                        })));
         try {
-            VersusResult versus = ResultJson.MAPPER
-                    .readerFor(VersusResult.class)
-                    .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                    .readValue(root);
-            Stream.of("conclusion", "span", "metrics", "stopped", "ratios", "tiers", "arms", "gates", "notes")
-                    .filter(key -> !root.hasNonNull(key))
-                    .findFirst()
-                    .ifPresent(key -> {
-                        throw new UsageError(file + " is damaged: it has no " + key);
-                    });
+            VersusResult versus = STRICT.treeToValue(root, VersusResult.class);
             if (versus.metrics().isEmpty()
+                    || versus.arms().isEmpty()
                     || !Stream.concat(
                                     versus.metrics().stream(),
                                     versus.ratios().stream().map(VersusResult.Ratio::metric))
-                            .allMatch(metric -> Statistic.named(metric).isPresent())
-                    || !root.path("arms")
-                            .valueStream()
-                            .allMatch(arm -> Stream.of("name", "figures", "results", "verdict")
-                                    .allMatch(arm::hasNonNull))) {
+                            .allMatch(metric -> Statistic.named(metric).isPresent())) {
                 throw new UsageError(file + " is damaged: its metrics or arms are not whole");
             }
             return Optional.of(versus);

@@ -79,7 +79,7 @@ public record Comparison(
                 groups.stream().flatMap(group -> group.forks().stream()).toList();
         List<String> notes = new ArrayList<>(inputs.notes());
         VersusResult versus = wantedSpan == null && wantedMetrics.isEmpty()
-                ? inputs.versusOf(forks).orElse(null)
+                ? inputs.versusOfAll().orElse(null)
                 : null;
         String span = SpanChoice.of(forks, versus == null ? wantedSpan : versus.span());
         List<Statistic> metrics = chooseMetrics(forks, span, versus == null ? wantedMetrics : versus.statistics());

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class Contest {
     private final double alpha;
     private final Map<String, List<Map<Statistic, Double>>> figures = new HashMap<>();
     private final Map<String, String> out = new LinkedHashMap<>();
+    private final Set<String> doubtful = new HashSet<>();
 
     /** The first arm is the baseline, and the first metric ranks. The metrics include those of the gates. */
     public Contest(List<String> arms, List<Statistic> metrics, List<Gate> gates) {
@@ -54,6 +56,12 @@ public final class Contest {
     /** Takes an arm out for good. The reason reads on from its name. */
     public void disqualify(String arm, String reason) {
         out.putIfAbsent(arm, reason);
+    }
+
+    /** The same, for a fault that may have been the machine's. A gate then neither passes nor fails the arm. */
+    public void setAside(String arm, String reason) {
+        disqualify(arm, reason);
+        doubtful.add(arm);
     }
 
     public Map<String, String> disqualified() {
@@ -132,7 +140,9 @@ public final class Contest {
         if (out.containsKey(baseline)) {
             return ruling.apply(VersusResult.Ruling.UNDECIDED, "the baseline " + out.get(baseline));
         } else if (out.containsKey(arm)) {
-            return ruling.apply(VersusResult.Ruling.REGRESSION, "it " + out.get(arm));
+            return ruling.apply(
+                    doubtful.contains(arm) ? VersusResult.Ruling.UNDECIDED : VersusResult.Ruling.REGRESSION,
+                    "it " + out.get(arm));
         }
         VersusResult.Ratio ratio = ratio(arm, baseline, gate.metric());
         Optional<ConfidenceSequence.Bounds> harm = !gate.relative()
@@ -205,6 +215,13 @@ public final class Contest {
                                             : "no difference is shown between " + Wording.names(ranked) + " ("
                                                     + pair.arm() + " is from " + range + ")");
         }
+        ratios().stream()
+                .filter(ratio -> ranked.size() > 2 && tiers().size() == 1 && ratio.shown())
+                .findFirst()
+                .ifPresent(ratio -> clauses.add(ratio.arm() + " is "
+                        + Wording.change(
+                                ratio.ratio(), Statistic.named(ratio.metric()).orElseThrow()) + " than "
+                        + ratio.baseline() + " in " + ratio.metric()));
         List<String> doubted = ranked.stream().filter(suspect::contains).toList();
         if (ranked.size() > 1 && !doubted.isEmpty()) {
             clauses.add("the figures of " + Wording.names(doubted) + " are suspect");

@@ -73,6 +73,10 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
         comparison.leftOut().stream()
                 .filter(fork -> !names.contains(fork.name()))
                 .forEach(fork -> doubts.add("every fork of " + fork.name() + " is invalid"));
+        comparison.leftOut().stream()
+                .filter(fork -> !fork.invalid())
+                .forEach(fork -> doubts.add(fork.file() + " has no figures, and is "
+                        + requireNonNull(fork.verdict()).summary()));
         if (!comparison.blindSpot().isEmpty()) {
             doubts.add(comparison.blindSpot() + "; give --span to test it all the same");
         }

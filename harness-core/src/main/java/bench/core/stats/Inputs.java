@@ -15,12 +15,14 @@ public record Inputs(List<Side> sides, List<String> notes, List<VersusResult> pa
         this(sides, notes, List.of());
     }
 
-    /** The versus that measured all of these forks, if one did. */
-    Optional<VersusResult> versusOf(List<SavedFork> forks) {
+    /** The versus that measured every fork, if one did. */
+    Optional<VersusResult> versusOfAll() {
         return paired.stream()
                 .filter(versus -> paired.size() == 1
-                        && forks.stream()
-                                .allMatch(fork -> fork.spans().containsKey(versus.span())
+                        && sides.stream()
+                                .flatMap(side -> side.forks().stream())
+                                .allMatch(fork -> (!fork.usable()
+                                                || fork.spans().containsKey(versus.span()))
                                         && versus.arms().stream()
                                                 .anyMatch(arm -> arm.results().contains(fork.id()))))
                 .findFirst();

@@ -28,15 +28,30 @@ import org.jspecify.annotations.Nullable;
 public record Question(
         @Nullable Span span, List<Statistic> metrics, List<Gate> gates, double precision, Duration maxTime) {
     /** What these change happens, in part or all, before the commit, where the finest span begins. */
-    private static final Pattern BEFORE_THE_COMMIT =
-            Pattern.compile("(producer|topic|broker)-.*|producers|replicas|security|bootstrap-server|kafka.*");
+    private static final Pattern BEFORE_THE_COMMIT = Pattern.compile(
+            "(producer|topic|broker)-.*|producers|replicas|message-size|key-size|payload-file|security|bootstrap-server|kafka.*");
+
+    private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-time");
+
+    private static boolean differIn(List<Scenario> arms, Pattern keys) {
+        return arms.stream()
+                .flatMap(arm -> arm.point().values().keySet().stream())
+                .anyMatch(keys.asMatchPredicate());
+    }
 
     /** Refuses a question that these arms could not answer, or a gate that they could not fail. */
     public void check(List<Scenario> arms) {
         if (metrics.contains(Statistic.RATE)
-                && arms.stream().anyMatch(arm -> arm.get(Settings.RATE).scheduled())) {
-            throw UsageError.must(
-                    "--metric rate", "go with --rate sync, since a schedule sets the rate itself", "a schedule");
+                && !(differIn(arms, BEFORE_THE_COMMIT)
+                        && arms.stream().allMatch(arm -> arm.get(Settings.RATE).equals(Rate.SYNC)))) {
+            throw new UsageError(
+                    "The rate is the producer's, and a schedule sets the rate itself: test it with --rate sync and a producer, topic or broker setting in --vary. For an engine's rate, use bench throughput");
+        } else if (span == null
+                && differIn(arms, AFTER_THE_READ)
+                && !spanFor(arms).endsAtOutput()) {
+            throw new UsageError("These arms differ in what they do after the read, where "
+                    + spanFor(arms).label()
+                    + " ends. Use --workload pipeline in every arm, or give --span to compare them all the same");
         } else if (span != null
                 && span.wholeMillis()
                 && !List.of(Statistic.MEAN, Statistic.RATE).containsAll(metrics)) {
@@ -71,9 +86,7 @@ public record Question(
 
     /** The finest span, in microseconds, that every arm has and that holds what they differ in. */
     public Span spanFor(List<Scenario> arms) {
-        boolean whole = arms.stream()
-                .flatMap(arm -> arm.point().values().keySet().stream())
-                .anyMatch(BEFORE_THE_COMMIT.asMatchPredicate());
+        boolean whole = differIn(arms, BEFORE_THE_COMMIT);
         return span != null
                 ? span
                 : (whole ? Headline.END_TO_END : Headline.COMPARED)

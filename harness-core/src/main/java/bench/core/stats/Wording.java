@@ -68,14 +68,17 @@ public final class Wording {
     public static String ranking(List<List<String>> tiers, Statistic metric, ToDoubleBiFunction<String, String> ratio) {
         List<String> best = tiers.get(0);
         if (tiers.size() == 1) {
-            return "no difference is shown between " + names(best);
+            return best.size() == 2
+                    ? "no difference is shown between " + names(best)
+                    : "none of " + names(best) + " is shown to be the fastest";
         }
         String next = tiers.get(1).get(0);
         List<String> lastTier = tiers.get(tiers.size() - 1);
         String last = lastTier.get(lastTier.size() - 1);
         return (best.size() == 1
                         ? best.get(0) + " is the fastest"
-                        : names(best) + " are the fastest, with " + NO_DIFFERENCE + " between them")
+                        : names(best) + " are the fastest, with "
+                                + (best.size() == 2 ? NO_DIFFERENCE + " between them" : "no clear winner among them"))
                 + "; " + next + " is " + change(ratio.applyAsDouble(next, best.get(0)), metric)
                 + (best.size() == 1 ? "" : " than " + best.get(0))
                 + (last.equals(next)

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
 import bench.core.ledger.Measurement;
+import bench.core.ledger.Step;
 import bench.core.result.Cores;
 import bench.core.result.Counts;
 import bench.core.result.Details;
@@ -78,6 +79,20 @@ public final class Diagnosis {
                                     + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
         }
         return found;
+    }
+
+    /** The messages around a pause are in no figure, but a job must not lose them either. */
+    public static Optional<Finding> betweenSlices(Step fillers) {
+        long lost = fillers.counts().missing()
+                + fillers.outputCounts()
+                        .map(outputs -> outputs.missing() + outputs.wrong())
+                        .orElse(0L);
+        return lost == 0
+                ? Optional.empty()
+                : Optional.of(
+                        Finding.Kind.MISSING.saying(
+                                Text.count(lost)
+                                        + " of the messages just before and after the slices were lost or garbled. Look at the engine's log."));
     }
 
     private void outputs(Details.OutputCounts outputs) {

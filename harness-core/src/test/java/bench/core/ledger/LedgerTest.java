@@ -8,10 +8,12 @@ import bench.core.result.Block;
 import bench.core.result.Breakdown;
 import bench.core.result.Counts;
 import bench.core.result.Details;
+import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.result.SpanStats;
 import bench.core.spec.Pipeline;
 import bench.core.spec.Read;
+import bench.core.verdict.Diagnosis;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -338,5 +340,15 @@ class LedgerTest {
         assertThat(step.counts()).extracting("sent", "read", "missing").containsExactly(500L, 500L, 0L);
         assertThat(step.spans().get("commit-read")).extracting("count", "max").containsExactly(500L, 0.5);
         assertThat(step.achievedRate()).isEqualTo(999.0);
+    }
+
+    @Test
+    void messageThatIsDroppedAtTheEdgeOfASliceIsFound() {
+        Script script = new Script(1, true, Recorder.NONE).begin(Phase.FILLER, 0);
+        var unused = script.send(0, 500);
+        script.begin(Phase.SLICE, 1000).steady(1000, 5, i -> 500).finish();
+        assertThat(Diagnosis.betweenSlices(script.ledger.last(Phase.FILLER).orElseThrow()))
+                .map(Finding::code)
+                .contains("missing");
     }
 }

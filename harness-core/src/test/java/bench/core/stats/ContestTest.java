@@ -189,6 +189,15 @@ class ContestTest {
     }
 
     @Test
+    void armThatWasSaturatedOnceNeitherWinsNorFails() {
+        Contest contest = contest(2, "p50>10%");
+        IntStream.range(0, 12).forEach(round -> contest.add(round(9, 1)));
+        contest.setAside("arm1", "was saturated in round 12");
+        assertThat(contest.tiers()).containsExactly(List.of("arm0"));
+        assertThat(contest.rulings()).extracting(VersusResult.Ruling::outcome).containsExactly("undecided");
+    }
+
+    @Test
     void gateCannotPassAgainstASaturatedBaseline() {
         Contest contest = contest(2, "p50>10%");
         IntStream.range(0, 12).forEach(round -> contest.add(round(9, 1)));

@@ -19,6 +19,7 @@ import bench.core.stats.Question;
 import bench.runner.fork.Forks;
 import bench.runner.fork.Plan;
 import bench.runner.fork.Round;
+import bench.runner.process.RunFailure;
 import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
@@ -77,6 +78,11 @@ public final class Versus {
                                 arm -> of(arm).stream().map(Round.Outcome::pace).reduce((earlier, later) -> later),
                                 warmUpLimit,
                                 random));
+            } catch (RunFailure failure) {
+                if (rounds == 0) {
+                    throw failure;
+                }
+                stopped = Optional.of(giveUp(failure.finding()));
             }
             // The first round also warms the broker and tries each arm alone, so the next is shorter.
             boolean late = elapsed.seconds() + thisRound.seconds() * (rounds == 1 ? 0.7 : 1)
@@ -105,8 +111,7 @@ public final class Versus {
                 .flatMap(verdict -> verdict.firstInvalidating().stream())
                 .findFirst();
         if (failure.isPresent()) {
-            notes.add("Round " + (rounds + 1) + " is left out. " + failure.get().message());
-            return Optional.of(supervisor.interrupted() ? "interrupted" : "failure");
+            return failure.map(this::giveUp);
         }
         rounds++;
         Map<String, Map<Statistic, Double>> figures = new HashMap<>();
@@ -120,8 +125,14 @@ public final class Versus {
                 disqualify(arm, "lost or garbled records", result);
             } else if (2 * saturated > of(arm).size()) {
                 disqualify(arm, "is saturated", result);
+            } else if (saturated > 0) {
+                contest.setAside(arm.label(), "was saturated in round " + rounds);
             } else if (stats == null) {
                 notes.add(arm.label() + " has no sample of " + span + " on this cluster. Give another --span.");
+                return Optional.of("failure");
+            } else if (question.metrics().stream().anyMatch(metric -> stats.count() < metric.samplesNeeded())) {
+                notes.add(arm.label() + " had " + stats.count()
+                        + " samples in a round, too few for --metric. Raise --duration.");
                 return Optional.of("failure");
             } else {
                 Map<Statistic, Double> values = Statistic.of(stats);
@@ -131,6 +142,11 @@ public final class Versus {
         }
         contest.add(figures);
         return Optional.empty();
+    }
+
+    private String giveUp(Finding failure) {
+        notes.add("Round " + (rounds + 1) + " is left out. " + failure.message());
+        return supervisor.interrupted() ? "interrupted" : "failure";
     }
 
     private void disqualify(Plan arm, String reason, Result result) {

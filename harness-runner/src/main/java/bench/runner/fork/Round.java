@@ -11,6 +11,7 @@ import bench.core.spec.Durations;
 import bench.core.spec.Load;
 import bench.core.spec.Settings;
 import bench.core.spec.Timetable;
+import bench.core.verdict.Diagnosis;
 import bench.core.verdict.Results;
 import bench.core.verdict.Settling;
 import bench.runner.process.RunFailure;
@@ -128,7 +129,15 @@ public final class Round implements AutoCloseable {
         Pace pace = paces.getOrDefault(fork, new Pace(0, ""));
         double sliceMillis = share(fork, 0).sliceMicros() / 1000.0;
         fork.environment.put("measuredIn", "slices");
-        Measurement measured = fork.measurement(fork.plan.load());
+        Measurement slices = fork.measurement(fork.plan.load());
+        Measurement measured = fork.failure != null
+                ? slices
+                : traffic(fork)
+                        .ledger
+                        .last(Phase.FILLER)
+                        .flatMap(Diagnosis::betweenSlices)
+                        .map(slices::failedWith)
+                        .orElse(slices);
         Settling settling = pace.overload().isEmpty()
                 ? settlings.getOrDefault(fork, new Settling(Settling.State.UNSETTLED, "it did not end"))
                 : new Settling(Settling.State.OVERLOADED, pace.overload());
