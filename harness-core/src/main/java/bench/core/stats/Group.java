@@ -58,6 +58,8 @@ public record Group(String label, int side, String name, Map<String, String> set
             .map(Setting::jsonField)
             .collect(Collectors.toSet());
 
+    private static final Set<String> ADDRESSES = Set.of("bootstrapServer", "flinkCluster", "sparkMaster");
+
     /** What makes two forks repeats of each other, with properties spread out and ports left off. */
     static Map<String, String> settingsOf(SavedFork fork) {
         Map<String, String> settings = fork.verdict() == null ? flatten(fork.scenario()) : settingsOf(fork.scenario());
@@ -80,8 +82,7 @@ public record Group(String label, int side, String name, Map<String, String> set
         settings.keySet()
                 .removeIf(key ->
                         INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));
-        settings.replaceAll((key, value) ->
-                key.matches("bootstrapServer|flinkCluster|sparkMaster") ? value.replaceAll(":\\d+", "") : value);
+        settings.replaceAll((key, value) -> ADDRESSES.contains(key) ? value.replaceAll(":\\d+", "") : value);
         return settings;
     }
 

@@ -164,8 +164,12 @@ public final class Versus {
         described.stream()
                 .filter(arm -> requireNonNullElse(arm.idleCores(), 0.0) > NOISY_IDLE_CORES)
                 .forEach(arm -> all.add(Text.format(
-                        "%s uses %.2f cores while it is idle, which slows the other arms and flatters it. Leave it out to compare them more exactly.",
-                        arm.name(), requireNonNull(arm.idleCores()))));
+                        "%s uses %.2f cores while it is idle, which slows the other arms and flatters it. %s",
+                        arm.name(),
+                        requireNonNull(arm.idleCores()),
+                        arm.verdict().contains(Finding.Kind.UNSETTLED.code())
+                                ? "It had not finished warming up, so allow more time for that."
+                                : "Leave it out to compare them more exactly.")));
         return new VersusResult(
                 Result.FORMAT_VERSION,
                 VersusResult.KIND,

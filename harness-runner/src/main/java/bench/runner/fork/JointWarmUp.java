@@ -13,7 +13,9 @@ import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 
@@ -27,6 +29,9 @@ final class JointWarmUp {
 
     /** For all arms together. More would take the cores from the compilers. */
     private static final long JOINT_PER_SECOND = 2400;
+
+    /** HotSpot drops a method from its queue if it has not been called for 50 ms. */
+    private static final long RESTING_PER_SECOND = 100;
 
     /** A JVM counts a compilation only when it ends, and one can take three seconds. */
     private static final int WINDOW_SECONDS = 4;
@@ -62,9 +67,14 @@ final class JointWarmUp {
         order.forEach(fork -> fork.circuit().traffic.source.apply());
         supervisor.enter(name, "warming up");
         elapsed.restart();
-        forks.forEach(fork -> fork.circuit()
-                .traffic
-                .follow(List.of(Load.endless(Phase.WARMUP, Rate.of(lightRate(fork)), Load.Arrivals.STEADY))));
+        Map<Fork, Feeding> feedings = new LinkedHashMap<>();
+        for (Fork fork : forks) {
+            double first = fixed.isPresent()
+                    ? Double.POSITIVE_INFINITY
+                    : Math.min(20, (double) MIN_MESSAGES / lightRate(fork));
+            feedings.put(fork, new Feeding(first, WINDOW_SECONDS));
+            load(fork, true);
+        }
         StatusLine status = new StatusLine(supervisor);
         supervisor.within(limit, () -> {
             status.show(
@@ -72,22 +82,23 @@ final class JointWarmUp {
                             .mapToLong(fork -> fork.circuit().traffic.ledger.sends())
                             .sum(),
                     perSecond -> new Progress.Status(Double.NaN, perSecond, 0, "", null));
+            feedings.forEach((fork, feeding) -> {
+                if (feeding.advance(
+                        elapsed.seconds(), compiling(fork, Settling.RUSH_SHARE).isPresent())) {
+                    load(fork, feeding.fed());
+                }
+            });
             return forks.stream().anyMatch(fork -> fork.circuit().traffic.piledUp())
-                    || (fixed.isEmpty()
-                            && elapsed.seconds()
-                                    > Math.min(
-                                            20,
-                                            forks.stream()
-                                                    .mapToDouble(fork -> (double) MIN_MESSAGES / lightRate(fork))
-                                                    .max()
-                                                    .orElseThrow())
-                            && forks.stream()
-                                    .allMatch(fork ->
-                                            compiling(fork, Settling.RUSH_SHARE).isEmpty()));
+                    || feedings.values().stream().allMatch(Feeding::done);
         });
 
         forks.forEach(fork -> fork.circuit().traffic.source.apply());
         forks.forEach(fork -> fork.circuit().traffic.drain());
+    }
+
+    private void load(Fork fork, boolean fed) {
+        long rate = fed ? lightRate(fork) : Math.min(RESTING_PER_SECOND, lightRate(fork));
+        fork.circuit().traffic.follow(List.of(Load.endless(Phase.WARMUP, Rate.of(rate), Load.Arrivals.STEADY)));
     }
 
     /** Whatever the scenario's rate, but with the work of all arms together on at most half a core. */
