@@ -18,6 +18,8 @@ final class Feeding {
 
     /** Takes the time, and whether the JIT has a queue. Returns whether {@link #fed} has changed. */
     boolean advance(double seconds, boolean rushing) {
+        // A JIT that was starved shows its work only once it has a core.
+        done &= !rushing;
         if (fed && seconds >= fedUntil) {
             fed = false;
             done = !rushing;

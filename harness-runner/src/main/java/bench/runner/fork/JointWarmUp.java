@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Warms a round's engines. All run at once until their compilers are past the rush. Then they rehearse their slices,
@@ -67,16 +68,18 @@ final class JointWarmUp {
         order.forEach(fork -> fork.circuit().traffic.source.apply());
         supervisor.enter(name, "warming up");
         elapsed.restart();
+        feed(fork ->
+                fixed.isPresent() ? Double.POSITIVE_INFINITY : Math.min(20, (double) MIN_MESSAGES / lightRate(fork)));
+    }
+
+    private void feed(ToDoubleFunction<Fork> firstSeconds) {
         Map<Fork, Feeding> feedings = new LinkedHashMap<>();
         for (Fork fork : forks) {
-            double first = fixed.isPresent()
-                    ? Double.POSITIVE_INFINITY
-                    : Math.min(20, (double) MIN_MESSAGES / lightRate(fork));
-            feedings.put(fork, new Feeding(first, WINDOW_SECONDS));
+            feedings.put(fork, new Feeding(elapsed.seconds() + firstSeconds.applyAsDouble(fork), WINDOW_SECONDS));
             load(fork, true);
         }
         StatusLine status = new StatusLine(supervisor);
-        supervisor.within(limit, () -> {
+        supervisor.until(() -> {
             status.show(
                     forks.stream()
                             .mapToLong(fork -> fork.circuit().traffic.ledger.sends())
@@ -88,7 +91,8 @@ final class JointWarmUp {
                     load(fork, feeding.fed());
                 }
             });
-            return forks.stream().anyMatch(fork -> fork.circuit().traffic.piledUp())
+            return elapsed.passed(limit)
+                    || forks.stream().anyMatch(fork -> fork.circuit().traffic.piledUp())
                     || feedings.values().stream().allMatch(Feeding::done);
         });
 
@@ -113,7 +117,19 @@ final class JointWarmUp {
                         500_000 / Math.max(1, workMicros)));
     }
 
+    /** If the slices set off another rush, the compilers need the cores once more. */
     void rehearse(Runnable pass) {
+        repeat(pass);
+        if (fixed.isEmpty()
+                && !elapsed.passed(limit)
+                && forks.stream()
+                        .anyMatch(fork -> compiling(fork, Settling.RUSH_SHARE).isPresent())) {
+            feed(fork -> WINDOW_SECONDS);
+            repeat(pass);
+        }
+    }
+
+    private void repeat(Runnable pass) {
         Stopwatch rehearsing = supervisor.stopwatch();
         while (fixed.isEmpty()
                 && (rehearsing.seconds() < 1

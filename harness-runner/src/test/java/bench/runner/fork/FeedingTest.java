@@ -24,6 +24,11 @@ class FeedingTest {
 
     @Test
     void calmDuringARestProvesNothingUntilTheNextFeedHasEnded() {
-        assertThat(follow("RRRRRR--RR---R")).isEqualTo("FFFF..FF..FFDD");
+        assertThat(follow("RRRRRR--RR----")).isEqualTo("FFFF..FF..FFDD");
+    }
+
+    @Test
+    void rushThatShowsAfterAFeedNeedsAnother() {
+        assertThat(follow("-----RR---")).isEqualTo("FFFFD..FFD");
     }
 }
