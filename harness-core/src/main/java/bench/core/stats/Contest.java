@@ -191,6 +191,17 @@ public final class Contest {
                 : Optional.empty();
     }
 
+    /** An arm can differ from the baseline and still share its tier, if a third lies between them. */
+    private Optional<String> shownAgainstBaseline(Statistic metric) {
+        List<String> changes = ratios().stream()
+                .filter(ratio -> ratio.metric().equals(metric.label()) && ratio.shown())
+                .map(ratio -> ratio.arm() + " is " + Wording.change(ratio.ratio(), metric))
+                .toList();
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Wording.names(changes) + " than " + arms.get(0) + " in " + metric.label());
+    }
+
     /** One sentence, for a ticket. Takes the arms that have a finding. */
     public String conclusion(String span, int rounds, List<String> suspect) {
         Statistic metric = metrics.get(0);
@@ -215,13 +226,12 @@ public final class Contest {
                                             : "no difference is shown between " + Wording.names(ranked) + " ("
                                                     + pair.arm() + " is from " + range + ")");
         }
-        ratios().stream()
-                .filter(ratio -> ranked.size() > 2 && tiers().size() == 1 && ratio.shown())
-                .findFirst()
-                .ifPresent(ratio -> clauses.add(ratio.arm() + " is "
-                        + Wording.change(
-                                ratio.ratio(), Statistic.named(ratio.metric()).orElseThrow()) + " than "
-                        + ratio.baseline() + " in " + ratio.metric()));
+        if (ranked.size() > 2 && tiers().size() == 1) {
+            metrics.stream()
+                    .flatMap(each -> shownAgainstBaseline(each).stream())
+                    .findFirst()
+                    .ifPresent(clauses::add);
+        }
         List<String> doubted = ranked.stream().filter(suspect::contains).toList();
         if (ranked.size() > 1 && !doubted.isEmpty()) {
             clauses.add("the figures of " + Wording.names(doubted) + " are suspect");

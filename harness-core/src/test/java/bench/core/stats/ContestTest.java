@@ -222,4 +222,19 @@ class ContestTest {
     void differencesReadAsPeopleSayThem(double ratio, Statistic metric, String words) {
         assertThat(Wording.change(ratio, metric)).isEqualTo(words);
     }
+
+    @Test
+    void oneTierStillNamesEveryArmThatDiffersFromTheBaseline() {
+        Contest contest = new Contest(List.of("a", "b", "c", "d"), List.of(Statistic.P50), List.of());
+        for (int round = 0; round < 8; round++) {
+            contest.add(Map.of(
+                    "a", Map.of(Statistic.P50, 1.0),
+                    "b", Map.of(Statistic.P50, round % 2 == 0 ? 0.6 : 2.0),
+                    "c", Map.of(Statistic.P50, 1.2),
+                    "d", Map.of(Statistic.P50, 1.3)));
+        }
+        assertThat(contest.tiers()).hasSize(1);
+        assertThat(contest.conclusion("commit-read", 8, List.of()))
+                .endsWith("is shown to be the fastest; c is 20% slower and d is 30% slower than a in p50.");
+    }
 }

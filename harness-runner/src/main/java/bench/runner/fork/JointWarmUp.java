@@ -146,7 +146,9 @@ final class JointWarmUp {
                 .map(why -> new Settling(
                         Settling.State.UNSETTLED,
                         why
-                                + (fixed.isEmpty() && elapsed.passed(limit)
+                                + (fixed.isEmpty()
+                                                && elapsed.passed(limit)
+                                                && limit.compareTo(fork.scenario.get(Settings.MAX_WARMUP)) < 0
                                         ? ", and versus gives it at most an eighth of --max-time"
                                         : "")))
                 .orElse(new Settling(Settling.State.SETTLED, ""));
