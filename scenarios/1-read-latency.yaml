@@ -11,7 +11,9 @@ points:
   - name: async-3
     framework: [client, kstreams, flink, spark-continuous]
     rate: async
+    forks: 2
   - name: async-6
     framework: [client, kstreams, flink, spark-continuous]
     rate: async
+    forks: 2
     partitions: 6

@@ -2,3 +2,4 @@
 workload: pipeline
 framework: [client, kstreams, spark-microbatch, spark-continuous]
 rate: 1000
+forks: 2

@@ -6,6 +6,7 @@ rate: 500
 background-rate: 500   # 5 MB/s, about 10,000/s
 message-size: 512
 key-size: 4
+forks: 2
 producer-property: {acks: all, linger.ms: 5, compression.type: lz4}
 vary:
   background-partitions: [12, 108, 432]   # 108 to 7,200

@@ -2,6 +2,7 @@
 workload: pipeline
 framework: all
 rate: 1000
+forks: 2
 points:
   - name: defaults
   - name: tuned

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import bench.core.io.ResultFile;
 import bench.core.io.ResultJson;
+import bench.core.io.ResultPaths;
 import bench.core.io.SavedScenario;
 import bench.core.io.ScenarioFile;
 import bench.core.spec.Scenario;
@@ -62,12 +63,14 @@ class ReferenceIT {
                                         .resolve("scenarios/defaults-and-tuned.yaml")
                                         .toString())
                         .stdout())
-                .contains("2 runs to do");
+                .contains("4 runs to do");
     }
 
     @Test
     void savedResultsOpenWhole() throws IOException {
-        List<Path> saved = files(REFERENCE, ".json");
+        List<Path> saved = files(REFERENCE, ".json").stream()
+                .filter(file -> !file.endsWith("versus.json"))
+                .toList();
         assertThat(saved).isNotEmpty();
         for (Path file : saved) {
             SavedFork fork = ResultFile.read(file);
@@ -122,5 +125,12 @@ class ReferenceIT {
                 .isNotEmpty()
                 .allSatisfy(
                         file -> assertThat(ScenarioFile.read(file).scenarios()).isNotEmpty());
+    }
+
+    @Test
+    void savedVersusOpensWhole() throws IOException {
+        Path file = REFERENCE.resolve("fast-engines/versus.json");
+        assertThat(ResultJson.write(ResultPaths.read(List.of(file)).paired().get(0)))
+                .isEqualTo(Files.readString(file));
     }
 }

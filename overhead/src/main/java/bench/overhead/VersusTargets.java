@@ -88,7 +88,7 @@ public final class VersusTargets {
     /** Of a quick engine and of one that works in batches, since slices could wrong either. */
     private void agreement() throws IOException, InterruptedException {
         List<String> frameworks = List.of("client", "flink", "spark-microbatch");
-        VersusResult versus = rig.versus(COMMON + "--framework " + String.join(",", frameworks));
+        VersusResult versus = rig.versus("versus --metric p50 --framework " + String.join(",", frameworks));
         Map<String, List<Double>> separate = new LinkedHashMap<>();
         for (int fork = 0; fork < Integer.getInteger("rounds", 3); fork++) {
             for (String framework : frameworks) {
