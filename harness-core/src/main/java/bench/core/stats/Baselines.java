@@ -1,6 +1,5 @@
 package bench.core.stats;
 
-import bench.core.spec.Settings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +49,7 @@ final class Baselines {
     /** A baseline from another machine, or an older release, may differ in whether the cores were kept awake. */
     private static Map<String, String> counterpart(Group group) {
         Map<String, String> settings = new HashMap<>(group.settings());
-        settings.remove(Settings.KEEP_AWAKE.jsonField());
+        settings.remove(Group.KEEP_AWAKE);
         return settings;
     }
 }

@@ -2,7 +2,6 @@ package bench.core.stats;
 
 import bench.core.result.Span;
 import bench.core.result.Statistic;
-import bench.core.spec.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +39,7 @@ final class Caveats {
                         result -> notes.add(group.label() + (group.forks().size() > 1 ? ", in its middle fork: " : ": ")
                                 + result.capacity().describe() + ".")));
         if (groups.stream()
-                        .map(group -> group.settings().get(Settings.KEEP_AWAKE.jsonField()))
+                        .map(group -> group.settings().get(Group.KEEP_AWAKE))
                         .filter(Objects::nonNull)
                         .distinct()
                         .count()

@@ -58,6 +58,8 @@ public record Group(String label, int side, String name, Map<String, String> set
             .map(Setting::jsonField)
             .collect(Collectors.toSet());
 
+    static final String KEEP_AWAKE = Settings.KEEP_AWAKE.jsonField();
+
     private static final Set<String> ADDRESSES = Set.of("bootstrapServer", "flinkCluster", "sparkMaster");
 
     /** What makes two forks repeats of each other, with properties spread out and ports left off. */
@@ -78,7 +80,7 @@ public record Group(String label, int side, String name, Map<String, String> set
     private static Map<String, String> settingsOf(Map<String, Object> scenario) {
         Map<String, String> settings = flatten(scenario);
         // Results from before there was a choice.
-        settings.putIfAbsent(Settings.KEEP_AWAKE.jsonField(), "off");
+        settings.putIfAbsent(KEEP_AWAKE, "off");
         settings.keySet()
                 .removeIf(key ->
                         INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));

@@ -79,12 +79,19 @@ class ComparisonTest {
                 .toList();
         Statistic[] tested = Arrays.copyOf(new Statistic[] {Statistic.P99, Statistic.P50}, metrics);
         int trials = 8000;
-        long alarms = IntStream.range(0, trials)
-                .filter(trial -> compare(side.apply(forksBefore), side.apply(forksAfter), tested).rows().stream()
-                        .flatMap(row -> row.changes().values().stream())
-                        .anyMatch(change -> change.outcome() == Comparison.Outcome.WORSE
-                                || change.outcome() == Comparison.Outcome.BETTER))
-                .count();
+        long alarms = 0;
+        // Drawn in order, so that the seed decides the figures, and compared on all cores.
+        for (int done = 0; done < trials; done += 100) {
+            alarms += Stream.generate(() -> List.of(side.apply(forksBefore), side.apply(forksAfter)))
+                    .limit(100)
+                    .toList()
+                    .parallelStream()
+                    .filter(sides -> compare(sides.get(0), sides.get(1), tested).rows().stream()
+                            .flatMap(row -> row.changes().values().stream())
+                            .anyMatch(change -> change.outcome() == Comparison.Outcome.WORSE
+                                    || change.outcome() == Comparison.Outcome.BETTER))
+                    .count();
+        }
         assertThat((double) alarms / trials).isBetween(0.01, 0.05);
     }
 
