@@ -10,10 +10,14 @@ import bench.api.internal.JvmMeter;
 import bench.api.internal.Uplink;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeoutException;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** Hosts the embedded cluster and reports the commits of the topics that it is told to watch. */
@@ -34,6 +38,7 @@ public final class BrokerMain implements Child.Service {
         ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
         EmbeddedKafka kafka = new EmbeddedKafka(
                 settings.number(BrokerProtocol.COUNT),
+                settings.number(BrokerProtocol.PORT),
                 settings.workDir(),
                 settings.under(BrokerProtocol.PROPERTY),
                 security);
@@ -55,8 +60,21 @@ public final class BrokerMain implements Child.Service {
     }
 
     @Override
-    public Map<String, String> obey(Frame.Note watch) throws InterruptedException, TimeoutException {
-        ChildSettings values = new ChildSettings(watch.values());
+    public Map<String, String> obey(Frame.Note command) throws InterruptedException, TimeoutException, JMException {
+        ChildSettings values = new ChildSettings(command.values());
+        return command.kind().equals(BrokerProtocol.SERVED)
+                ? Map.of(BrokerProtocol.SERVED, Boolean.toString(hasServed(values.text(BrokerProtocol.TOPIC))))
+                : watch(values);
+    }
+
+    /** The metric leaves out what the followers fetch. */
+    private static boolean hasServed(String topic) throws JMException {
+        MBeanServer metrics = ManagementFactory.getPlatformMBeanServer();
+        ObjectName bytes = new ObjectName("kafka.server:type=BrokerTopicMetrics,name=BytesOutPerSec,topic=" + topic);
+        return metrics.isRegistered(bytes) && (Long) metrics.getAttribute(bytes, "Count") > 0;
+    }
+
+    private Map<String, String> watch(ChildSettings values) throws InterruptedException, TimeoutException {
         int id = values.number(BrokerProtocol.WATCH_ID);
         Uplink uplink = Uplink.to(settings.link());
         requireNonNull(hook)

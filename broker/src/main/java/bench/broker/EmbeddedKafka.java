@@ -37,9 +37,9 @@ final class EmbeddedKafka {
     private final List<KafkaRaftServer> servers = new ArrayList<>();
     private final List<Integer> ports;
 
-    EmbeddedKafka(int count, Path dataDir, Map<String, String> overrides, ListenerSecurity security)
+    EmbeddedKafka(int count, int firstPort, Path dataDir, Map<String, String> overrides, ListenerSecurity security)
             throws IOException {
-        ports = freePorts(count + 1);
+        ports = ports(count + 1, firstPort);
         String clusterId = Uuid.randomUuid().toString();
         for (int node = 1; node <= count; node++) {
             Properties properties = defaults(count);
@@ -63,12 +63,15 @@ final class EmbeddedKafka {
     }
 
     String bootstrapServers() {
-        return ports.stream().skip(1).map(port -> HOST + ":" + port).collect(joining(","));
+        return ports.stream()
+                .limit(ports.size() - 1)
+                .map(port -> HOST + ":" + port)
+                .collect(joining(","));
     }
 
     private Map<String, String> wiring(int node, Path dataDir, String protocol) {
-        String controller = HOST + ":" + ports.get(0);
-        String listener = protocol + "://" + HOST + ":" + ports.get(node);
+        String controller = HOST + ":" + ports.get(ports.size() - 1);
+        String listener = protocol + "://" + HOST + ":" + ports.get(node - 1);
         return Map.of(
                 "node.id",
                 Integer.toString(node),
@@ -145,9 +148,9 @@ final class EmbeddedKafka {
         }
     }
 
-    /** Another process may take one before Kafka binds it; the coordinator then starts us again. */
-    private static List<Integer> freePorts(int count) throws IOException {
-        Set<Integer> ports = new LinkedHashSet<>();
+    /** The brokers' and then the controller's. Another process may take one before Kafka binds it; the coordinator then starts us again. */
+    private static List<Integer> ports(int count, int firstPort) throws IOException {
+        Set<Integer> ports = new LinkedHashSet<>(firstPort == 0 ? List.of() : List.of(firstPort));
         while (ports.size() < count) {
             try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 ports.add(socket.getLocalPort());

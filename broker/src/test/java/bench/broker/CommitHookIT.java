@@ -25,7 +25,7 @@ class CommitHookIT {
     void eachCommitIsReportedOnceByWhoeverLeads(@TempDir Path folder) throws Exception {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
         EmbeddedKafka kafka = new EmbeddedKafka(
-                2, folder, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
+                2, 0, folder, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
         kafka.start();
         Map<String, Object> config = Map.of("bootstrap.servers", kafka.bootstrapServers());
         TopicPartition partition = new TopicPartition("t", 0);

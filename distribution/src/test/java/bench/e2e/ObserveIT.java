@@ -98,6 +98,36 @@ class ObserveIT {
     }
 
     @Test
+    void inputsOfTheWarmUpAreInNoFigure() throws Exception {
+        kafka.admin
+                .createTopics(List.of(new NewTopic("cold", 1, (short) 1), new NewTopic("cold-ages", 1, (short) 1)))
+                .all()
+                .get();
+        try (DelayJob job = new DelayJob(kafka.config(), "cold", "cold-ages", false);
+                var producer = new KafkaProducer<>(kafka.config(), new StringSerializer(), new StringSerializer());
+                Bench bench = Bench.start(
+                        folder,
+                        "observe --out out --warmup 3s --duration 2s --input-key firstName,lastName --input-topic cold --output-topic cold-ages --bootstrap-server "
+                                + kafka.address())) {
+            for (var phase : List.of(
+                    Map.entry("warming up", List.of("Ann", "Dropped")),
+                    Map.entry("observing", List.of("Bo", "Cy", "Di")))) {
+                bench.awaitLine(phase.getKey());
+                for (String name : phase.getValue()) {
+                    producer.send(new ProducerRecord<>("cold", "{\"firstName\":\"" + name + "\",\"lastName\":\"Lee\"}"))
+                            .get();
+                }
+            }
+
+            Saved result = bench.exits(0).result("observed-1");
+            assertThat(result.matching())
+                    .extracting("matched", "unmatchedInputs", "unmatchedOutputs")
+                    .containsExactly(3L, 0L, 0L);
+            assertThat(result.warmup().seconds()).isEqualTo(3);
+        }
+    }
+
+    @Test
     void unknownTopicIsRefusedAndNotCreated() throws Exception {
         assertThat(Bench.finish(
                                 folder,

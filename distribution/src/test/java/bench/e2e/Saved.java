@@ -2,6 +2,7 @@ package bench.e2e;
 
 import static java.util.Objects.requireNonNullElse;
 
+import bench.core.result.Answers;
 import bench.core.result.Block;
 import bench.core.result.Breakdown;
 import bench.core.result.Capacity;
@@ -39,6 +40,7 @@ record Saved(
         List<Result.Judged> objectives,
         Counts counts,
         Details.OutputCounts outputs,
+        Answers answers,
         Matching matching,
         Totals.Throughput rate,
         ThroughputResult.Yield throughput,

@@ -2,8 +2,11 @@ package bench.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.core.Text;
+import bench.core.UsageError;
 import bench.core.io.SavedScenario;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
@@ -32,10 +35,19 @@ final class FromOption {
             return Options.NONE;
         }
         // Another file's login must not go to the saved address.
-        Options saved = SavedScenario.read(from, command)
-                .without(key -> typed.displaces(key)
-                        || (key.equals(Settings.BOOTSTRAP_SERVER.name())
-                                && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));
+        Options whole = SavedScenario.read(from, command);
+        List<String> job = whole.values().get(JobSettings.JOB.name());
+        if (job != null && !typed.displaces(JobSettings.JOB.name())) {
+            throw new UsageError(
+                    from + " is of a job, and a saved command is never run. To run it, give it again: --job "
+                            + Text.quoted(String.join(" ", job)));
+        }
+        boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
+        Options saved = whole.without(key -> typed.displaces(key)
+                || (JobSettings.isOwn(key) && !hasJob)
+                || (key.equals(JobSettings.PAYLOAD_SERVER.name()) && typed.displaces(JobSettings.PAYLOAD_CONFIG.name()))
+                || (key.equals(Settings.BOOTSTRAP_SERVER.name())
+                        && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));
         if (List.of("on").equals(saved.values().get(Settings.KEEP_AWAKE.name()))) {
             terminal.note("From " + from + ": --keep-awake on");
         }
@@ -44,6 +56,12 @@ final class FromOption {
                         && WORTH_TELLING.matcher(setting.name()).matches())
                 .forEach(setting -> terminal.note("From " + from + ": " + setting.flag() + " "
                         + String.join(" ", requireNonNull(saved.values().get(setting.name())))));
+        saved.values().forEach((key, texts) -> {
+            if (Options.nameOf(key).equals(JobSettings.JOB_ENV.name())) {
+                terminal.note(
+                        "From " + from + ": --job-env " + key.substring(key.indexOf('.') + 1) + "=" + texts.get(0));
+            }
+        });
         return saved;
     }
 }

@@ -3,7 +3,6 @@ package bench.cli;
 import bench.core.spec.Options;
 import bench.core.spec.Scenario;
 import bench.core.spec.Subcommand;
-import bench.producers.PayloadFile;
 import bench.runner.experiment.Study;
 import bench.runner.fork.Plan;
 import bench.runner.process.Supervisor;
@@ -29,7 +28,7 @@ abstract class RepeatableCommand extends MeasuringCommand {
 
     @Override
     Session.Work prepare(Scenario scenario, Supervisor supervisor) {
-        Study study = new Study(Plan.of(scenario, PayloadFile::read), plan -> 0);
+        Study study = new Study(Plan.of(scenario, new Plan.PayloadFiles()), plan -> 0);
         return (forks, folder) -> study.run(supervisor, forks);
     }
 }

@@ -6,11 +6,12 @@ import picocli.CommandLine.Command;
 /** {@code bench run}. */
 @Command(
         name = "run",
-        description = "Measure the latency of one or more frameworks.",
+        description = "Measure the latency of frameworks, or of your own job.",
         footer = {
             "",
             "Examples:",
             "  bench run --framework flink --partitions 6 --rate async",
+            "  bench run --job 'python enrich.py' --payload-file orders.json --rate 2000",
             "  bench run --framework all --out results/today",
             "  bench run --framework client,kstreams --rate sync --forks 4",
             "  bench run --framework kstreams,flink --workload pipeline --delivery exactly-once",

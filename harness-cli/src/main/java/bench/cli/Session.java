@@ -7,6 +7,7 @@ import bench.core.io.JUnitXml;
 import bench.core.io.ResultFolder;
 import bench.core.io.ResultPaths;
 import bench.core.result.Result;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.stats.Comparison;
@@ -72,6 +73,7 @@ final class Session {
     /** Returns what was typed with the settings of {@code --command-config}, and hides its secrets from now on. */
     Scenario adopt(Scenario typed) {
         Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(typed.get(setting)));
+        typed.get(JobSettings.JOB).forEach(job -> terminal.secrets().learnCommand(job.command()));
         CommandConfig.loadPlugins(typed);
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }

@@ -1,6 +1,7 @@
 package bench.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Table;
@@ -170,11 +171,16 @@ final class Summary {
 
     private static List<String> cost(Result result) {
         JvmUsage engine = result.totals().jvms().get("engine");
-        return engine == null
-                ? List.of()
-                : List.of(Text.format(
-                        "Engine:    %.2f cores, %s us of CPU a message, %d GC pauses (longest %.0f ms)",
-                        engine.cores(), cpuMicros(result), engine.gcCount(), engine.gcMax()));
+        if (engine == null) {
+            return List.of();
+        } else if (engine.gcCount() == null || engine.gcMax() == null) {
+            return List.of(Text.format(
+                    "Job:       %.2f cores, %s us of CPU a message, %.0f MB resident at most, in all its processes",
+                    engine.cores(), cpuMicros(result), requireNonNullElse(engine.peakResidentBytes(), 0L) / 1e6));
+        }
+        return List.of(Text.format(
+                "Engine:    %.2f cores, %s us of CPU a message, %d GC pauses (longest %.0f ms)",
+                engine.cores(), cpuMicros(result), engine.gcCount(), engine.gcMax()));
     }
 
     static String cpuMicros(Result result) {

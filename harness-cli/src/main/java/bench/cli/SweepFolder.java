@@ -88,7 +88,7 @@ record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
         if (!scenario.has(Settings.REPLICAS)) {
             keys.remove(Settings.REPLICAS.jsonField());
         }
-        if (scenario.has(ClusterSettings.TOPIC)) {
+        if (ClusterSettings.borrowsTopic(scenario)) {
             keys.removeAll(List.of(Settings.PARTITIONS.jsonField(), Settings.PARALLELISM.jsonField()));
         }
         return keys;

@@ -43,7 +43,7 @@ import picocli.CommandLine.Spec;
             "Examples:",
             "  bench versus --framework client,kstreams,flink,pekko,spark-realtime",
             "  bench versus --framework kstreams --vary engine-property.poll.ms=100,10",
-            "  bench versus --engine-dir main --engine-dir branch --fail-if-worse 'p50>10%%'"
+            "  bench versus --job 'main:./old/enrich' --job 'branch:./new/enrich' --fail-if-worse 'p50>10%%'"
         })
 final class VersusCommand implements Callable<Integer> {
     private final Terminal terminal;

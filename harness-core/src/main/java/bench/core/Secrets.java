@@ -21,6 +21,10 @@ public final class Secrets {
 
     private static final Pattern SECRET_OPTION = Pattern.compile(
             "(?i)(?:\\w*(?:passw|secret|token|key(?!tab))\\w*|user_[^\\s=]+)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|([^\\s;]+))");
+    private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s/:@]*+:([^\\s/@$][^\\s/@]*+)@");
+    /** {@code NAME=value} or {@code --name value} in a command. A value that the shell fills in is not in it. */
+    private static final Pattern ASSIGNMENT = Pattern.compile(
+            "(?<![\\w.-])(?=([\\w.-]++(?==)|-[\\w.-]++)[= ] *+(?:'([^']++)'|\"([^\"$][^\"]*+)\"|([^\\s'\"$;&|-][^\\s;&|]*+)))");
     /** A shorter value would blank out parts of ordinary words and numbers. */
     private static final int MIN_LENGTH = 4;
 
@@ -31,15 +35,38 @@ public final class Secrets {
         return SECRET_KEY.matcher(key).find() && !ABOUT_A_SECRET.matcher(key).find();
     }
 
+    /** By its key, or by a password inside a URL. */
+    public static boolean isSecret(String key, String value) {
+        return isSecret(key) || URL_PASSWORD.matcher(value).find();
+    }
+
+    public static String maskedCommand(String command) {
+        Secrets found = new Secrets();
+        found.learnCommand(command);
+        return found.hide(command);
+    }
+
+    public void learnCommand(String command) {
+        URL_PASSWORD.matcher(command).results().forEach(url -> remember(url.group(1)));
+        ASSIGNMENT
+                .matcher(command)
+                .results()
+                .forEach(pair -> IntStream.rangeClosed(2, 4)
+                        .mapToObj(pair::group)
+                        .filter(Objects::nonNull)
+                        .forEach(value -> learn(Map.of(pair.group(1), value))));
+    }
+
     public static Map<String, String> masked(Map<String, String> properties) {
         Map<String, String> masked = new TreeMap<>();
-        properties.forEach((key, value) -> masked.put(key, isSecret(key) ? MASK : value));
+        properties.forEach((key, value) -> masked.put(key, isSecret(key, value) ? MASK : value));
         return masked;
     }
 
     /** Remembers the secret values among these, with the passwords inside a JAAS line and the lines of a key. */
     public void learn(Map<String, String> properties) {
         properties.forEach((key, value) -> {
+            URL_PASSWORD.matcher(value).results().forEach(url -> remember(url.group(1)));
             if (isSecret(key)) {
                 value.lines().forEach(this::remember);
                 SECRET_OPTION

@@ -107,18 +107,19 @@ final class Rig {
     }
 
     /** Whatever its gate rules. */
-    VersusResult versus(String line) throws IOException, InterruptedException {
-        return ResultPaths.read(List.of(bench(line, Set.of(0, 2, 3)).resolve(VersusResult.FILE)))
+    VersusResult versus(String line, String... more) throws IOException, InterruptedException {
+        return ResultPaths.read(List.of(bench(line, Set.of(0, 2, 3), more).resolve(VersusResult.FILE)))
                 .paired()
                 .get(0);
     }
 
-    private Path bench(String line, Set<Integer> exitCodes) throws IOException, InterruptedException {
+    private Path bench(String line, Set<Integer> exitCodes, String... more) throws IOException, InterruptedException {
         Path out = folder.resolve("run-" + ++runs);
         execute(
                 List.of(Installation.current().lib().resolveSibling("bin/bench").toString()),
                 line,
-                List.of("--out", out.toString()),
+                Stream.concat(Stream.of("--out", out.toString()), Stream.of(more))
+                        .toList(),
                 exitCodes);
         return out;
     }

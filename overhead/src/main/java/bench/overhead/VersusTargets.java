@@ -9,11 +9,13 @@ import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.VersusResult;
 import bench.core.stats.Contest;
+import bench.runner.process.Jvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Holds {@code bench versus} to its targets, by running it as a user would. Each part prints its figures and the target. */
@@ -34,7 +36,11 @@ public final class VersusTargets {
                     Map.entry("same", targets::same),
                     Map.entry("delay", targets::delay),
                     Map.entry("agreement", targets::agreement),
-                    Map.entry("first-command", targets::firstCommand));
+                    Map.entry("first-command", targets::firstCommand),
+                    Map.entry("outside-read", () -> targets.outside("--workload read")),
+                    Map.entry(
+                            "outside-pipeline",
+                            () -> targets.outside("--workload pipeline --engine-property producer.linger.ms=0")));
         });
     }
 
@@ -111,6 +117,19 @@ public final class VersusTargets {
         versus.arms()
                 .forEach(arm -> System.out.println("agreement: " + arm.name() + " has slices of " + arm.slice()
                         + " ms, and idles on " + arm.idleCores() + " cores"));
+    }
+
+    /** The same consumer, once with the probe inside it and once as a user's job, with an engine's JVM flags. */
+    private void outside(String workload) throws IOException, InterruptedException {
+        Jvm jvm = Jvm.of(Optional.empty(), List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"), List.of());
+        VersusResult versus = rig.versus(
+                COMMON + workload + " --partitions 1 --framework client --fail-if-worse p50>0.1ms",
+                "--job",
+                "exec " + Text.quoted(jvm.java().toString()) + " " + String.join(" ", jvm.flags()) + " -cp "
+                        + Text.quoted(System.getProperty("java.class.path")) + " " + PlainJob.class.getName());
+        System.out.println("outside: the median " + versus.span() + " is " + Rig.spread(medians(versus, 0))
+                + " ms from inside, and " + Rig.spread(medians(versus, 1)) + " from outside. "
+                + versus.gates().get(0).describe() + " (target under 0.1 ms)");
     }
 
     private void firstCommand() throws IOException, InterruptedException {

@@ -36,12 +36,38 @@ public final class PayloadFile {
 
     /** Each document as it was written, in UTF-8, but on one line: indentation would count toward the message's size. */
     public static List<byte[]> read(Path file) {
-        String subject = "--payload-file " + file;
-        // Files that were joined end to end may have a byte-order mark on any line.
-        String text = TextFiles.read(file, subject, false).replace("\n\uFEFF", "\n");
+        String text = textOf(file);
+        return documents(subjectOf(file), text, text);
+    }
+
+    /** A job's documents may have a bare placeholder for a number. A file that does not begin as JSON has a payload on each line. */
+    public static List<byte[]> readForJob(Path file) {
+        String text = textOf(file);
+        if (text.isBlank() || "{[".indexOf(text.stripLeading().charAt(0)) >= 0) {
+            return documents(subjectOf(file), text, Template.withDigits(text));
+        } else if (text.contains("\0")) {
+            throw UsageError.must(subjectOf(file), "be text; --payload-topic serves other bytes", "a zero byte");
+        }
+        return text.lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> line.getBytes(UTF_8))
+                .toList();
+    }
+
+    private static String subjectOf(Path file) {
+        return "--payload-file " + file;
+    }
+
+    /** Files that were joined end to end may have a byte-order mark on any line. */
+    private static String textOf(Path file) {
+        return TextFiles.read(file, subjectOf(file), false).replace("\n\uFEFF", "\n");
+    }
+
+    /** Cuts the text where its JSON twin, of the same length, has its documents. */
+    private static List<byte[]> documents(String subject, String text, String json) {
         List<byte[]> documents = new ArrayList<>();
         int openSinceLine = 0;
-        try (JsonParser parser = JSON.createParser(text)) {
+        try (JsonParser parser = JSON.createParser(json)) {
             while (parser.nextToken() != null) {
                 // An array at the top only wraps its documents.
                 if (parser.hasToken(JsonToken.END_ARRAY)

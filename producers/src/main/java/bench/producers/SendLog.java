@@ -20,10 +20,21 @@ public final class SendLog implements Sends {
     private final SampleRing ring = new SampleRing(1 << 19);
     private final long[] rows = new long[4096 * SampleRing.WIDTH];
     private final LongUnaryOperator expectedAnswer;
+    private final Offsets offsets;
     private volatile boolean closed;
 
+    /** Hears where each record was written, on the producers' threads, and once its ack has been logged. */
+    public interface Offsets {
+        Offsets NOBODY = new Offsets() {};
+
+        default void add(int partition, long offset, long seq) {}
+
+        default void addMarker(int partition, long offset) {}
+    }
+
     /** Takes what the output of the message that was just made must say, by the time of its send. */
-    public SendLog(LongUnaryOperator expectedAnswer) {
+    public SendLog(LongUnaryOperator expectedAnswer, Offsets offsets) {
+        this.offsets = offsets;
         this.expectedAnswer = expectedAnswer;
     }
 
@@ -40,6 +51,7 @@ public final class SendLog implements Sends {
     @Override
     public void acked(long seq, RecordMetadata written, long ackMicros) {
         put(ACK, seq, written.offset(), written.timestamp(), ackMicros);
+        offsets.add(written.partition(), written.offset(), seq);
     }
 
     @Override
@@ -48,8 +60,9 @@ public final class SendLog implements Sends {
     }
 
     @Override
-    public void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
-        put(MARKER_ACK, sentMicros, appendMillis, ackMicros, 0);
+    public void markerAcked(long sentMicros, RecordMetadata written, long ackMicros) {
+        put(MARKER_ACK, sentMicros, written.timestamp(), ackMicros, 0);
+        offsets.addMarker(written.partition(), written.offset());
     }
 
     @Override

@@ -26,11 +26,9 @@ final class SendLoop {
         void send(int producer, ProducerRecord<byte[], byte[]> record, Callback answered);
     }
 
-    private static final long MARKERS_EVERY_NANOS = 100_000_000;
-
     final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Sender.Target target;
-    private final Payloads payloads;
+    private final Records records;
     private final Outlet outlet;
     private final Sends sends;
     private final Clock clock;
@@ -45,9 +43,9 @@ final class SendLoop {
     private long lastDueMicros;
 
     /** A load ends early once it is no longer wanted. */
-    SendLoop(Sender.Target target, Payloads payloads, Outlet outlet, Sends sends, Clock clock, BooleanSupplier wanted) {
+    SendLoop(Sender.Target target, Records records, Outlet outlet, Sends sends, Clock clock, BooleanSupplier wanted) {
         this.target = target;
-        this.payloads = payloads;
+        this.records = records;
         this.outlet = outlet;
         this.sends = sends;
         this.clock = clock;
@@ -94,9 +92,7 @@ final class SendLoop {
     /** Returns when it was sent, or {@link Life#UNKNOWN} if the load ended first. */
     private long sendNext(boolean sync, long dueMicros) {
         long mySeq = seq;
-        int partition = Payloads.partitionOf(mySeq, target.partitions());
-        byte[] value = payloads.value(mySeq);
-        var record = new ProducerRecord<>(target.topic(), partition, payloads.key(), value);
+        var record = records.message(target.topic(), target.partitions(), mySeq);
         // The shift after each rotation lets every producer write to every partition.
         int producer = sync ? awaitIdleProducer() : (int) ((mySeq + mySeq / rotation) % target.producers());
         Callback answered = (written, cause) -> {
@@ -117,8 +113,8 @@ final class SendLoop {
         }
         seq++;
         lastDueMicros = Math.max(0, dueMicros);
-        payloads.stamp(value, sentMicros);
-        sends.sent(mySeq, partition, dueMicros, sentMicros);
+        records.stamp(record.value(), sentMicros);
+        sends.sent(mySeq, record.partition(), dueMicros, sentMicros);
         outlet.send(producer, record, answered);
         return sentMicros;
     }
@@ -150,28 +146,24 @@ final class SendLoop {
 
     /** Through every producer and to every partition, for as long as they are wanted. */
     void sendMarkers() {
-        while (carryOn()) {
+        for (int rounds = 0; carryOn(); rounds++) {
             for (int i = 0; i < Math.max(target.producers(), target.partitions()) && carryOn(); i++) {
                 sendMarker(i % target.producers(), Payloads.partitionOf(i, target.partitions()));
             }
-            clock.pause(MARKERS_EVERY_NANOS);
+            clock.pause(records.markerPauseNanos(rounds));
         }
     }
 
     private void sendMarker(int producer, int partition) {
-        byte[] value = payloads.marker();
+        var marker = records.marker(target.topic(), partition);
         long sentMicros = clock.micros();
-        payloads.stamp(value, sentMicros);
-        // Markers have a key, as a compacted topic takes nothing without one.
-        outlet.send(
-                producer,
-                new ProducerRecord<>(target.topic(), partition, new byte[] {'m'}, value),
-                (written, cause) -> {
-                    if (cause != null) {
-                        failure.compareAndSet(null, cause);
-                    } else if (written.hasOffset()) {
-                        sends.markerAcked(sentMicros, written.timestamp(), clock.micros());
-                    }
-                });
+        records.stamp(marker.value(), sentMicros);
+        outlet.send(producer, marker, (written, cause) -> {
+            if (cause != null) {
+                failure.compareAndSet(null, cause);
+            } else if (written.hasOffset()) {
+                sends.markerAcked(sentMicros, written, clock.micros());
+            }
+        });
     }
 }

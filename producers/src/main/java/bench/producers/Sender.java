@@ -1,6 +1,5 @@
 package bench.producers;
 
-import bench.api.internal.Payloads;
 import bench.api.internal.Threads;
 import bench.core.Clock;
 import bench.core.spec.Load;
@@ -34,7 +33,7 @@ public final class Sender implements Source, AutoCloseable {
     private volatile @Nullable Runnable finishedTask;
     private @Nullable Runnable lastTask;
 
-    public Sender(Target target, Payloads payloads, Sends sends) {
+    public Sender(Target target, Records records, Sends sends) {
         this.sends = sends;
         try {
             for (int i = 0; i < target.producers(); i++) {
@@ -50,7 +49,7 @@ public final class Sender implements Source, AutoCloseable {
         }
         loop = new SendLoop(
                 target,
-                payloads,
+                records,
                 (producer, record, answered) -> {
                     var unused = producers.get(producer).send(record, answered);
                 },

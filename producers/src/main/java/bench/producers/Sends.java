@@ -13,7 +13,7 @@ public interface Sends {
 
     default void failed(long seq) {}
 
-    default void markerAcked(long sentMicros, long appendMillis, long ackMicros) {}
+    default void markerAcked(long sentMicros, RecordMetadata written, long ackMicros) {}
 
     /** At the end of a step: how long its batches waited in the producers, in all. */
     default void queued(double millis, long batches) {}

@@ -51,7 +51,7 @@ class SendLoopTest {
         };
         return new SendLoop(
                 new Sender.Target(Map.of(), producerCount, "t", partitions, 1),
-                new Payloads("00000000", 200, List.of(), 0, 1),
+                Records.of(new Payloads("00000000", 200, List.of(), 0, 1)),
                 (producer, record, answered) -> {
                     producers.add(producer);
                     try {

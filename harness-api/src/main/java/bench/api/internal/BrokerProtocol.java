@@ -4,6 +4,9 @@ package bench.api.internal;
 public final class BrokerProtocol {
     public static final String MAIN_CLASS = "bench.broker.BrokerMain";
     public static final String COUNT = "count";
+    /** Of the first broker; 0 for any. */
+    public static final String PORT = "port";
+
     public static final String PROPERTY = "broker.";
     public static final String SECURITY = "security";
     /** Goes before each property that a client needs, in the {@code started} note. */
@@ -11,6 +14,9 @@ public final class BrokerProtocol {
 
     public static final String VERSION = "version";
     public static final String JAVA = "java";
+    /** Asks whether a consumer has fetched from a topic. */
+    public static final String SERVED = "served";
+
     public static final String WATCH = "watch";
     public static final String WATCH_ID = "id";
     public static final String TOPIC = "topic";

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
 import bench.core.io.ResultJson;
+import bench.core.result.Answers;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.result.VersusResult;
-import bench.core.stats.Answers;
 import bench.core.stats.Comparison;
 import bench.core.stats.Conclusion;
 import bench.core.stats.Group;

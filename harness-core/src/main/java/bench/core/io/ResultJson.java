@@ -36,7 +36,7 @@ public final class ResultJson {
 
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
-        matching rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
+        answers matching rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
         blockSpan blocks partitions cores jvms intervals""";
 
     /** Left out while they are empty. */

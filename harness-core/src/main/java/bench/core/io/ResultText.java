@@ -74,6 +74,12 @@ public final class ResultText {
                                 outputs.missing(),
                                 outputs.wrong(),
                                 outputs.duplicate())));
+        Optional.ofNullable(result.details().answers())
+                .ifPresent(answers -> lines.put(
+                        "Answered",
+                        Text.format(
+                                "%,d inputs, and not %,d others: %s",
+                                answers.answered(), answers.unanswered(), Text.percent(answers.share()))));
         result.as(ObservedResult.class)
                 .map(ObservedResult::matching)
                 .ifPresent(matching -> lines.put(

@@ -3,6 +3,7 @@ package bench.core.io;
 import bench.core.UsageError;
 import bench.core.spec.CapacitySettings;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
@@ -76,11 +77,18 @@ public final class SavedScenario {
                     ThroughputSettings.IN_FLIGHT.name(),
                     List.of(Integer.toString(ThroughputSettings.DEFAULT_IN_FLIGHT)));
         }
-        if (saved.has(ClusterSettings.TOPIC)
+        if (ClusterSettings.borrowsTopic(saved)
                 || (saved.has(Settings.KAFKA) && saved.find(Settings.REPLICAS).orElse(1) == 1)) {
             typed.remove(Settings.REPLICAS.name());
         }
         typed.remove(Settings.KAFKA.name(), List.of("embedded"));
+        typed.remove(Settings.DELIVERY.name(), List.of("at-least-once"));
+        typed.remove(JobSettings.OUTPUTS.name(), List.of("all"));
+        typed.remove(JobSettings.INPUT_KEY.name(), List.of("key"));
+        typed.remove(JobSettings.OUTPUT_KEY.name(), List.of("key"));
+        if (JobSettings.hasJobs(saved)) {
+            typed.remove(Settings.FRAMEWORK.name());
+        }
         typed.remove(Settings.OUT.name());
         typed.remove(Settings.JUNIT.name());
     }

@@ -2,6 +2,7 @@ package bench.core.io;
 
 import bench.core.Secrets;
 import bench.core.TextFiles;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Settings;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** A sweep's own record in its result folder, {@code sweep-N.yaml}: a scenario file with no secret in it. */
+/** A sweep's own record in its result folder, {@code sweep-N.yaml}: a scenario file with no secret and no command in it. */
 public final class SavedSweep {
     private static final Pattern NUMBERED = Pattern.compile("sweep-(\\d{1,9})\\.yaml");
 
@@ -103,7 +104,8 @@ public final class SavedSweep {
         new TreeMap<>(options.values())
                 .forEach((key, texts) -> into.put(
                         key,
-                        Secrets.isSecret(key)
+                        key.equals(JobSettings.JOB.name())
+                                        || texts.stream().anyMatch(text -> Secrets.isSecret(key, text))
                                 ? Secrets.MASK
                                 : texts.size() == 1 ? texts.get(0) : new ArrayList<>(texts)));
     }

@@ -7,6 +7,7 @@ import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.spec.Axis;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Setting;
@@ -50,6 +51,7 @@ public final class ScenarioFile {
     private static final Set<String> INPUT_PATHS = Stream.of(
                     Settings.PAYLOAD_FILE,
                     Settings.ENGINE_DIR,
+                    JobSettings.PAYLOAD_CONFIG,
                     ClusterSettings.COMMAND_CONFIG,
                     ClusterSettings.CLIENT_JAR)
             .map(Setting::name)

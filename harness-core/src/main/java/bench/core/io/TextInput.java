@@ -3,6 +3,7 @@ package bench.core.io;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.UsageError;
+import bench.core.result.Answers;
 import bench.core.result.Block;
 import bench.core.result.Finding;
 import bench.core.result.Point;
@@ -10,7 +11,6 @@ import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
-import bench.core.stats.Answers;
 import bench.core.stats.Figures;
 import bench.core.stats.SavedFork;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 final class TextInput {
     private static final Pattern BANNER = Pattern.compile("# bench result, format (\\d{1,9})");
     private static final Pattern HEADER = Pattern.compile(
-            "#\\h*(id|framework|fork|kind|started|point|scenario|environment|counts|rate|verdict|finding|objective|outputs|matching|volume|background|capacity|blocks):\\h*(.*)");
+            "#\\h*(id|framework|fork|kind|started|point|scenario|environment|counts|rate|verdict|finding|objective|outputs|answered|matching|volume|background|capacity|blocks):\\h*(.*)");
     private static final Pattern TABLE_ROW = Pattern.compile("#\\h*([a-z]+-[a-z]+)\\h+(\\d.*)");
     private static final Pattern VERDICT = Pattern.compile("(valid|suspect|invalid)(?: \\(([a-z, -]+)\\))?");
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]*[A-Za-z]");
@@ -146,17 +146,20 @@ final class TextInput {
                 verdict,
                 capacity ? capacityRate() : Double.parseDouble(rate.value().replace(',', '.')),
                 capacity ? Map.of() : spans,
-                headers.containsKey("matching") ? answers() : null,
+                headers.containsKey("matching")
+                        ? answers("matching", "pairs; unmatched:", "inputs")
+                        : headers.containsKey("answered") ? answers("answered", "inputs, and not", "others") : null,
                 null);
     }
 
-    private Answers answers() {
-        Header header = header("matching");
-        Matcher match = Pattern.compile("([\\d,]{1,20}) pairs; unmatched: ([\\d,]{1,20}) inputs")
+    /** Takes the words that follow each of the two counts. */
+    private Answers answers(String key, String answered, String unanswered) {
+        Header header = header(key);
+        Matcher match = Pattern.compile("([\\d,]{1,20}) " + answered + " ([\\d,]{1,20}) " + unanswered)
                 .matcher(header.value());
         if (!match.lookingAt()) {
             throw ResultFile.at(
-                    file, header.line(), "expected the pairs and the unmatched inputs, got " + header.value());
+                    file, header.line(), "expected the answered and the unmatched inputs, got " + header.value());
         }
         return new Answers(
                 Long.parseLong(match.group(1).replace(",", "")),

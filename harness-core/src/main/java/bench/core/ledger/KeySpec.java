@@ -37,6 +37,14 @@ public final class KeySpec {
         }
     }
 
+    public Optional<String> header() {
+        return text.startsWith(HEADER) ? Optional.of(text.substring(HEADER.length())) : Optional.empty();
+    }
+
+    public boolean isRecordKey() {
+        return text.equals("key");
+    }
+
     /** The record's bytes, one to a character, so that binary keys stay apart. Nothing if it lacks what is asked for. */
     public Optional<String> of(
             byte @Nullable [] key, byte @Nullable [] value, Function<String, Optional<byte[]>> header) {

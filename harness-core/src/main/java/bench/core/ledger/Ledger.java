@@ -15,6 +15,7 @@ import bench.core.result.Interval;
 import bench.core.result.Moment;
 import bench.core.result.Phase;
 import bench.core.result.Span;
+import bench.core.spec.Outside;
 import bench.core.spec.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,10 +43,13 @@ public final class Ledger {
                             && (scheduled || !span.needs(Moment.DUE)))
                     .orElseThrow();
         }
+
+        /** The first sign that the job has a message. Where its reads are not seen, its output stands for the read. */
+        Life.Field taken() {
+            return workload.showsReads() ? READ : Life.Field.SEEN;
+        }
     }
 
-    /** A message that the engine passed over this long ago is missing, and no longer holds up the others. */
-    private static final long GIVE_UP_MICROS = 30_000_000;
     /** Commits are kept this much longer than needed, in case the clock steps back. */
     private static final long COMMIT_MARGIN_MICROS = 1_000_000;
 
@@ -55,7 +59,12 @@ public final class Ledger {
     private record Segment(long firstSeq, Step step) {}
 
     private final Setup setup;
+    private final Life.Field taken;
+
+    /** Whether a message that has been taken still owes an output. */
     private final boolean hasOutputs;
+
+    private final Completion completion;
     private final Recorder recorder;
     private final InFlight inFlight = new InFlight();
     private final Timeline timeline = new Timeline();
@@ -75,14 +84,22 @@ public final class Ledger {
     private boolean outputsMayFollow;
     private boolean sliced;
     private long writtenOff;
+    private long late;
+
+    /** Messages that have had no sign from the job, and are not given up. */
+    private long open;
 
     public Ledger(Setup setup, Recorder recorder) {
         this.setup = setup;
-        this.hasOutputs = setup.headline().endsAtOutput();
+        this.taken = setup.taken();
+        this.hasOutputs = setup.workload().hasOutputs() && taken == READ;
         this.recorder = recorder;
         this.partitions = Stream.generate(PartitionProgress::new)
                 .limit(setup.partitions())
                 .toList();
+        this.completion = setup.workload() instanceof Outside job
+                ? new BySequence(job, setup.partitions())
+                : new ByOffset(partitions);
     }
 
     /** The sends that follow belong to a new step, or for a slice and a filler, to the one that is there. */
@@ -119,6 +136,7 @@ public final class Ledger {
         partitions.get(partition).lastSentSeq = seq;
         stepOf(seq).countSend(dueMicros, sentMicros);
         timeline.at(sentMicros).sent++;
+        open++;
     }
 
     /** With {@code acks=0} the offset is negative: the broker has said nothing, and there is no ack instant. */
@@ -160,16 +178,14 @@ public final class Ledger {
         }
         PartitionProgress partition = partitions.get(partitionIndex);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(READ)) {
-            stepOf(seq).duplicate += neverRead.remove(seq) ? 0 : 1;
+            stepOf(seq).duplicate += wasGivenUp(neverRead, seq, readMicros) ? 0 : 1;
         } else {
             Life life = inFlight.get(seq);
             life.set(READ, readMicros);
 
-            place(life, offset, appendMillis);
+            place(life, offset, appendMillis == Life.UNKNOWN ? life.get(APPEND_MILLIS) : appendMillis);
             stepOf(seq).reordered += offset < partition.highestReadOffset ? 1 : 0;
-            timeline.at(readMicros).read++;
-            timeline.at(readMicros).finished += hasOutputs ? 0 : 1;
-            reads++;
+            take(life, readMicros);
         }
         partition.reads.add(readMicros, readMicros);
         partition.highestReadOffset = Math.max(partition.highestReadOffset, offset);
@@ -180,7 +196,7 @@ public final class Ledger {
     public void output(long seq, long answer, long outputMillis, long seenMicros) {
         Step step = stepOf(seq);
         if (seq < inFlight.oldestSeq() || inFlight.get(seq).has(Life.Field.SEEN)) {
-            step.outputsDuplicate += neverSeen.remove(seq) ? 0 : 1;
+            step.outputsDuplicate += wasGivenUp(neverSeen, seq, seenMicros) ? 0 : 1;
             return;
         }
         Life life = inFlight.get(seq);
@@ -188,10 +204,41 @@ public final class Ledger {
         life.set(Life.Field.SEEN, seenMicros);
         step.outputsWrong += answer == life.get(Life.Field.ANSWER) ? 0 : 1;
         step.outputsSeen++;
-        timeline.at(seenMicros).finished++;
-        outputs++;
+        if (hasOutputs) {
+            timeline.at(seenMicros).finished++;
+            outputs++;
+        } else {
+            take(life, seenMicros);
+        }
         PartitionProgress partition = partitions.get(life.partition());
         partition.highestSeenSeq = Math.max(partition.highestSeenSeq, seq);
+    }
+
+    private void take(Life life, long atMicros) {
+        open--;
+        cameThrough(completion.took(life, atMicros), atMicros);
+    }
+
+    private void cameThrough(long messages, long atMicros) {
+        reads += messages;
+        timeline.at(atMicros).read += messages;
+        timeline.at(atMicros).finished += hasOutputs ? 0 : messages;
+    }
+
+    private boolean wasGivenUp(SeqSet givenUp, long seq, long atMicros) {
+        boolean was = givenUp.remove(seq);
+        if (was && completion.cameLate(atMicros)) {
+            stepOf(seq).cameLate();
+            late++;
+        }
+        return was;
+    }
+
+    /** The job has answered, in every partition, a trial input that followed the last message. */
+    public void reachedEnd(long atMicros) {
+        if (open > 0) {
+            cameThrough(completion.reachedEnd(sends(), atMicros), atMicros);
+        }
     }
 
     private void place(Life life, long offset, long appendMillis) {
@@ -202,7 +249,7 @@ public final class Ledger {
     /** Accounts for the oldest messages, as far as their events are complete. */
     public void advance(long nowMicros) {
         while (inFlight.size() > 0 && isFinal(inFlight.get(inFlight.oldestSeq()), nowMicros)) {
-            accountForOldest();
+            accountForOldest(false);
         }
         // A sliced step may go on at any time.
         steps.subList(0, sliced ? 0 : Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
@@ -216,7 +263,7 @@ public final class Ledger {
     public void finish(boolean drained) {
         outputsMayFollow = !drained;
         while (inFlight.size() > 0) {
-            accountForOldest();
+            accountForOldest(true);
         }
         closeSteps();
     }
@@ -230,18 +277,13 @@ public final class Ledger {
         PartitionProgress partition = partitions.get(life.partition());
         if (life.get(OUTCOME) != ACKED) {
             return life.get(OUTCOME) == FAILED;
-        } else if (life.has(READ) && (!hasOutputs || life.has(Life.Field.SEEN))) {
+        } else if (life.has(taken) && (!hasOutputs || life.has(Life.Field.SEEN))) {
             return !setup.commits() || partition.commits.hasPassed(life.get(OFFSET));
-        } else if (life.has(READ) ? partition.highestSeenSeq < life.seq() : !partition.hasPassedOver(life)) {
-            return false;
         }
-        if (partition.passedOverAtMicros < life.get(life.has(READ) ? READ : SENT)) {
-            partition.passedOverAtMicros = nowMicros;
-        }
-        return nowMicros - partition.passedOverAtMicros > GIVE_UP_MICROS;
+        return completion.givenUp(life, nowMicros);
     }
 
-    private void accountForOldest() {
+    private void accountForOldest(boolean atTheEnd) {
         Life life = inFlight.get(inFlight.oldestSeq());
         Step step = stepOf(life.seq());
         PartitionProgress partition = partitions.get(life.partition());
@@ -253,15 +295,13 @@ public final class Ledger {
         }
         partition.commits.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
         partition.reads.forgetBefore(life.get(SENT) - COMMIT_MARGIN_MICROS);
-        if (!life.has(READ)) {
-            neverRead.add(life.seq());
+        completion.forgetBefore(life, life.get(SENT) - COMMIT_MARGIN_MICROS);
+        if (life.has(taken)) {
+            partition.highestReadOffset = Math.max(partition.highestReadOffset, life.get(OFFSET));
+        } else {
+            writeOff(life, step, !atTheEnd || completion.lostAtTheEnd(life));
         }
-        if (!life.has(READ) && life.get(OUTCOME) == ACKED) {
-            writtenOff++;
-            step.missing += partition.hasPassedOver(life) ? 1 : 0;
-            step.unread += partition.hasPassedOver(life) ? 0 : 1;
-        }
-        if (hasOutputs && !life.has(Life.Field.SEEN)) {
+        if ((hasOutputs || taken != READ) && !life.has(Life.Field.SEEN)) {
             neverSeen.add(life.seq());
         }
         if (hasOutputs && life.has(READ) && !life.has(Life.Field.SEEN)) {
@@ -274,6 +314,24 @@ public final class Ledger {
         }
         step.account(life, clock);
         inFlight.removeOldest();
+    }
+
+    private void writeOff(Life life, Step step, boolean lost) {
+        open--;
+        if (taken == READ) {
+            neverRead.add(life.seq());
+        }
+        if (life.get(OUTCOME) != ACKED) {
+            return;
+        }
+        writtenOff += completion.filters() && completion.passedOver(life) ? 0 : 1;
+        if (!lost) {
+            step.unread++;
+        } else if (completion.filters()) {
+            step.filtered++;
+        } else {
+            step.missing++;
+        }
     }
 
     private Step stepOf(long seq) {
@@ -314,8 +372,9 @@ public final class Ledger {
         return answeredSends;
     }
 
+    /** Rises for as long as the job gets on, also with messages that were given up. */
     public long reads() {
-        return reads;
+        return reads + late;
     }
 
     /** Outputs that have been seen or given up. */
@@ -350,7 +409,12 @@ public final class Ledger {
 
     /** Whether every send is answered and the engine has reached the end of every partition. */
     public boolean caughtUp() {
-        return answeredSends == sends() && partitions.stream().allMatch(PartitionProgress::caughtUp);
+        return answeredSends == sends() && completion.caughtUp(open);
+    }
+
+    /** Whether silence is a hang even after the last send. Of a job that may skip inputs, only a further one tells. */
+    public boolean readsToTheEnd() {
+        return completion.readsToTheEnd();
     }
 
     /** Whether the broker has reported the commit of all that was read, if it reports any. */

@@ -61,6 +61,7 @@ public record Measurement(
                         step.latencies(intervals),
                         new Details(
                                 step.outputCounts().orElse(null),
+                                step.answers().orElse(null),
                                 conditions.background(),
                                 step.breakdown().orElse(null),
                                 ledger.clockOf(step).orElse(null),
@@ -103,7 +104,9 @@ public record Measurement(
     /** The messages that had not come through, and so are in no figure. They are the slowest. */
     public long leftOut() {
         return counts.unread()
-                + (details.outputs() == null ? 0 : details.outputs().pending());
+                + (details.outputs() == null || details.answers() != null
+                        ? 0
+                        : details.outputs().pending());
     }
 
     public Totals totals(boolean settled) {

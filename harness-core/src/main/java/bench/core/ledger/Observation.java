@@ -142,7 +142,7 @@ public final class Observation {
         return matched;
     }
 
-    public Totals totals(long waiting, long endMicros, Cores cores) {
+    public Totals totals(long waiting, double warmupSeconds, long endMicros, Cores cores) {
         return new Totals(
                 new Counts(
                         inputs,
@@ -154,8 +154,8 @@ public final class Observation {
                         0,
                         0,
                         Arrays.stream(matchedByPartition).boxed().toList()),
-                new Totals.Throughput(null, Math.round(inputs * 1e7 / (endMicros - startMicros)) / 10.0),
-                new Totals.Warmup(0, true),
+                new Totals.Throughput(null, Math.round(inputs * 1e7 / Math.max(1, endMicros - startMicros)) / 10.0),
+                new Totals.Warmup(warmupSeconds, true),
                 cores,
                 Map.of());
     }

@@ -4,6 +4,7 @@ import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.READ;
 import static bench.core.ledger.Life.Field.SENT;
 
+import bench.core.result.Answers;
 import bench.core.result.Block;
 import bench.core.result.Breakdown;
 import bench.core.result.Counts;
@@ -13,6 +14,7 @@ import bench.core.result.Latencies;
 import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.spec.Outside;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,6 +54,7 @@ public final class Step {
     long failed;
     long unread;
     long missing;
+    long filtered;
     long duplicate;
     long reordered;
     long outputsSeen;
@@ -108,11 +111,9 @@ public final class Step {
         }
         LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
-        if (life.has(READ)) {
-            readByPartition[life.partition()]++;
-            if (life.has(APPEND_MILLIS)) {
-                breakdown.record(life, correctionMicros);
-            }
+        readByPartition[life.partition()] += life.has(setup.taken()) ? 1 : 0;
+        if (life.has(READ) && life.has(APPEND_MILLIS)) {
+            breakdown.record(life, correctionMicros);
         }
         Life.Field end = headline.endsAtOutput() ? Life.Field.SEEN : READ;
         if (life.has(end)) {
@@ -123,10 +124,32 @@ public final class Step {
         }
     }
 
+    /** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
+    void cameLate() {
+        if (filtered + missing > 0) {
+            filtered -= filtered > 0 ? 1 : 0;
+            missing -= missing > 0 ? 1 : 0;
+            unread++;
+        }
+    }
+
+    /** Where the outputs stand for the reads, the same messages are missing from both. */
     public Optional<Details.OutputCounts> outputCounts() {
+        boolean own = setup.workload().showsReads();
         return headline.endsAtOutput()
                 ? Optional.of(new Details.OutputCounts(
-                        outputsSeen, outputsPending, outputsMissing, outputsWrong, outputsDuplicate))
+                        outputsSeen,
+                        own ? outputsPending : unread,
+                        own ? outputsMissing : missing,
+                        outputsWrong,
+                        outputsDuplicate))
+                : Optional.empty();
+    }
+
+    /** For the user's own job. */
+    public Optional<Answers> answers() {
+        return setup.workload() instanceof Outside
+                ? Optional.of(new Answers(Arrays.stream(readByPartition).sum(), filtered + missing))
                 : Optional.empty();
     }
 

@@ -6,11 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** What a fork knows because it sent the messages itself. Each part is there if the scenario and the cluster give it. */
 public record Details(
         @Nullable OutputCounts outputs,
+        @Nullable Answers answers,
         @Nullable Background background,
         @Nullable Breakdown breakdown,
         @Nullable BrokerClock clock,
         List<RemoteClockOffset> remoteClocks) {
-    public static final Details NONE = new Details(null, null, null, null, List.of());
+    public static final Details NONE = new Details(null, null, null, null, null, List.of());
 
     /**
      * What became of a job's outputs.

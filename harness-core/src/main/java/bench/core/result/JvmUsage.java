@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one JVM used while the measured messages were sent.
+ * What one JVM used while the measured messages were sent, or all the processes of a user's job, whose heap is not seen.
  *
  * @param cpuPerMessage CPU time over the messages that the engine read meanwhile
  * @param cores CPU time over elapsed time
@@ -18,12 +18,17 @@ public record JvmUsage(
         @Nullable Double cpuPerMessage,
         double cores,
         double compileTime,
-        long gcCount,
-        double gcTime,
-        double gcMax,
-        long peakHeapBytes,
+        @Nullable Long gcCount,
+        @Nullable Double gcTime,
+        @Nullable Double gcMax,
+        @Nullable Long peakHeapBytes,
         @Nullable Long heapAfterGcBytes,
         @Nullable Long peakResidentBytes,
         List<GcPause> pauses) {
     public record GcPause(double start, double length) {}
+
+    public JvmUsage withoutHeap() {
+        return new JvmUsage(
+                cpuTime, cpuPerMessage, cores, compileTime, null, null, null, null, null, peakResidentBytes, List.of());
+    }
 }

@@ -21,7 +21,9 @@ public record Axis(String key, List<String> values) {
         refuseIfOfTheSweep(key);
         if (Options.holdsProperties(key)) {
             throw new UsageError(key + " must name the property that varies, as in " + key + ".KEY");
-        } else if (Secrets.isSecret(key)) {
+        } else if (setting.equals(JobSettings.JOB)) {
+            throw new UsageError("job cannot vary; give it several times, each with a name");
+        } else if (Secrets.isSecret(key) || values.stream().anyMatch(value -> Secrets.isSecret(key, value))) {
             throw new UsageError(key + " cannot vary, since values name folders; vary command-config");
         } else if (values.isEmpty() || values.stream().anyMatch(String::isBlank)) {
             throw new UsageError(key + " must have no empty value; " + DEFAULT + " leaves it unset");

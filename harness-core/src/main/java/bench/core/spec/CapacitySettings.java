@@ -18,13 +18,17 @@ public final class CapacitySettings {
 
     private static final long START_PER_SECOND = 2000;
 
+    /** Nothing is known of a job's speed, and the backlog of a start that is too high has to drain. */
+    private static final long JOB_START_PER_SECOND = 200;
+
     private static final List<Setting<?>> OWN = List.of(
             Settings.FRAMEWORK,
             Settings.EXPECT.described(
                     null,
                     "The latency to keep, such as 'due-read.p99<50ms'. Required. With 'rate>50k' too, exit 3 if the capacity is less."),
             Settings.RATE.described(
-                    null, "The rate to warm up and start at. Default: 2000, or less for a --processing-time."),
+                    null,
+                    "The rate to warm up and start at. Default: 2000, less for a --processing-time, and 200 for a --job."),
             MAX_RATE,
             Settings.DURATION.described(null, "How long each step is measured. Default: 5s."),
             HOLD,
@@ -54,8 +58,8 @@ public final class CapacitySettings {
         long max = given.get(MAX_RATE);
         long readers = given.find(Settings.PARALLELISM).orElse(given.get(Settings.PARTITIONS));
         long halfBusy = readers * 500_000 / Math.max(1, Durations.micros(given.get(Settings.PROCESSING_TIME)));
-        Scenario scenario = given.withDefault(
-                        Settings.RATE, Math.max(1, Math.min(Math.min(max, START_PER_SECOND), halfBusy)))
+        long usual = JobSettings.hasJobs(given) ? JOB_START_PER_SECOND : START_PER_SECOND;
+        Scenario scenario = given.withDefault(Settings.RATE, Math.max(1, Math.min(Math.min(max, usual), halfBusy)))
                 .withDefault(Settings.DURATION, "5s")
                 .withDefault(Settings.DRAIN_TIMEOUT, "5m");
         Rate start = scenario.get(Settings.RATE);

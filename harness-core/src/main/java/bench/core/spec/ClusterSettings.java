@@ -32,7 +32,7 @@ public final class ClusterSettings {
             "TOPIC",
             Types.KAFKA_NAME,
             null,
-            "Write to this existing topic, and create none. It is never altered or deleted.");
+            "Write to this existing topic, and create none. It is never altered or deleted. For a --job, a broker that bench starts gets a topic of this name.");
     public static final Setting<String> OUTPUT_TOPIC = new Setting<>(
             "output-topic", "TOPIC", Types.KAFKA_NAME, null, "The same as --topic, for a pipeline's output.");
     public static final Setting<String> FLINK_CLUSTER = new Setting<>(
@@ -65,18 +65,25 @@ public final class ClusterSettings {
 
     private ClusterSettings() {}
 
+    /** Whether the input topic is one that the user's cluster has already. */
+    public static boolean borrowsTopic(Scenario scenario) {
+        return scenario.has(TOPIC) && scenario.has(Settings.BOOTSTRAP_SERVER);
+    }
+
     static void check(Scenario scenario) {
         if (!scenario.has(Settings.BOOTSTRAP_SERVER)) {
-            scenario.onlyWith("--bootstrap-server", COMMAND_CONFIG, TOPIC, OUTPUT_TOPIC, ADVERTISE_HOST);
+            scenario.onlyWith("--bootstrap-server", COMMAND_CONFIG, ADVERTISE_HOST);
+            if (!JobSettings.hasJobs(scenario)) {
+                scenario.onlyWith("--bootstrap-server or --job", TOPIC, OUTPUT_TOPIC);
+            }
         }
         for (Setting<?> setting : List.of(Settings.REPLICAS, Settings.TOPIC_PROPERTY)) {
-            if (scenario.has(setting) && scenario.has(TOPIC)) {
+            if (scenario.has(setting) && borrowsTopic(scenario)) {
                 throw UsageError.must(setting.flag(), "not be given with --topic, which is never altered", "both");
             }
         }
         if (scenario.has(OUTPUT_TOPIC)
-                && (scenario.workload().oracle().isEmpty()
-                        || scenario.find(TOPIC).equals(scenario.find(OUTPUT_TOPIC)))) {
+                && (!scenario.workload().hasOutputs() || scenario.find(TOPIC).equals(scenario.find(OUTPUT_TOPIC)))) {
             throw UsageError.must(
                     "--output-topic",
                     "go with --workload pipeline, and differ from --topic",

@@ -27,6 +27,12 @@ public final class ObserveSettings {
             "timestamp: the output record's own. arrival: when bench sees it.");
     public static final Setting<Duration> MATCH_TIMEOUT = new Setting<>(
             "match-timeout", "TIME", Types.durations("100ms", "1h"), "30s", "How long a record waits for its partner.");
+    public static final Setting<Duration> WARMUP = new Setting<>(
+            "warmup",
+            "TIME",
+            Types.durations("0s", "24h"),
+            null,
+            "How long to wait before --duration begins. Inputs until then are paired, but not counted. Default: 0s.");
     public static final Setting<String> NAME =
             new Setting<>("name", "NAME", Types.FILE_NAME, "observed", "What the result is called.");
 
@@ -41,6 +47,7 @@ public final class ObserveSettings {
                             OUTPUT_KEY,
                             OUTPUT_TIME,
                             MATCH_TIMEOUT,
+                            WARMUP,
                             Settings.DURATION.described(null, "How long to observe. Default: until Ctrl-C."),
                             NAME,
                             Settings.START_TIMEOUT.described(

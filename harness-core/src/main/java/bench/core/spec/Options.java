@@ -27,10 +27,13 @@ public record Options(Map<String, List<String>> values) {
                     Setting::name, setting -> setting, (first, again) -> first, LinkedHashMap<String, Setting<?>>::new))
             .values());
 
+    private static final List<String> SUBJECTS = List.of(Settings.FRAMEWORK.name(), JobSettings.JOB.name());
+
     /** Two ways to say one thing, of which the later source's counts. */
     private static final List<List<String>> RIVALS = List.of(
             List.of(Settings.MESSAGES.name(), Settings.DURATION.name()),
-            List.of(Settings.MESSAGE_SIZE.name(), Settings.PAYLOAD_FILE.name()));
+            SUBJECTS,
+            List.of(Settings.MESSAGE_SIZE.name(), Settings.PAYLOAD_FILE.name(), JobSettings.PAYLOAD_TOPIC.name()));
 
     /** Takes texts by the setting's name, which have passed that setting's check. */
     public static Options of(Map<String, List<String>> typed) {
@@ -97,7 +100,10 @@ public record Options(Map<String, List<String>> values) {
     /** These options, and those of the base that they leave standing. */
     public Options over(Options base) {
         Map<String, List<String>> merged = new LinkedHashMap<>(base.values);
-        merged.keySet().removeIf(this::displaces);
+        // Where the base has a job beside frameworks, each stays unless it is given again.
+        merged.keySet()
+                .removeIf(key -> displaces(key)
+                        && !(SUBJECTS.contains(key) && base.values.keySet().containsAll(SUBJECTS)));
         merged.putAll(values);
         return new Options(merged);
     }

@@ -31,9 +31,10 @@ public final class Scenario {
     }
 
     public Workload workload() {
-        return get(ThroughputSettings.SIDE).equals("produce")
+        Workload kind = get(ThroughputSettings.SIDE).equals("produce")
                 ? new Produce()
                 : Workload.named(get(Settings.WORKLOAD)).orElseThrow();
+        return JobSettings.hasJobs(this) ? Outside.of(kind, this) : kind;
     }
 
     /** {@link Point#NONE} outside a sweep. */
@@ -67,6 +68,17 @@ public final class Scenario {
     /** Whether the setting has a value other than through its declared default. */
     public boolean has(Setting<?> setting) {
         return given.containsKey(setting.name());
+    }
+
+    /** Whether the setting has another value than its default. A saved result spells its defaults out. */
+    boolean changes(Setting<?> setting) {
+        return !find(setting).equals(without(List.of(setting)).find(setting));
+    }
+
+    public Scenario without(List<Setting<?>> settings) {
+        Map<String, List<String>> rest = new HashMap<>(given);
+        settings.forEach(setting -> rest.remove(setting.name()));
+        return new Scenario(command, rest);
     }
 
     public <T> Optional<T> find(Setting<T> setting) {

@@ -41,6 +41,7 @@ public final class ScenarioRules {
                 || given.find(Settings.KAFKA).orElse("").equals("testcontainers")) {
             for (Setting<?> own : List.of(
                     ClusterSettings.SECURITY,
+                    Settings.BROKER_PORT,
                     Settings.BROKER_DATA_DIR,
                     Settings.BROKER_JAVA_HOME,
                     Settings.BROKER_JVM_ARG)) {
@@ -78,6 +79,8 @@ public final class ScenarioRules {
 
     private static Scenario load(Scenario given) {
         exclusive(given, Settings.MESSAGE_SIZE, Settings.PAYLOAD_FILE);
+        exclusive(given, Settings.MESSAGE_SIZE, JobSettings.PAYLOAD_TOPIC);
+        exclusive(given, Settings.PAYLOAD_FILE, JobSettings.PAYLOAD_TOPIC);
         int partitions = given.get(Settings.PARTITIONS);
         Scenario scenario = given.workload().reads() ? given.withDefault(Settings.PARALLELISM, partitions) : given;
         if (scenario.find(Settings.PARALLELISM).orElse(1) > partitions) {
@@ -96,7 +99,9 @@ public final class ScenarioRules {
                 Settings.PRODUCER_PROPERTY,
                 Stream.concat(Stream.of("linger.ms=0"), scenario.texts(Settings.PRODUCER_PROPERTY).stream())
                         .toList());
-        return scenario.has(Settings.PAYLOAD_FILE) ? scenario : scenario.withDefault(Settings.MESSAGE_SIZE, 200);
+        return scenario.has(Settings.PAYLOAD_FILE) || scenario.has(JobSettings.PAYLOAD_TOPIC)
+                ? scenario
+                : scenario.withDefault(Settings.MESSAGE_SIZE, 200);
     }
 
     /** Kafka lowers the minimum to the replicas that there are, and says nothing. */
@@ -164,8 +169,10 @@ public final class ScenarioRules {
         String why = null;
         if (span.needs(Moment.ARRIVAL)) {
             why = "only observe has arrival";
-        } else if (span.endsAtOutput() && scenario.workload().oracle().isEmpty()) {
+        } else if (span.endsAtOutput() && !scenario.workload().hasOutputs()) {
             why = "only --workload pipeline has outputs";
+        } else if (span.needs(Moment.READ) && !scenario.workload().showsReads()) {
+            why = "a --job is seen by its outputs, in spans such as due-seen";
         } else if (span.needs(Moment.COMMIT) && !embedded(scenario)) {
             why = "only the embedded broker gives commit";
         } else if (span.needs(Moment.DUE) && !scenario.get(Settings.RATE).scheduled()) {

@@ -22,7 +22,7 @@ public final class Settings {
             "KIND",
             Types.oneOf(Workload.choices().stream().map(Workload::word).toArray(String[]::new)),
             "read",
-            "read, or pipeline: also write each person's age to a second topic.");
+            "read, or pipeline: also write to a second topic. A framework writes each person's age. For a --job, pipeline is the default.");
     public static final Setting<String> DELIVERY = new Setting<>(
             "delivery",
             "KIND",
@@ -92,7 +92,7 @@ public final class Settings {
             "FILE",
             Types.PATH,
             null,
-            "Send your own documents: JSON objects one after another, or an array of them, at most 256 MB.");
+            "Send your own documents: JSON objects one after another, or an array of them, at most 256 MB. A --job also takes lines of text.");
     public static final Setting<Integer> KEY_SIZE = new Setting<>(
             "key-size", "BYTES", Types.ints(0, 65_536), "0", "Bytes of key, at most 65,536; 0 for no key.");
     public static final Setting<Long> SEED = new Setting<>(
@@ -149,6 +149,12 @@ public final class Settings {
             "The image for --kafka testcontainers. Default: " + ScenarioRules.DEFAULT_IMAGE + ".");
     public static final Setting<String> BOOTSTRAP_SERVER = new Setting<>(
             "bootstrap-server", "HOST:PORT", Types.ADDRESSES, null, "Use this running cluster and start none.");
+    public static final Setting<Integer> BROKER_PORT = new Setting<>(
+            "broker-port",
+            "PORT",
+            Types.ints(1, 65_535),
+            null,
+            "The port of the first embedded broker, on 127.0.0.1. Default: a free one.");
     public static final Setting<Path> BROKER_DATA_DIR = new Setting<>(
             "broker-data-dir",
             "DIR",
@@ -235,6 +241,7 @@ public final class Settings {
             KAFKA_IMAGE,
             BROKER_COUNT,
             BROKER_PROPERTY,
+            BROKER_PORT,
             BROKER_DATA_DIR,
             BROKER_JAVA_HOME,
             BROKER_JVM_ARG);
@@ -261,6 +268,7 @@ public final class Settings {
                             PROCESSING_TIME,
                             BACKGROUND_PARTITIONS,
                             BACKGROUND_RATE),
+                    JobSettings.ALL,
                     DATA,
                     CLUSTER,
                     List.<Setting<?>>of(
@@ -276,8 +284,13 @@ public final class Settings {
             .toList();
 
     /** Settings that hold {@code key=value} pairs, and so may hold secrets. */
-    public static final List<Setting<Map<String, String>>> PROPERTIES =
-            List.of(PRODUCER_PROPERTY, CONSUMER_PROPERTY, TOPIC_PROPERTY, BROKER_PROPERTY, ENGINE_PROPERTY);
+    public static final List<Setting<Map<String, String>>> PROPERTIES = List.of(
+            PRODUCER_PROPERTY,
+            CONSUMER_PROPERTY,
+            TOPIC_PROPERTY,
+            BROKER_PROPERTY,
+            ENGINE_PROPERTY,
+            JobSettings.JOB_ENV);
 
     private Settings() {}
 

@@ -27,9 +27,7 @@ public final class VersusSettings {
             Settings.JFR, "a recording would slow the other arms too; use bench run",
             Settings.BACKGROUND_PARTITIONS,
                     "one arm's background load would run in the others' turns too; use bench sweep",
-            Settings.BACKGROUND_RATE, "one arm's background load would run in the others' turns too; use bench sweep",
-            ClusterSettings.TOPIC, "each arm needs a topic of its own",
-            ClusterSettings.OUTPUT_TOPIC, "each arm needs a topic of its own");
+            Settings.BACKGROUND_RATE, "one arm's background load would run in the others' turns too; use bench sweep");
 
     private static final List<Setting<?>> OWN = List.of(
             PRECISION,

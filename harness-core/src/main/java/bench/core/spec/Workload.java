@@ -36,7 +36,17 @@ public interface Workload {
         return true;
     }
 
-    /** Nothing if the job writes no outputs, and so is done with a message when it has read it. */
+    /** A job without outputs is done with a message when it has read it. */
+    default boolean hasOutputs() {
+        return headline().equals(Headline.OUTPUT);
+    }
+
+    /** Whether the time of each read is known. */
+    default boolean showsReads() {
+        return true;
+    }
+
+    /** Nothing if there are no outputs, or only the user knows what they must say. */
     default Optional<Oracle> oracle() {
         return Optional.empty();
     }

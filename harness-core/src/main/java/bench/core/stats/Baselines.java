@@ -1,5 +1,6 @@
 package bench.core.stats;
 
+import bench.core.spec.JobSettings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -46,10 +47,11 @@ final class Baselines {
                         firstSideByScenario.get(List.of(group.name(), counterpart(group)))));
     }
 
-    /** A baseline from another machine, or an older release, may differ in whether the cores were kept awake. */
+    /** A baseline from another machine, or an older release, may differ in whether the cores were kept awake, and in a job's command. */
     private static Map<String, String> counterpart(Group group) {
         Map<String, String> settings = new HashMap<>(group.settings());
         settings.remove(Group.KEEP_AWAKE);
+        settings.remove(JobSettings.JOB.jsonField());
         return settings;
     }
 }

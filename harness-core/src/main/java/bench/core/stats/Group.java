@@ -3,6 +3,7 @@ package bench.core.stats;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.UsageError;
+import bench.core.result.Answers;
 import bench.core.result.CapacityResult;
 import bench.core.result.Finding;
 import bench.core.result.JvmUsage;
@@ -13,6 +14,7 @@ import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import java.math.BigDecimal;
@@ -22,7 +24,6 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,6 +53,8 @@ public record Group(String label, int side, String name, Map<String, String> set
                     Settings.STALL_TIMEOUT,
                     Settings.DRAIN_TIMEOUT,
                     Settings.ENGINE_DIR,
+                    Settings.BROKER_PORT,
+                    JobSettings.PAYLOAD_CONFIG,
                     ClusterSettings.NAME_PREFIX,
                     ClusterSettings.COMMAND_CONFIG,
                     ClusterSettings.ADVERTISE_HOST)
@@ -60,7 +63,9 @@ public record Group(String label, int side, String name, Map<String, String> set
 
     static final String KEEP_AWAKE = Settings.KEEP_AWAKE.jsonField();
 
-    private static final Set<String> ADDRESSES = Set.of("bootstrapServer", "flinkCluster", "sparkMaster");
+    private static final Set<String> TOPIC_NAMES = Set.of("topic", "inputTopic", "outputTopic");
+    private static final Set<String> ADDRESSES =
+            Set.of("bootstrapServer", "payloadServer", "flinkCluster", "sparkMaster");
 
     /** What makes two forks repeats of each other, with properties spread out and ports left off. */
     static Map<String, String> settingsOf(SavedFork fork) {
@@ -81,9 +86,7 @@ public record Group(String label, int side, String name, Map<String, String> set
         Map<String, String> settings = flatten(scenario);
         // Results from before there was a choice.
         settings.putIfAbsent(KEEP_AWAKE, "off");
-        settings.keySet()
-                .removeIf(key ->
-                        INCIDENTAL.contains(key) || key.toLowerCase(Locale.ROOT).endsWith("topic"));
+        settings.keySet().removeIf(key -> INCIDENTAL.contains(key) || TOPIC_NAMES.contains(key));
         settings.replaceAll((key, value) -> ADDRESSES.contains(key) ? value.replaceAll(":\\d+", "") : value);
         return settings;
     }
@@ -167,29 +170,17 @@ public record Group(String label, int side, String name, Map<String, String> set
                                         requireNonNull(fork.spans().get(span)).count() >= statistic.samplesNeeded()));
     }
 
-    /** Of all its forks together, if it is an observed job. */
+    /** Of all its forks together, if it is a job that is seen from outside. */
     public Optional<Answers> answers() {
-        return forks.stream().map(SavedFork::answers).filter(Objects::nonNull).reduce(Answers::plus);
+        return Answers.total(answersByFork());
     }
 
-    /**
-     * Whether it answered a smaller share of its inputs than the other's worst fork. A filter's share varies by chance,
-     * so three standard errors are allowed for, which is nothing where the other answered every input.
-     */
     boolean answersFewerThan(Group other) {
-        if (answers().isEmpty() || other.answers().isEmpty()) {
-            return false;
-        }
-        Answers own = answers().get();
-        Answers theirs = other.answers().get();
-        double theirWorst = other.forks.stream()
-                .map(SavedFork::answers)
-                .filter(Objects::nonNull)
-                .mapToDouble(Answers::share)
-                .min()
-                .orElseThrow();
-        double error = Math.sqrt(theirs.share() * (1 - theirs.share()) * (1.0 / own.inputs() + 1.0 / theirs.inputs()));
-        return own.share() < theirWorst - 3 * error;
+        return Answers.fewer(answersByFork(), other.answersByFork());
+    }
+
+    private List<Answers> answersByFork() {
+        return forks.stream().map(SavedFork::answers).filter(Objects::nonNull).toList();
     }
 
     /** Empty for another tool's files. */

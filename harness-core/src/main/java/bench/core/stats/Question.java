@@ -29,7 +29,7 @@ public record Question(
         @Nullable Span span, List<Statistic> metrics, List<Gate> gates, double precision, Duration maxTime) {
     /** What these change happens, in part or all, before the commit, where the finest span begins. */
     private static final Pattern BEFORE_THE_COMMIT = Pattern.compile(
-            "(producer|topic|broker)-.*|producers|replicas|message-size|key-size|payload-file|security|bootstrap-server|kafka.*");
+            "(producer|topic|broker)-.*|producers|replicas|message-size|key-size|payload-.*|security|bootstrap-server|kafka.*");
 
     private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-time");
 

@@ -1,6 +1,7 @@
 package bench.core.stats;
 
 import bench.core.UsageError;
+import bench.core.result.Answers;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
 import bench.core.result.ObservedResult;
@@ -9,6 +10,7 @@ import bench.core.result.Point;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Subcommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the framework, or for a foreign file its own name
  * @param point {@link Point#NONE} outside a sweep
  * @param verdict null for a foreign file
- * @param answers null unless it is of an observed job
+ * @param answers null unless it is of a job that was seen from outside
  * @param result all the details, if the file was our JSON
  */
 public record SavedFork(
@@ -63,7 +65,9 @@ public record SavedFork(
                 result.verdict(),
                 capacity.map(found -> (double) found.rate()).orElse(result.achievedRate()),
                 spans,
-                result instanceof ObservedResult observed ? Answers.of(observed.matching()) : null,
+                result instanceof ObservedResult observed
+                        ? Answers.of(observed.matching())
+                        : result.details().answers(),
                 result);
     }
 
@@ -116,7 +120,11 @@ public record SavedFork(
         if (verdict == null) {
             return "";
         }
-        return !kind.equals(Result.LATENCY) ? kind : (answers == null ? Subcommand.RUN : Subcommand.OBSERVE).word();
+        return !kind.equals(Result.LATENCY) ? kind : (observed() ? Subcommand.OBSERVE : Subcommand.RUN).word();
+    }
+
+    boolean observed() {
+        return answers != null && !scenario.containsKey(JobSettings.JOB.jsonField());
     }
 
     public boolean invalid() {

@@ -34,7 +34,7 @@ public final class SpanChoice {
             }
             return null;
         }
-        boolean observed = forks.stream().anyMatch(fork -> fork.answers() != null);
+        boolean observed = forks.stream().anyMatch(SavedFork::observed);
         return firstCommon(forks, Headline.OBSERVED)
                 .filter(span -> observed)
                 .or(() -> firstCommon(forks, Headline.COMPARED))
@@ -58,7 +58,7 @@ public final class SpanChoice {
                 && forks.stream()
                         .allMatch(fork -> Workload.named(
                                         String.valueOf(fork.scenario().get(Settings.WORKLOAD.jsonField())))
-                                .flatMap(Workload::oracle)
+                                .filter(Workload::hasOutputs)
                                 .isPresent())) {
             return label + " leaves out the job, and these pipelines have no fuller span in common";
         }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import bench.core.Text;
 import bench.core.ledger.Measurement;
 import bench.core.ledger.Step;
+import bench.core.result.Answers;
 import bench.core.result.Cores;
 import bench.core.result.Counts;
 import bench.core.result.Details;
@@ -49,8 +50,12 @@ public final class Diagnosis {
                     Text.count(measured.vitals().lostSamples())
                             + " samples found their buffer full and were lost. Lower --rate.");
         }
-        findings.addAll(delivery(measured.counts()));
-        Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
+        if (details.answers() != null && details.outputs() != null) {
+            answers(details.answers());
+        } else {
+            findings.addAll(delivery(measured.counts()));
+            Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
+        }
         saturation();
         machine();
         clock(Optional.ofNullable(details.clock()));
@@ -85,6 +90,7 @@ public final class Diagnosis {
     public static Optional<Finding> betweenSlices(Step fillers) {
         long lost = fillers.counts().missing()
                 + fillers.outputCounts()
+                        .filter(outputs -> fillers.answers().isEmpty())
                         .map(outputs -> outputs.missing() + outputs.wrong())
                         .orElse(0L);
         return lost == 0
@@ -93,6 +99,22 @@ public final class Diagnosis {
                         Finding.Kind.MISSING.saying(
                                 Text.count(lost)
                                         + " of the messages just before and after the slices were lost or garbled. Look at the engine's log."));
+    }
+
+    /** The user's job may well write several outputs for an input. */
+    private void answers(Answers answers) {
+        Counts counts = measured.counts();
+        if (counts.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+                            + " inputs got no output. Look at the job's log. For a filter give --outputs some, and for a job that holds some inputs back raise --match-timeout.");
+        } else if (answers.answered() == 0 && counts.unread() == 0) {
+            add(
+                    Finding.Kind.NO_MATCHES,
+                    "None of the " + Text.count(counts.sent())
+                            + " measured inputs got an output in time. Measure for longer, or send payloads that the job answers.");
+        }
     }
 
     private void outputs(Details.OutputCounts outputs) {
@@ -211,9 +233,10 @@ public final class Diagnosis {
         }
         long leftOut = measured.leftOut();
         if (leftOut > 0) {
-            signs.add(
-                    Text.count(leftOut)
-                            + " messages had not come through within --drain-timeout, so the true figures are worse than these");
+            signs.add(Text.count(leftOut)
+                    + " messages had not come through within "
+                    + (measured.details().answers() == null ? "" : "--match-timeout or ")
+                    + "--drain-timeout, so the true figures are worse than these");
         }
         if (!signs.isEmpty()) {
             add(

@@ -93,11 +93,11 @@ public record Settling(State state, String reason) {
     private static Optional<String> restlessness(Signs signs) {
         boolean longCalm = signs.seconds().size() >= 2 * LONG_WINDOW
                 && compilation(signs, LONG_WINDOW, RUSH_SHARE)
-                        .or(() -> trend(signs, LONG_WINDOW))
+                        .or(() -> trend(signs.seconds(), LONG_WINDOW))
                         .isEmpty();
         return longCalm
-                ? trend(signs, SHORT_WINDOW)
-                : compilation(signs, SHORT_WINDOW, QUIET_SHARE).or(() -> trend(signs, SHORT_WINDOW));
+                ? trend(signs.seconds(), SHORT_WINDOW)
+                : compilation(signs, SHORT_WINDOW, QUIET_SHARE).or(() -> trend(signs.seconds(), SHORT_WINDOW));
     }
 
     private static Optional<String> compilation(Signs signs, int seconds, double limit) {
@@ -115,10 +115,11 @@ public record Settling(State state, String reason) {
     }
 
     /** A trend is a change of over a tenth between two windows whose middle halves do not overlap. */
-    private static Optional<String> trend(Signs signs, int size) {
+    public static Optional<String> trend(List<Map<String, SpanStats>> seconds, int size) {
+
         for (Span span : Span.values()) {
-            double[] earlier = medians(window(signs.seconds(), size, 1), span);
-            double[] later = medians(window(signs.seconds(), size, 0), span);
+            double[] earlier = medians(window(seconds, size, 1), span);
+            double[] later = medians(window(seconds, size, 0), span);
             if (span.wholeMillis() || !span.endsAtReader() || earlier.length < size || later.length < size) {
                 continue;
             }

@@ -3,8 +3,10 @@ package bench.core.verdict;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import bench.core.Text;
 import bench.core.ledger.Growth;
 import bench.core.ledger.Measurement;
+import bench.core.result.Answers;
 import bench.core.result.Capacity;
 import bench.core.result.Cores;
 import bench.core.result.Finding;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether one step of a search met its objectives with no growing backlog, and if not, what held it back. */
 public final class TrialJudge {
@@ -39,6 +42,12 @@ public final class TrialJudge {
     }
 
     public Capacity.Trial judge(boolean hold) {
+        return judge(hold, List.of());
+    }
+
+    /** Takes what the user's job answered at lower rates, since a filter could keep its latency by shedding load. */
+    public Capacity.Trial judge(boolean hold, List<Answers> atLowerRates) {
+        List<Answers> answers = Stream.ofNullable(step.details().answers()).toList();
         String cutShort = step.conditions().cutShort();
         boolean late = lateSends().isPresent();
         Optional<Growth> growth = step.strain().creep();
@@ -58,6 +67,8 @@ public final class TrialJudge {
             why = missed.get().text() + " missed: " + judged(missed.get()).detail();
             producer = mostlyBeforeKafka(
                     requireNonNull(missed.get().span()), missed.get().statistic());
+        } else if (Answers.fewer(answers, atLowerRates)) {
+            why = "it answered " + Text.percent(answers.get(0).share()) + " of its inputs, and more at a lower rate";
         }
         if (producer && !late) {
             why += ", mostly before the framework could read it";

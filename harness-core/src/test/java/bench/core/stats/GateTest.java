@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import bench.core.result.Answers;
 import bench.core.result.Finding;
 import bench.core.result.Point;
 import bench.core.result.Result;

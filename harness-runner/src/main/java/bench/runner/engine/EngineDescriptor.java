@@ -29,6 +29,11 @@ import java.util.zip.ZipFile;
 public record EngineDescriptor(String name, Path folder, Map<String, String> keys) {
     static final String ENTRY = "META-INF/bench/engines.properties";
 
+    /** The user's job has only a name. */
+    public static EngineDescriptor ofJob(String name) {
+        return new EngineDescriptor(name, Path.of(""), Map.of());
+    }
+
     /** The engines of the first jar in the folder that has a descriptor. */
     static List<EngineDescriptor> readAll(Path folder) {
         String likely = folder.getFileName().toString();

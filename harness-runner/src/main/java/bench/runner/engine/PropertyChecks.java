@@ -31,12 +31,17 @@ public final class PropertyChecks {
 
     private PropertyChecks() {}
 
-    static void check(Scenario scenario, List<EngineDescriptor> engines) {
+    /** Those of bench's own producer and topics. */
+    public static void checkLoad(Scenario scenario) {
         checkClient(Settings.PRODUCER_PROPERTY, scenario.get(Settings.PRODUCER_PROPERTY), ProducerConfig.configDef());
         checkProducerAsAWhole(scenario.get(Settings.PRODUCER_PROPERTY));
         if (!scenario.has(Settings.BOOTSTRAP_SERVER)) {
             checkTopic(scenario.get(Settings.TOPIC_PROPERTY));
         }
+    }
+
+    static void check(Scenario scenario, List<EngineDescriptor> engines) {
+        checkLoad(scenario);
         for (Setting<Map<String, String>> setting : List.of(Settings.CONSUMER_PROPERTY, Settings.ENGINE_PROPERTY)) {
             checkScopes(setting, scenario.get(setting), engines);
         }
@@ -51,7 +56,7 @@ public final class PropertyChecks {
             Map<String, String> sink =
                     EngineLaunch.sinkProperties(engine.ownShare(scenario.get(Settings.ENGINE_PROPERTY)));
             checkClient(Settings.ENGINE_PROPERTY, sink, ProducerConfig.configDef());
-            if (!sink.isEmpty() && scenario.workload().oracle().isEmpty()) {
+            if (!sink.isEmpty() && !scenario.workload().hasOutputs()) {
                 throw UsageError.must(
                         "--engine-property",
                         "go with --workload pipeline if it is for the sink",

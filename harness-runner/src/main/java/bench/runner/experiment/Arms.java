@@ -6,6 +6,7 @@ import bench.core.UsageError;
 import bench.core.result.Statistic;
 import bench.core.spec.Axis;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Rate;
@@ -23,9 +24,12 @@ import bench.runner.process.Machine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Makes the arms of a versus from its options, and refuses what cannot be paired. */
 public final class Arms {
@@ -57,6 +61,12 @@ public final class Arms {
                     throw new UsageError(setting.flag() + " does not go with versus: " + reason);
                 }
             });
+            if (Stream.of(ClusterSettings.TOPIC, ClusterSettings.OUTPUT_TOPIC).anyMatch(point::has)
+                    && !(JobSettings.hasJobs(point) && JobSettings.namesTopics(point))) {
+                throw new UsageError(
+                        (point.has(ClusterSettings.TOPIC) ? "--topic" : "--output-topic")
+                                + " does not go with versus: each arm needs a topic of its own, unless it is a --job on a broker that bench starts");
+            }
             scenarios.addAll(copies(point.withDefault(Settings.DURATION, duration(point.get(Settings.RATE), metrics))));
         }
         List<Plan> plans = Sweep.plansOf(scenarios, withCommandConfig);
@@ -107,7 +117,8 @@ public final class Arms {
         for (String name : scenario.get(Settings.FRAMEWORK).split(",", -1)) {
             int copy = times.merge(name.strip(), 1, Integer::sum);
             if (copy > 1) {
-                copies.add(scenario.with(Settings.FRAMEWORK, name.strip())
+                copies.add(JobSettings.forFrameworks(scenario)
+                        .with(Settings.FRAMEWORK, name.strip())
                         .at(scenario.point().and("copy", Integer.toString(copy))));
             }
         }
@@ -118,7 +129,8 @@ public final class Arms {
         if (plans.size() < 2 || plans.size() > MAX_ARMS) {
             throw UsageError.must(
                     "versus",
-                    "have from 2 to " + MAX_ARMS + " arms, as with --framework client,flink or --vary partitions=3,6",
+                    "have from 2 to " + MAX_ARMS
+                            + " arms, as with --framework client,flink, two of --job, or --vary partitions=3,6",
                     plans.size());
         } else if (plans.stream().anyMatch(plan -> plan.scenario().has(ClusterSettings.GROUP_ID))) {
             throw new UsageError(
@@ -130,8 +142,21 @@ public final class Arms {
                 > 1) {
             throw UsageError.must("--keep-awake", "be on or off where arms run on different kinds of cluster", "auto");
         }
+        Map<Integer, Set<List<?>>> brokersByPort = new HashMap<>();
+        for (Plan plan : plans) {
+            plan.scenario()
+                    .find(Settings.BROKER_PORT)
+                    .ifPresent(port -> brokersByPort
+                            .computeIfAbsent(port, unused -> new HashSet<>())
+                            .add(Clusters.key(plan.scenario())));
+        }
+        if (brokersByPort.values().stream().anyMatch(brokers -> brokers.size() > 1)) {
+            throw new UsageError(
+                    "--broker-port does not go with a versus whose arms each need a broker, as those with fixed topics do. Hand the address over with --job-env, or use bench run --forks and bench compare");
+        }
         long heaps = 1
                 + plans.stream()
+                        .filter(plan -> !JobSettings.hasJobs(plan.scenario()))
                         .filter(plan -> plan.scenario().get(Settings.ENGINE_JVM_ARG).stream()
                                 .noneMatch(flag -> flag.startsWith("-Xmx")))
                         .count()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
 import bench.core.ledger.Measurement;
+import bench.core.result.Answers;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
 import bench.core.result.Finding;
@@ -27,6 +28,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ final class CapacityTrials {
     private final Progress progress;
     private final List<Objective> objectives;
     private final List<Capacity.Trial> trials = new ArrayList<>();
+    private final SortedMap<Long, Answers> answers = new TreeMap<>();
     private @Nullable Measurement last;
 
     /** The last hold that was met, and until there is one the last step. */
@@ -90,7 +94,9 @@ final class CapacityTrials {
             return CapacitySearch.Outcome.FAILED;
         }
         TrialJudge judge = new TrialJudge(measured, objectives);
-        Capacity.Trial trial = judge.judge(hold);
+        Capacity.Trial trial = judge.judge(
+                hold, answers.headMap(rate).values().stream().limit(1).toList());
+        Optional.ofNullable(measured.details().answers()).ifPresent(own -> answers.put(rate, own));
         risingRate = judge.onlyRose() ? rate : 0;
         trials.add(trial);
         progress.note("  " + trial.outcome());

@@ -4,16 +4,12 @@ import bench.core.UsageError;
 import bench.core.result.Point;
 import bench.core.spec.Estimate;
 import bench.core.spec.Scenario;
-import bench.producers.PayloadFile;
 import bench.runner.fork.Forks;
 import bench.runner.fork.Plan;
 import bench.runner.process.Supervisor;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -32,12 +28,11 @@ public final class Sweep implements Study.Overseer {
     /** Checks every point before anything starts. */
     public static List<Plan> plansOf(List<Scenario> scenarios, UnaryOperator<Scenario> withCommandConfig) {
         List<Plan> plans = new ArrayList<>();
-        Map<Path, List<byte[]>> payloads = new HashMap<>();
+        Plan.PayloadFiles payloads = new Plan.PayloadFiles();
         Set<List<Object>> taken = new HashSet<>();
         for (Scenario scenario : scenarios) {
             try {
-                Plan.of(withCommandConfig.apply(scenario), file -> payloads.computeIfAbsent(file, PayloadFile::read))
-                        .stream()
+                Plan.of(withCommandConfig.apply(scenario), payloads).stream()
                         .filter(plan -> taken.add(List.of(plan.engine().name(), plan.point())))
                         .forEach(plans::add);
             } catch (UsageError e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
+import bench.core.result.Answers;
 import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
@@ -33,6 +34,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What {@code bench versus} does: rounds of fresh forks, until the question is answered or the time is up. */
 public final class Versus {
@@ -123,6 +125,10 @@ public final class Versus {
                     .count();
             if (result.verdict().invalid()) {
                 disqualify(arm, "lost or garbled records", result);
+            } else if (Answers.fewer(answers(arm), answers(arms.get(0)))) {
+                contest.disqualify(
+                        arm.label(),
+                        "answered " + share(arm) + " of its inputs, against the baseline's " + share(arms.get(0)));
             } else if (2 * saturated > of(arm).size()) {
                 disqualify(arm, "is saturated", result);
             } else if (saturated > 0) {
@@ -140,8 +146,27 @@ public final class Versus {
                 figures.put(arm.label(), values);
             }
         }
+        Plan baseline = arms.get(0);
+        // A gate asks only whether the others are worse, but in a ranking the baseline must not win by answering less.
+        if (question.gates().isEmpty()
+                && plans.stream().anyMatch(arm -> Answers.fewer(answers(baseline), answers(arm)))) {
+            contest.disqualify(baseline.label(), "answered only " + share(baseline) + " of its inputs");
+        }
         contest.add(figures);
         return Optional.empty();
+    }
+
+    /** Round by round, for the user's own job. */
+    private List<Answers> answers(Plan arm) {
+        return of(arm).stream()
+                .limit(rounds)
+                .flatMap(outcome -> Stream.ofNullable(outcome.result().details().answers()))
+                .filter(answers -> answers.inputs() > 0)
+                .toList();
+    }
+
+    private String share(Plan arm) {
+        return Text.percent(Answers.total(answers(arm)).orElseThrow().share());
     }
 
     private String giveUp(Finding failure) {
@@ -161,6 +186,10 @@ public final class Versus {
     private VersusResult result(String stopped, double seconds) {
         List<VersusResult.Arm> described = arms.stream().map(this::describe).toList();
         List<String> all = new ArrayList<>(notes);
+        arms.stream()
+                .filter(arm -> answers(arm).stream().anyMatch(answers -> answers.unanswered() > 0))
+                .forEach(arm -> all.add(arm.label() + " answered " + share(arm)
+                        + " of its inputs, and its figures are of those alone."));
         described.stream()
                 .filter(arm -> requireNonNullElse(arm.idleCores(), 0.0) > NOISY_IDLE_CORES)
                 .forEach(arm -> all.add(Text.format(

@@ -35,7 +35,7 @@ final class BackgroundTopic {
         // Without --producer-property, so that a sweep over one of those leaves the background as it is.
         Sender sender = Senders.open(
                 new Sender.Target(stage.cluster.clientProperties(), 1, topic.name(), partitions, 0),
-                plan.payloads(topics.run()),
+                Subject.Pending.of(stage, plan, topics).records(),
                 acked);
         stage.onClose(sender::close);
         stage.watch(() -> Senders.check(sender, supervisor, "A send to the background topic failed"));

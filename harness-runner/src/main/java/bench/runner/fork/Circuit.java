@@ -1,46 +1,36 @@
 package bench.runner.fork;
 
-import bench.api.internal.ChildJob;
-import bench.api.internal.Frame;
-import bench.api.internal.Payloads;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Measurement;
 import bench.core.result.Cores;
-import bench.core.result.Finding;
+import bench.core.result.Phase;
 import bench.core.spec.ClusterSettings;
-import bench.core.spec.Durations;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.Workload;
+import bench.producers.Records;
 import bench.producers.SendLog;
 import bench.producers.Sender;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Handshake;
 import bench.runner.kafka.Topics;
-import bench.runner.process.Node;
 import java.time.Duration;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
-/** The way of a fork's messages: sender, topic, engine and output topic, each wired to the ledger. */
+/** The way of a fork's messages: sender, topic and subject, each wired to the ledger. */
 final class Circuit {
     final Traffic traffic;
-    final Node engine;
+    final Subject subject;
     private final Stage stage;
     private final Ledger ledger;
     private final SendLog sends;
     private final Sender sender;
-    private final Optional<Outputs> outputs;
+
     private final Optional<BackgroundTopic> background;
-    private final BitSet markedPartitions = new BitSet();
 
     Circuit(Stage stage, Plan plan) {
         this.stage = stage;
@@ -48,8 +38,8 @@ final class Circuit {
         Scenario scenario = plan.scenario();
         Workload workload = scenario.workload();
         Topics topics = stage.newTopics(plan.engine());
-        Payloads payloads = plan.payloads(topics.run());
-        Topics.Topic topic = stage.adopt(inputTopic(stage, topics, payloads));
+        Subject.Pending pending = Subject.Pending.of(stage, plan, topics);
+        Topics.Topic topic = stage.adopt(inputTopic(stage, topics, pending.records()));
         boolean ownBroker = stage.cluster.process().isPresent();
         Ledger book = new Ledger(
                 new Ledger.Setup(
@@ -67,17 +57,12 @@ final class Circuit {
         stage.onClose(stage.cluster.watchCommits(topic, book::committed));
         stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::readOffset));
 
-        Map<String, String> job = new HashMap<>(Map.of(ChildJob.RUN, topics.run(), ChildJob.TOPIC, topic.name()));
-        outputs = workload.oracle().map(oracle -> new Outputs(stage, topics, oracle));
-        outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
         background = scenario.find(Settings.BACKGROUND_PARTITIONS)
                 .filter(count -> count > 0)
                 .map(count -> new BackgroundTopic(stage, plan, topics, count));
-        engine = stage.startEngine(plan.engine(), topics, job, (seq, partition, offset, appendMillis, atMicros) -> {});
-        sends = new SendLog(workload.oracle()
-                .<LongUnaryOperator>map(oracle -> sentMicros -> oracle.expected(payloads, sentMicros))
-                .orElse(sentMicros -> 0));
-        sender = Senders.open(plan.target(stage.cluster, topic), payloads, sends);
+        subject = pending.start().apply(new Subject.Wiring(topics, topic, book));
+        sends = subject.sends();
+        sender = Senders.open(plan.target(stage.cluster, topic), pending.records(), sends);
         stage.onClose(sender::close);
         traffic = new Traffic(
                 stage.supervisor,
@@ -85,17 +70,17 @@ final class Circuit {
                 book,
                 sender,
                 new Watchdog(
-                        stage.supervisor, book, engine, disk, scenario.get(Settings.STALL_TIMEOUT), stage.files.log()),
-                scenario.get(Settings.DRAIN_TIMEOUT));
-        engine.onSamples(this::takeReads);
+                        stage.supervisor, book, subject, disk, scenario.get(Settings.STALL_TIMEOUT), stage.files.log()),
+                scenario.get(Settings.DRAIN_TIMEOUT),
+                () -> subject.chase(sender));
         stage.watch(this::check);
     }
 
-    private static Topics.Topic inputTopic(Stage stage, Topics topics, Payloads payloads) {
+    private static Topics.Topic inputTopic(Stage stage, Topics topics, Records records) {
         Topics.Topic topic = topics.topic(ClusterSettings.TOPIC, "");
         if (stage.cluster.shared()) {
-            byte[] marker = payloads.marker();
-            payloads.stamp(marker, WallClock.micros());
+            var marker = records.marker(topic.name(), 0);
+            records.stamp(marker.value(), WallClock.micros());
             topic = Handshake.with(
                     topic, stage.cluster, stage.supervisor, marker, stage.scenario.get(Settings.START_TIMEOUT));
         }
@@ -108,25 +93,8 @@ final class Circuit {
         return topic;
     }
 
-    /** Returns once a marker has come back from every partition, and the job has written an output. */
-    void awaitMarkers() {
-        int partitions = ledger.setup().partitions();
-        Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
-        markedPartitions.clear();
-        sender.sendMarkers();
-        if (!stage.supervisor.within(
-                limit,
-                () -> markedPartitions.cardinality() == partitions
-                        && outputs.map(Outputs::markerSeen).orElse(true))) {
-            int marked = markedPartitions.cardinality();
-            throw engine.failure(
-                    Finding.Kind.HUNG,
-                    (marked == partitions
-                                    ? "had written nothing"
-                                    : "had read from " + marked + " of " + partitions + " partitions")
-                            + " after " + Durations.format(limit),
-                    "");
-        }
+    void awaitReady() {
+        subject.awaitReady(sender);
     }
 
     /** Applies the load after a lead-in at its rate, and leaves the cool-down running. */
@@ -152,6 +120,11 @@ final class Circuit {
     Measurement account(Rate rate) {
         sends.drainTo(ledger);
         ledger.finish(traffic.drained());
+        if (ledger.last(Phase.MEASURE)
+                .filter(step -> step.counts().missing() > 0)
+                .isPresent()) {
+            subject.lostMessages();
+        }
         return Measurement.of(
                 ledger,
                 new Measurement.Conditions(
@@ -162,26 +135,9 @@ final class Circuit {
                 stage.vitals.over(ledger.originMicros(), ledger.measuredStretch()));
     }
 
-    /** The sends come first, since a message may be read before its send has reached the ledger. */
-    private void takeReads(Frame.Samples samples) {
-        sends.drainTo(ledger);
-        try {
-            samples.forEach((seq, partition, offset, appendMillis, readMicros) -> {
-                if (seq >= 0) {
-                    ledger.read(seq, partition, offset, appendMillis, readMicros);
-                } else {
-                    markedPartitions.set(
-                            Objects.checkIndex(partition, ledger.setup().partitions()));
-                }
-            });
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw engine.failure(Finding.Kind.FAILED, "reported nonsense", String.valueOf(e.getMessage()));
-        }
-    }
-
     private void check() {
         sends.drainTo(ledger);
-        outputs.ifPresent(opened -> opened.drainTo(ledger, sends));
+        subject.report();
         ledger.advance(stage.supervisor.nowMicros());
         Senders.check(sender, stage.supervisor, "A send failed");
         traffic.check();

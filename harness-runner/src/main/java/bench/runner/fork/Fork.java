@@ -11,11 +11,10 @@ import bench.core.spec.Settings;
 import bench.core.verdict.Settling;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One engine in a fresh JVM, on fresh topics: apply a load, and get a measurement. They start with the first load. */
+/** One engine or job in a fresh process, on fresh topics: apply a load, and get a measurement. They start with the first load. */
 public final class Fork extends Stage {
     final Plan plan;
     private @Nullable Circuit circuit;
@@ -60,7 +59,7 @@ public final class Fork extends Stage {
                         ". Raise --drain-timeout, or start at a lower --rate.");
             }
             // DStream has queued an empty batch for every interval of the drain, and a marker waits behind them.
-            circuit().awaitMarkers();
+            circuit().awaitReady();
         });
         return measurement(load);
     }
@@ -68,21 +67,14 @@ public final class Fork extends Stage {
     Circuit circuit() {
         if (circuit == null) {
             circuit = new Circuit(this, plan);
-            circuit.awaitMarkers();
+            circuit.awaitReady();
         }
         return circuit;
     }
 
     private void tellRecorder(String command) {
         if (scenario.get(Settings.JFR)) {
-            circuit()
-                    .engine
-                    .ask(
-                            command,
-                            Map.of(
-                                    EngineMain.FILE,
-                                    files.file("jfr").toAbsolutePath().toString()),
-                            scenario.get(Settings.START_TIMEOUT));
+            circuit().subject.tellRecorder(command);
         }
     }
 

@@ -3,17 +3,22 @@ package bench.runner.fork;
 import bench.core.Secrets;
 import bench.core.io.ResultFolder;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.ObserveSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.ClusterView;
 import bench.runner.kafka.Clusters;
+import bench.runner.kafka.TopicSample;
 import bench.runner.process.Nodes;
 import bench.runner.process.Spinners;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Opens forks, each on the cluster that its scenario asks for. A cluster and a preloaded topic serve as many as can use them. */
@@ -24,6 +29,7 @@ public final class Forks implements AutoCloseable {
     private final Nodes nodes;
     private final Clusters clusters;
     private final Spinners spinners = new Spinners();
+    private final Map<List<?>, List<ConsumerRecord<byte[], byte[]>>> samples = new HashMap<>();
     private @Nullable PreloadedTopic preloaded;
     private List<?> preloadKey = List.of();
 
@@ -48,17 +54,35 @@ public final class Forks implements AutoCloseable {
     /** Brings the plan's cluster up, and returns the plan as it fits that cluster. Before each fork, since the user's group may have come into use. */
     public Plan prepare(Plan plan) {
         Scenario scenario = plan.scenario();
+        Plan supplied = withPayloads(plan);
+        if (JobSettings.namesTopics(scenario)) {
+            // A job with fixed names would meet its own groups and state topics of the last fork.
+            clusters.keepFor(List.of());
+        }
         Cluster cluster = cluster(scenario);
-        if (!scenario.has(ClusterSettings.TOPIC) && !scenario.has(ClusterSettings.GROUP_ID)) {
-            return plan;
+        if (!ClusterSettings.borrowsTopic(scenario) && !scenario.has(ClusterSettings.GROUP_ID)) {
+            return supplied;
         }
         try (ClusterView view = new ClusterView(cluster, supervisor, scenario)) {
             scenario.find(ClusterSettings.GROUP_ID).ifPresent(view::refuseIfInUse);
             return scenario.find(ClusterSettings.TOPIC)
-                    .map(topic ->
-                            plan.onTopicOf(view.partitionsOf("--topic", topic).size()))
-                    .orElse(plan);
+                    .map(topic -> withPayloads(
+                            plan.onTopicOf(view.partitionsOf("--topic", topic).size())))
+                    .orElse(supplied);
         }
+    }
+
+    /** A topic is read once, so that every fork gets the same payloads. */
+    private Plan withPayloads(Plan plan) {
+        return plan.scenario()
+                .find(JobSettings.PAYLOAD_TOPIC)
+                .map(topic -> {
+                    Scenario source = TopicSample.source(plan.scenario(), secrets, warning -> {});
+                    return plan.replaying(samples.computeIfAbsent(
+                            List.of(topic, source.get(Settings.BOOTSTRAP_SERVER)),
+                            key -> TopicSample.read(source, topic, supervisor)));
+                })
+                .orElse(plan);
     }
 
     public Fork open(Plan plan) {
@@ -68,7 +92,8 @@ public final class Forks implements AutoCloseable {
     }
 
     /** A fork of each plan, side by side. Brokers that differ between them start afresh, since their JVMs have their luck too. */
-    public Round openRound(List<Plan> plans) {
+    public Round openRound(List<Plan> arms) {
+        List<Plan> plans = arms.stream().map(this::withPayloads).toList();
         List<Scenario> scenarios = plans.stream().map(Plan::scenario).toList();
         clusters.keepFor(scenarios.stream().map(Clusters::key).distinct().count() == 1 ? scenarios : List.of());
         scenarios.forEach(clusters::of);

@@ -1,7 +1,10 @@
 package bench.runner.fork;
 
+import bench.core.ledger.Step;
 import bench.core.result.Phase;
+import bench.core.result.SpanStats;
 import bench.core.spec.Durations;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
@@ -13,6 +16,7 @@ import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +45,8 @@ final class JointWarmUp {
 
     private static final double QUIET = 0.1;
 
+    private static final long SWAMPED_SECONDS = 5;
+
     /** Spark's JIT trickles on for minutes. */
     private static final Duration MAX_REHEARSAL = Duration.ofSeconds(15);
 
@@ -50,6 +56,9 @@ final class JointWarmUp {
     private final Optional<Duration> fixed;
     private final Duration limit;
     private final Stopwatch elapsed;
+
+    /** What is still moving in each job's latency; empty once nothing is. */
+    private final Map<Fork, String> trends = new HashMap<>();
 
     JointWarmUp(Supervisor supervisor, String name, List<Fork> forks, Duration timeLimit) {
         Scenario scenario = forks.get(0).scenario;
@@ -85,9 +94,15 @@ final class JointWarmUp {
                             .mapToLong(fork -> fork.circuit().traffic.ledger.sends())
                             .sum(),
                     perSecond -> new Progress.Status(Double.NaN, perSecond, 0, "", null));
+            List.copyOf(feedings.keySet()).stream().filter(this::swamped).forEach(fork -> {
+                feedings.remove(fork);
+                fork.circuit().traffic.source.apply();
+            });
             feedings.forEach((fork, feeding) -> {
-                if (feeding.advance(
-                        elapsed.seconds(), compiling(fork, Settling.RUSH_SHARE).isPresent())) {
+                if (flat(fork)
+                        && feeding.advance(
+                                elapsed.seconds(),
+                                compiling(fork, Settling.RUSH_SHARE).isPresent())) {
                     load(fork, feeding.fed());
                 }
             });
@@ -100,13 +115,42 @@ final class JointWarmUp {
         forks.forEach(fork -> fork.circuit().traffic.drain());
     }
 
+    /**
+     * The compiler of a user's job may not be seen, nor its caches, so its first feed lasts until its latency is flat.
+     * It then counts as flat through later noise.
+     */
+    private boolean flat(Fork fork) {
+        if (JobSettings.hasJobs(fork.scenario) && !"".equals(trends.get(fork))) {
+            List<Map<String, SpanStats>> seconds = fork.circuit()
+                    .traffic
+                    .ledger
+                    .last(Phase.WARMUP)
+                    .map(Step::closedSeconds)
+                    .orElse(List.of());
+            trends.put(
+                    fork,
+                    seconds.size() < 2 * Settling.SHORT_WINDOW
+                            ? "it was too short to tell"
+                            : Settling.trend(seconds, Settling.SHORT_WINDOW).orElse(""));
+        }
+        return trends.getOrDefault(fork, "").isEmpty();
+    }
+
+    /** More of the same would only lengthen the drain. Its trial alone will tell whether it can keep up. */
+    private boolean swamped(Fork fork) {
+        return JobSettings.hasJobs(fork.scenario)
+                && fork.circuit().traffic.ledger.backlog() > SWAMPED_SECONDS * lightRate(fork);
+    }
+
     private void load(Fork fork, boolean fed) {
         long rate = fed ? lightRate(fork) : Math.min(RESTING_PER_SECOND, lightRate(fork));
         fork.circuit().traffic.follow(List.of(Load.endless(Phase.WARMUP, Rate.of(rate), Load.Arrivals.STEADY)));
     }
 
-    /** Whatever the scenario's rate, but with the work of all arms together on at most half a core. */
+    /** Whatever the scenario's rate, but with the work of all arms together on at most half a core. The work of a user's job is not known, so that gets no more than its own rate. */
     private long lightRate(Fork fork) {
+        Rate asked = fork.scenario.get(Settings.RATE);
+        long most = JobSettings.hasJobs(fork.scenario) && asked.scheduled() ? asked.perSecond() : Long.MAX_VALUE;
         long workMicros = Durations.micros(fork.scenario.get(Settings.PROCESSING_TIME)) * forks.size();
         return Math.max(
                 1,
@@ -114,7 +158,7 @@ final class JointWarmUp {
                         Math.min(
                                 Math.max(600, JOINT_PER_SECOND / forks.size()),
                                 WarmUp.lightRate(fork.plan.messageBytes())),
-                        500_000 / Math.max(1, workMicros)));
+                        Math.min(most, 500_000 / Math.max(1, workMicros))));
     }
 
     /** If the slices set off another rush, the compilers need the cores once more. */
@@ -143,6 +187,7 @@ final class JointWarmUp {
 
     Settling settling(Fork fork) {
         return (limit.isZero() ? Optional.of("there was none") : compiling(fork, UNSETTLED))
+                .or(() -> Optional.ofNullable(trends.get(fork)).filter(trend -> !trend.isEmpty()))
                 .map(why -> new Settling(
                         Settling.State.UNSETTLED,
                         why

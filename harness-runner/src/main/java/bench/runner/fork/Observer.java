@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -67,17 +68,32 @@ public final class Observer extends Stage {
         onClose(tap::close);
         tap.awaitPosition(supervisor);
         watch(() -> tap.check(supervisor));
-        supervisor.enter(files.framework(), "observing");
+
         try (Contact contact = view.keepContact(both)) {
             return observe(inputs.size(), midStream, contact);
         }
     }
 
+    private long feed(Matchmaker matchmaker, LongPredicate measured) {
+        long heardUntil = sightings.feed(matchmaker, measured);
+        if (matchmaker.held() > MAX_HELD) {
+            throw supervisor.failure(
+                    Finding.Kind.OVERFLOW,
+                    "Memory ran short",
+                    ": " + Text.count(matchmaker.held()) + " records are within --match-timeout. Lower it.");
+        }
+        return heardUntil;
+    }
+
     private ObservedResult observe(int partitions, boolean midStream, Contact contact) {
-        long startMicros = supervisor.nowMicros();
+        long warmUpMicros =
+                scenario.find(ObserveSettings.WARMUP).map(Durations::micros).orElse(0L);
+        long startMicros = supervisor.nowMicros() + warmUpMicros;
         long plannedEnd = scenario.find(Settings.DURATION)
                 .map(duration -> startMicros + Durations.micros(duration))
                 .orElse(Long.MAX_VALUE);
+        LongPredicate measured = atMicros -> (warmUpMicros == 0 || atMicros >= startMicros) && atMicros < plannedEnd;
+
         Observation observation = new Observation(
                 partitions,
                 scenario.get(Settings.BLOCK_SIZE),
@@ -86,15 +102,14 @@ public final class Observer extends Stage {
                 files);
         Matchmaker matchmaker = new Matchmaker(observation, scenario.get(ObserveSettings.MATCH_TIMEOUT), startMicros);
         StatusLine status = new StatusLine(supervisor);
+        if (warmUpMicros > 0) {
+            supervisor.enter(files.framework(), "warming up");
+            attempt(() -> supervisor.until(() -> feed(matchmaker, measured) >= startMicros));
+        }
+        supervisor.enter(files.framework(), "observing");
         Supplier<Cores> coresWatch = spinners.watchCores();
         attempt(() -> supervisor.until(() -> {
-            long heardUntil = sightings.feed(matchmaker, plannedEnd);
-            if (matchmaker.held() > MAX_HELD) {
-                throw supervisor.failure(
-                        Finding.Kind.OVERFLOW,
-                        "Memory ran short",
-                        ": " + Text.count(matchmaker.held()) + " records are within --match-timeout. Lower it.");
-            }
+            long heardUntil = feed(matchmaker, measured);
             double done = plannedEnd == Long.MAX_VALUE
                     ? Double.NaN
                     : (double) (supervisor.nowMicros() - startMicros) / (plannedEnd - startMicros);
@@ -108,8 +123,8 @@ public final class Observer extends Stage {
                             observation.lastSecond().orElse(null)));
             return heardUntil >= plannedEnd && matchmaker.waiting() == 0;
         }));
-        sightings.feed(matchmaker, plannedEnd);
-        long endMicros = Math.min(plannedEnd, supervisor.nowMicros());
+        sightings.feed(matchmaker, measured);
+        long endMicros = Math.max(startMicros, Math.min(plannedEnd, supervisor.nowMicros()));
         Matching matching = matchmaker.finish();
         Cores cores = coresWatch.get();
         environment.putAll(sightings.timestamps);
@@ -123,7 +138,7 @@ public final class Observer extends Stage {
         return Results.observed(
                 origin(),
                 findings,
-                observation.totals(matching.waiting(), endMicros, cores),
+                observation.totals(matching.waiting(), warmUpMicros / 1e6, endMicros, cores),
                 observation.latencies(endMicros),
                 matching);
     }

@@ -15,32 +15,37 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.TimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the job's output topic, and hands each output to the ledger. */
 final class Outputs {
     private record Seen(Oracle.Output output, long writtenMillis, long atMicros) {}
 
+    /** Called on the tap's thread. */
+    interface Reader {
+        /** Null for someone else's record. A marker has a {@code seq} below zero. */
+        Oracle.@Nullable Output read(ConsumerRecord<byte[], byte[]> record);
+    }
+
     final String topic;
     private final Queue<List<Seen>> polls = new ConcurrentLinkedQueue<>();
     private final Supervisor supervisor;
-    private final Oracle oracle;
-    private final String run;
+    private final Reader reader;
     private final AtomicLongArray offsets;
     private final TopicTap tap;
-    private boolean markerSeen;
 
     /** Returns once every output from now on will be seen. */
-    Outputs(Stage stage, Topics topics, Oracle oracle) {
+    Outputs(Stage stage, Topics topics, int outputBytes, Reader reader) {
         Topics.Topic written = topics.topic(ClusterSettings.OUTPUT_TOPIC, "-out");
         this.topic = written.name();
         this.supervisor = stage.supervisor;
-        this.oracle = oracle;
-        this.run = topics.run();
+        this.reader = reader;
         this.offsets = new AtomicLongArray(written.partitions());
         this.tap = new TopicTap(
                 stage.cluster.clientProperties(),
@@ -51,14 +56,14 @@ final class Outputs {
                 this::parse);
         stage.onClose(tap::close);
         tap.awaitPosition(supervisor);
-        stage.watch(topics.trimmer(written, oracle.outputBytes(), offsets::get));
+        stage.watch(topics.trimmer(written, outputBytes, offsets::get));
     }
 
     private void parse(ConsumerRecords<byte[], byte[]> records, long seenMicros) {
         List<Seen> seen = new ArrayList<>(records.count());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             offsets.setRelease(record.partition(), record.offset());
-            Oracle.Output output = record.value() == null ? null : oracle.read(record.value(), run);
+            Oracle.Output output = reader.read(record);
             if (output != null) {
                 seen.add(new Seen(
                         output,
@@ -70,7 +75,7 @@ final class Outputs {
     }
 
     /** The sends come first, since an output may be seen before its send has reached the ledger. */
-    void drainTo(Ledger ledger, SendLog sends) {
+    void drainTo(Ledger ledger, SendLog sends, Consumer<Oracle.Output> markers) {
         tap.check(supervisor);
         int count = polls.size();
         sends.drainTo(ledger);
@@ -85,13 +90,9 @@ final class Outputs {
                 } else if (seq >= 0) {
                     ledger.output(seq, seen.output().answer(), seen.writtenMillis(), seen.atMicros());
                 } else {
-                    markerSeen = true;
+                    markers.accept(seen.output());
                 }
             }
         }
-    }
-
-    boolean markerSeen() {
-        return markerSeen;
     }
 }

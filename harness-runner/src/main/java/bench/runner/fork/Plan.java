@@ -5,6 +5,7 @@ import bench.api.internal.Payloads;
 import bench.core.UsageError;
 import bench.core.result.Point;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Load;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
@@ -12,20 +13,25 @@ import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
+import bench.producers.JobInputs;
+import bench.producers.PayloadFile;
 import bench.producers.Sender;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineChecks;
 import bench.runner.engine.EngineDescriptor;
+import bench.runner.engine.PropertyChecks;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Jvm;
 import bench.runner.process.Spinners;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * One engine's scenario, which has passed every check that needs no process.
@@ -33,25 +39,59 @@ import java.util.function.Function;
  * @param given the scenario before its defaults were filled in
  * @param scenario as this engine sees it: with its own name, and its own share of the properties
  * @param documents those of the payload file, if there is one
+ * @param inputs what a user's job is sent; for --payload-topic, nothing until its cluster has been read
  */
-public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, List<byte[]> documents) {
-    /** One for each framework. Takes the reader of payload files, so that many scenarios can share one. */
-    public static List<Plan> of(Scenario given, Function<Path, List<byte[]>> payloadFiles) {
+public record Plan(
+        Scenario given,
+        Scenario scenario,
+        EngineDescriptor engine,
+        List<byte[]> documents,
+        Optional<JobInputs> inputs) {
+    /** Reads each payload file once, however many scenarios name it. */
+    public static final class PayloadFiles {
+        private final Map<List<Object>, List<byte[]>> read = new HashMap<>();
+
+        List<byte[]> of(Scenario scenario) {
+            boolean forJob = JobSettings.hasJobs(scenario);
+            return scenario.find(Settings.PAYLOAD_FILE)
+                    .map(file -> read.computeIfAbsent(
+                            List.of(file, forJob),
+                            key -> forJob ? PayloadFile.readForJob(file) : PayloadFile.read(file)))
+                    .orElse(List.of());
+        }
+    }
+
+    /** One for each framework, and then one for each of the user's jobs. */
+    public static List<Plan> of(Scenario given, PayloadFiles files) {
+        List<Plan> plans = new ArrayList<>();
+        if (JobSettings.hasFrameworks(given)) {
+            plans.addAll(ofOneKind(JobSettings.forFrameworks(given), files::of));
+        }
+        for (Scenario job : JobSettings.forEachJob(given)) {
+            if (plans.stream().anyMatch(plan -> plan.engine.name().equals(job.get(Settings.FRAMEWORK)))) {
+                throw UsageError.must(
+                        "--job", "have another name than the frameworks beside it", job.get(Settings.FRAMEWORK));
+            }
+            plans.addAll(ofOneKind(job, files::of));
+        }
+        return plans;
+    }
+
+    private static List<Plan> ofOneKind(Scenario given, Function<Scenario, List<byte[]>> payloads) {
         // An existing topic's partitions are not known yet, so any parallelism passes for now.
         Scenario scenario = Spinners.resolve(ScenarioRules.resolve(
-                given.has(ClusterSettings.TOPIC)
+                ClusterSettings.borrowsTopic(given)
                         ? given.withDefault(
                                 Settings.PARTITIONS,
                                 given.find(Settings.PARALLELISM).orElse(1))
                         : given));
-        List<EngineDescriptor> engines =
-                EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
-        Jvm.check(scenario, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG);
-        EngineChecks.check(scenario, engines);
-        List<byte[]> documents =
-                scenario.find(Settings.PAYLOAD_FILE).map(payloadFiles).orElse(List.of());
+        List<EngineDescriptor> engines = checkedEngines(scenario);
+        List<byte[]> documents = payloads.apply(scenario);
+        Optional<JobInputs> inputs = JobSettings.hasJobs(scenario) && !scenario.has(JobSettings.PAYLOAD_TOPIC)
+                ? Optional.of(JobInputs.of(scenario, documents))
+                : Optional.empty();
         List<Plan> plans = engines.stream()
-                .map(engine -> new Plan(given, shareOf(engine, scenario), engine, documents))
+                .map(engine -> new Plan(given, shareOf(engine, scenario), engine, documents, inputs))
                 .toList();
         if (ScenarioRules.embedded(scenario)) {
             Disk.check(
@@ -62,14 +102,31 @@ public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, L
         return plans;
     }
 
+    private static List<EngineDescriptor> checkedEngines(Scenario scenario) {
+        Jvm.check(scenario, Settings.BROKER_JAVA_HOME, Settings.BROKER_JVM_ARG);
+        if (JobSettings.hasJobs(scenario)) {
+            PropertyChecks.checkLoad(scenario);
+            return List.of(EngineDescriptor.ofJob(scenario.get(Settings.FRAMEWORK)));
+        }
+        List<EngineDescriptor> engines =
+                EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
+        EngineChecks.check(scenario, engines);
+        return engines;
+    }
+
+    Plan replaying(List<ConsumerRecord<byte[], byte[]>> records) {
+        return new Plan(given, scenario, engine, documents, Optional.of(JobInputs.replaying(scenario, records)));
+    }
+
     private static Scenario shareOf(EngineDescriptor engine, Scenario scenario) {
         // The effect on this framework of a sweep's value for another would be noise.
         Point point = scenario.point().values().keySet().stream()
-                .filter(key -> key.matches("(consumer|engine)-property\\.[\\w-]+:.*")
+                .filter(key -> key.matches("((consumer|engine)-property|job-env)\\.[\\w.-]+:.*")
                         && !engine.answersTo(key.substring(key.indexOf('.') + 1, key.indexOf(':'))))
                 .reduce(scenario.point(), Point::without, (first, second) -> first);
         Scenario own = scenario.with(Settings.FRAMEWORK, engine.name()).at(point);
-        for (Setting<Map<String, String>> setting : List.of(Settings.CONSUMER_PROPERTY, Settings.ENGINE_PROPERTY)) {
+        for (Setting<Map<String, String>> setting :
+                List.of(Settings.CONSUMER_PROPERTY, Settings.ENGINE_PROPERTY, JobSettings.JOB_ENV)) {
             own = own.withPairs(setting, engine.ownShare(scenario.get(setting)));
         }
         return preloads(own) && engine.offers("offset-commit")
@@ -83,7 +140,7 @@ public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, L
             throw UsageError.must(
                     "--partitions", "be those of --topic (" + partitions + ")", given.get(Settings.PARTITIONS));
         }
-        return of(given.with(Settings.PARTITIONS, partitions), file -> documents).stream()
+        return ofOneKind(given.with(Settings.PARTITIONS, partitions), same -> documents).stream()
                 .filter(plan -> plan.engine.equals(engine))
                 .findFirst()
                 .orElseThrow();
@@ -121,6 +178,7 @@ public record Plan(Scenario given, Scenario scenario, EngineDescriptor engine, L
     /** For the user's documents, about the mean. */
     public int messageBytes() {
         return scenario.find(Settings.MESSAGE_SIZE)
+                .or(() -> inputs.map(JobInputs::meanBytes))
                 .orElseGet(() -> Payloads.ENVELOPE_BYTES
                         + (int) documents.stream()
                                 .mapToInt(document -> document.length)

@@ -7,6 +7,7 @@ import bench.core.spec.Load;
 import bench.core.spec.Settings;
 import bench.core.spec.ThroughputSettings;
 import bench.producers.Acks;
+import bench.producers.Records;
 import bench.producers.Sender;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Topics;
@@ -42,7 +43,8 @@ record PreloadedTopic(Topics topics, Topics.Topic topic) implements AutoCloseabl
         try {
             Topics.Topic topic = topics.createTopic("");
             Acks acks = new Acks(topic.partitions());
-            try (Sender sender = Senders.open(plan.target(cluster, topic), plan.payloads(topics.run()), acks)) {
+            try (Sender sender =
+                    Senders.open(plan.target(cluster, topic), Records.of(plan.payloads(topics.run())), acks)) {
                 Stall stall = new Stall(supervisor, plan.scenario().get(Settings.STALL_TIMEOUT));
                 StatusLine status = new StatusLine(supervisor);
                 sender.apply(Load.burst(messages));

@@ -1,8 +1,8 @@
 package bench.runner.fork;
 
 import bench.api.internal.Causes;
-import bench.api.internal.Payloads;
 import bench.core.result.Finding;
+import bench.producers.Records;
 import bench.producers.Sender;
 import bench.producers.Sends;
 import bench.runner.process.Advice;
@@ -14,9 +14,9 @@ import org.apache.kafka.common.KafkaException;
 final class Senders {
     private Senders() {}
 
-    static Sender open(Sender.Target target, Payloads payloads, Sends sends) {
+    static Sender open(Sender.Target target, Records records, Sends sends) {
         try {
-            return new Sender(target, payloads, sends);
+            return new Sender(target, records, sends);
         } catch (KafkaException e) {
             throw new RunFailure(Finding.Kind.FAILED, "The producer could not start: " + Causes.describe(e), e);
         }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongPredicate;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -54,8 +55,8 @@ final class Sightings implements TopicTap.Listener {
         polls.add(polled);
     }
 
-    /** Returns the time of the last poll taken, or 0 if there was none. What came after the end is matched, but not counted. */
-    long feed(Matchmaker matchmaker, long endMicros) {
+    /** Returns the time of the last poll taken, or 0 if there was none. What came at a time that is not measured is matched, but not counted. */
+    long feed(Matchmaker matchmaker, LongPredicate measured) {
         List<Polled> taken = new ArrayList<>();
         polls.drainTo(taken);
         long heardUntil = 0;
@@ -63,7 +64,7 @@ final class Sightings implements TopicTap.Listener {
             // A poll returns partition after partition, and a repeated key's turns go by time.
             StreamSupport.stream(polled.records().spliterator(), false)
                     .sorted(Comparator.comparingLong(ConsumerRecord::timestamp))
-                    .forEach(record -> take(matchmaker, record, polled.atMicros(), endMicros));
+                    .forEach(record -> take(matchmaker, record, polled.atMicros(), measured));
             matchmaker.expire(polled.atMicros());
             heardUntil = polled.atMicros();
             room.release(polled.bytes());
@@ -71,14 +72,15 @@ final class Sightings implements TopicTap.Listener {
         return heardUntil;
     }
 
-    private void take(Matchmaker matchmaker, ConsumerRecord<byte[], byte[]> record, long atMicros, long endMicros) {
+    private void take(
+            Matchmaker matchmaker, ConsumerRecord<byte[], byte[]> record, long atMicros, LongPredicate measured) {
         boolean isInput = record.topic().equals(inputTopic);
         Sighting sighting = new Sighting(
                 record.partition(),
                 record.timestamp(),
                 record.timestampType() == TimestampType.LOG_APPEND_TIME,
                 atMicros,
-                atMicros < endMicros);
+                measured.test(atMicros));
         timestamps.putIfAbsent(isInput ? "inputTimestamps" : "outputTimestamps", record.timestampType().name);
         Optional<String> key = (isInput ? inputKey : outputKey)
                 .of(

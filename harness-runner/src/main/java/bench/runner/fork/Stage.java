@@ -9,12 +9,14 @@ import bench.core.io.ForkFiles;
 import bench.core.result.Finding;
 import bench.core.result.Origin;
 import bench.core.result.Result;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.EngineLaunch;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Topics;
+import bench.runner.process.JobProcess;
 import bench.runner.process.Machine;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
@@ -117,7 +119,9 @@ public abstract class Stage implements AutoCloseable {
     }
 
     Topics newTopics(EngineDescriptor engine) {
-        environment.put("frameworkVersion", engine.value("version"));
+        if (!JobSettings.hasJobs(scenario)) {
+            environment.put("frameworkVersion", engine.value("version"));
+        }
         Topics topics = new Topics(cluster, supervisor, scenario);
         onClose(topics::close);
         topics.borrowGroup(!engine.value("ignores-group-offsets").equals("true"));
@@ -144,6 +148,13 @@ public abstract class Stage implements AutoCloseable {
         environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
         environment.put("engineJvmFlags", launch.jvm().tuning());
         return engine;
+    }
+
+    JobProcess startJob(JobProcess.Launch launch) {
+        JobProcess job = new JobProcess(launch, supervisor, secrets);
+        onClose(job::close);
+        vitals.add("engine", job);
+        return job;
     }
 
     /** In reverse, also when opening failed half way. */

@@ -11,6 +11,7 @@ import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
@@ -25,6 +26,7 @@ final class Traffic {
     private final Supervisor supervisor;
     private final Watchdog watchdog;
     private final Duration drainLimit;
+    private final Supplier<BooleanSupplier> chase;
     private final StatusLine status;
     private Runnable showStatus = () -> {};
     private Supplier<Optional<Step>> measured = Optional::empty;
@@ -33,7 +35,16 @@ final class Traffic {
     private boolean draining;
     private boolean drained;
 
-    Traffic(Supervisor supervisor, String name, Ledger ledger, Source source, Watchdog watchdog, Duration drainLimit) {
+    /** Each drain asks the chase anew for the sign that the engine has reached the end. */
+    Traffic(
+            Supervisor supervisor,
+            String name,
+            Ledger ledger,
+            Source source,
+            Watchdog watchdog,
+            Duration drainLimit,
+            Supplier<BooleanSupplier> chase) {
+        this.chase = chase;
         this.supervisor = supervisor;
         this.name = name;
         this.ledger = ledger;
@@ -149,13 +160,17 @@ final class Traffic {
         source.apply();
         draining = true;
         supervisor.until(source::finished);
-        if (!supervisor.within(drainLimit, ledger::caughtUp)) {
+        BooleanSupplier caughtUp = chase.get();
+        if (!supervisor.within(drainLimit, caughtUp)) {
             // Only an engine that is still reading is slow. One that is not has hung, which the watchdog will say.
             long readsAtLimit = ledger.reads();
-            supervisor.until(() ->
-                    ledger.caughtUp() || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
+            supervisor.until(() -> caughtUp.getAsBoolean()
+                    || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
         }
-        boolean reached = ledger.caughtUp();
+        boolean reached = caughtUp.getAsBoolean();
+        if (!reached) {
+            source.apply();
+        }
         supervisor.until(() -> !reached || ledger.outputsDue() <= 0 || watchdog.outputsStalled());
         // Outputs that have been given up must not be taken for a hang before the next load.
         draining = ledger.outputsDue() > 0;

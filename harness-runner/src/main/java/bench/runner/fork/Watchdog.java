@@ -16,11 +16,15 @@ final class Watchdog {
     private static final long MAX_HELD =
             Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
 
+    /** No send for this long is a pause in the load. */
+    private static final Duration PAUSE = Duration.ofSeconds(2);
+
     private final Supervisor supervisor;
     private final Ledger ledger;
     private final Culprit engine;
     private final Supplier<String> disk;
     private final Path log;
+    private final Stall sends;
     private final Stall acks;
     private final Stall reads;
     private final Stall writes;
@@ -32,6 +36,7 @@ final class Watchdog {
         this.engine = engine;
         this.disk = disk;
         this.log = log;
+        this.sends = new Stall(supervisor, PAUSE);
         this.acks = new Stall(supervisor, limit);
         this.reads = new Stall(supervisor, limit);
         this.writes = new Stall(supervisor, limit);
@@ -39,6 +44,7 @@ final class Watchdog {
 
     /** Outputs that stop in a drain are missing, and no hang. */
     void check(boolean draining) {
+        boolean sending = !sends.stalled(ledger.sends(), true);
         noRoom = ledger.held() > MAX_HELD ? "too many messages had piled up" : disk.get();
         long unanswered = ledger.sends() - ledger.answeredSends();
         if (acks.stalled(ledger.answeredSends(), unanswered > 0)) {
@@ -46,12 +52,14 @@ final class Watchdog {
                     Finding.Kind.HUNG,
                     "The broker hung",
                     ": no ack " + acks.forHowLong() + ". The logs are in " + log.getParent());
-        } else if (reads.stalled(ledger.reads(), ledger.backlog() > unanswered && !ledger.caughtUp())) {
+        } else if (reads.stalled(
+                ledger.reads(),
+                ledger.backlog() > unanswered && !ledger.caughtUp() && (sending || ledger.readsToTheEnd()))) {
             throw engine.failure(
                     Finding.Kind.HUNG,
                     "hung",
-                    "it read nothing " + reads.forHowLong() + ", with " + Text.count(ledger.backlog())
-                            + " messages waiting");
+                    (ledger.setup().workload().showsReads() ? "it read nothing " : "it answered nothing ")
+                            + reads.forHowLong() + ", with " + Text.count(ledger.backlog()) + " messages waiting");
         } else if (outputsStalled() && !draining) {
             throw engine.failure(Finding.Kind.HUNG, "hung", "it wrote nothing " + writes.forHowLong());
         }

@@ -6,6 +6,7 @@ import bench.api.internal.Causes;
 import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,13 +50,16 @@ final class BorrowedGroup {
 
     /** A committed offset outranks {@code auto.offset.reset}, and would have the engine read the topic's whole backlog. */
     void moveToEnd() {
-        if (before.isEmpty()) {
-            return;
+        if (!before.isEmpty()) {
+            moveToEnd(view, group, before.keySet());
         }
+    }
+
+    static void moveToEnd(ClusterView view, String group, Collection<TopicPartition> partitions) {
         try {
             Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
             view.answer(view.admin
-                            .listOffsets(before.keySet().stream()
+                            .listOffsets(partitions.stream()
                                     .collect(
                                             Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest())))
                             .all())

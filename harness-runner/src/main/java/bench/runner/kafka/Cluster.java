@@ -27,6 +27,11 @@ public interface Cluster extends AutoCloseable {
         return () -> {};
     }
 
+    /** Whether it has served any record of the topic to a consumer; nothing if it does not tell. */
+    default Optional<Boolean> hasServed(Topics.Topic topic) {
+        return Optional.empty();
+    }
+
     /** Whether another fork can use it. */
     default boolean healthy() {
         return true;

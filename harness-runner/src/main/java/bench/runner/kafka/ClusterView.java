@@ -77,19 +77,23 @@ public final class ClusterView implements AutoCloseable {
 
     /** An engine that joined or committed for a group in use would take its partitions or move its offsets. */
     public void refuseIfInUse(String group) {
+        if (hasMembers(group)) {
+            throw UsageError.must("The group.id of --command-config", "be of a group that has no members now", group);
+        }
+    }
+
+    boolean hasMembers(String group) {
         try {
-            if (!requireNonNull(
+            return !requireNonNull(
                             answer(admin.describeConsumerGroups(List.of(group)).all())
                                     .get(group))
                     .members()
-                    .isEmpty()) {
-                throw UsageError.must(
-                        "The group.id of --command-config", "be of a group that has no members now", group);
-            }
+                    .isEmpty();
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof GroupIdNotFoundException)) {
                 throw cannot("use the group " + group, e);
             }
+            return false;
         }
     }
 

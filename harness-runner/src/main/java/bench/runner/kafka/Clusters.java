@@ -3,8 +3,10 @@ package bench.runner.kafka;
 import bench.core.Secrets;
 import bench.core.io.ResultFolder;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
+import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.runner.process.Nodes;
 import bench.runner.process.Supervisor;
@@ -30,10 +32,12 @@ public final class Clusters implements AutoCloseable {
         this.logs = logs;
     }
 
-    /** Scenarios with the same key can share a cluster. */
+    /** Scenarios with the same key can share a cluster. Two jobs whose topics have fixed names cannot. */
     public static List<?> key(Scenario scenario) {
+        Stream<Setting<?>> owner =
+                JobSettings.namesTopics(scenario) ? Stream.of(JobSettings.JOB, Settings.POINT) : Stream.of();
         return Stream.concat(
-                        Settings.CLUSTER.stream(),
+                        Stream.concat(Settings.CLUSTER.stream(), owner),
                         Stream.of(ClusterSettings.CONNECTION, Settings.START_TIMEOUT, Settings.STALL_TIMEOUT))
                 .filter(setting -> !setting.equals(ClusterSettings.NAME_PREFIX))
                 .map(scenario::find)

@@ -5,6 +5,7 @@ import bench.core.Text;
 import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
@@ -90,7 +91,7 @@ public final class CommandConfig {
                         ? ClusterSettings.CONNECTION
                         : producer ? Settings.PRODUCER_PROPERTY : Settings.CONSUMER_PROPERTY;
                 if (owner.equals(Settings.CONSUMER_PROPERTY)
-                        && !given.workload().reads()) {
+                        && !(given.workload().reads() && JobSettings.hasFrameworks(given))) {
                     continue;
                 }
                 scenario = scenario.with(

@@ -2,6 +2,7 @@ package bench.runner.kafka;
 
 import bench.api.internal.BrokerProtocol;
 import bench.api.internal.ChildSettings;
+import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
@@ -10,6 +11,9 @@ import bench.runner.process.Installation;
 import bench.runner.process.Jvm;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +56,10 @@ final class EmbeddedCluster implements Cluster {
         settings.put(
                 BrokerProtocol.SECURITY, scenario.find(ClusterSettings.SECURITY).orElse("plaintext"));
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
+        scenario.find(Settings.BROKER_PORT).ifPresent(EmbeddedCluster::refuseIfTaken);
+        settings.put(
+                BrokerProtocol.PORT,
+                scenario.find(Settings.BROKER_PORT).orElse(0).toString());
 
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
@@ -82,6 +90,23 @@ final class EmbeddedCluster implements Cluster {
                 }
             }
         }
+    }
+
+    private static void refuseIfTaken(int port) {
+        try {
+            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+        } catch (IOException e) {
+            throw UsageError.must("--broker-port", "be free on 127.0.0.1", port + " (" + e.getMessage() + ")");
+        }
+    }
+
+    @Override
+    public Optional<Boolean> hasServed(Topics.Topic topic) {
+        return Optional.of(Boolean.valueOf(process.ask(
+                        BrokerProtocol.SERVED,
+                        Map.of(BrokerProtocol.TOPIC, topic.name()),
+                        scenario.get(Settings.START_TIMEOUT))
+                .get(BrokerProtocol.SERVED)));
     }
 
     @Override

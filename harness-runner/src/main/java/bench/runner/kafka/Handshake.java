@@ -36,12 +36,16 @@ public final class Handshake {
 
     /** Returns the topic, with what was learnt about its timestamps. */
     public static Topics.Topic with(
-            Topics.Topic topic, Cluster cluster, Supervisor supervisor, byte[] marker, Duration limit) {
+            Topics.Topic topic,
+            Cluster cluster,
+            Supervisor supervisor,
+            ProducerRecord<byte[], byte[]> marker,
+            Duration limit) {
         AtomicReference<String> step = new AtomicReference<>("write to");
         try {
             TimestampType type = supervisor.call(
                     () -> {
-                        RecordMetadata written = write(cluster, topic.name(), marker, limit);
+                        RecordMetadata written = write(cluster, marker, limit);
                         step.set("read");
                         return read(
                                 cluster,
@@ -61,7 +65,7 @@ public final class Handshake {
         }
     }
 
-    private static RecordMetadata write(Cluster cluster, String topic, byte[] marker, Duration limit)
+    private static RecordMetadata write(Cluster cluster, ProducerRecord<byte[], byte[]> marker, Duration limit)
             throws ExecutionException, InterruptedException {
         Map<String, Object> config = new HashMap<>(cluster.clientProperties());
         // An idempotent producer that may not write is told so in terms of the cluster, and not of the topic.
@@ -77,8 +81,7 @@ public final class Handshake {
             // The producer's own retries would end in a timeout, whatever the broker had answered.
             for (Stopwatch trying = new Stopwatch(Clock.SYSTEM); ; Thread.sleep(100)) {
                 try {
-                    return producer.send(new ProducerRecord<>(topic, 0, new byte[] {'m'}, marker))
-                            .get();
+                    return producer.send(marker).get();
                 } catch (ExecutionException e) {
                     if (!(e.getCause() instanceof RetriableException)
                             || trying.passed(

@@ -32,14 +32,18 @@ public final class TopicTap implements AutoCloseable {
 
     public TopicTap(
             Map<String, String> properties, List<TopicPartition> partitions, Duration deadline, Listener listener) {
+        consumer = consumer(properties);
+        thread = Threads.daemon("bench-tap", () -> read(partitions, deadline, listener));
+    }
+
+    static KafkaConsumer<byte[], byte[]> consumer(Map<String, String> properties) {
         Map<String, Object> config = new HashMap<>(Map.of(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed"));
         config.putAll(properties);
         config.remove(ConsumerConfig.GROUP_ID_CONFIG);
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        thread = Threads.daemon("bench-tap", () -> read(partitions, deadline, listener));
+        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     private void read(List<TopicPartition> partitions, Duration deadline, Listener listener) {

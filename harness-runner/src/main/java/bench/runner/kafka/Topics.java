@@ -86,10 +86,24 @@ public final class Topics implements AutoCloseable {
         }
     }
 
-    /** The user's topic if the setting names one, and else a new one. */
+    /** A job of the user's takes no order to start at the end of an existing topic, but its new group can be put there. */
+    public void startGroupAtEnd() {
+        if (ClusterSettings.borrowsTopic(scenario)) {
+            BorrowedGroup.moveToEnd(view, group(), view.partitionsOf("--topic", scenario.get(ClusterSettings.TOPIC)));
+        }
+    }
+
+    /** Whether anyone has fetched from the topic. A cluster that does not tell is asked whether the group has members. */
+    public boolean wasRead(Topic topic) {
+        return cluster.hasServed(topic).orElseGet(() -> view.hasMembers(group()));
+    }
+
+    /** The user's topic if the setting names one, and else a new one. A cluster of ours gets a new one of that name. */
     public Topic topic(Setting<String> users, String suffix) {
         return scenario.find(users)
-                .map(topic -> topicOf(view.describe(users.flag(), topic), false))
+                .map(topic -> cluster.shared()
+                        ? topicOf(view.describe(users.flag(), topic), false)
+                        : createNamed(topic, scenario.get(Settings.PARTITIONS)))
                 .orElseGet(() -> createTopic(suffix));
     }
 
@@ -98,13 +112,17 @@ public final class Topics implements AutoCloseable {
     }
 
     public Topic createTopic(String suffix, int partitions) {
+        return createNamed(name + suffix, partitions);
+    }
+
+    private Topic createNamed(String topic, int partitions) {
         Map<String, String> asked = scenario.get(Settings.TOPIC_PROPERTY);
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
         segmentBytes.ifPresent(bytes -> config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(bytes)));
         config.putAll(asked);
         try {
             try {
-                return create(name + suffix, partitions, config);
+                return create(topic, partitions, config);
             } catch (ExecutionException e) {
                 // A managed cluster may allow no topic settings at all.
                 if (!(e.getCause() instanceof PolicyViolationException
@@ -113,7 +131,7 @@ public final class Topics implements AutoCloseable {
                         || config.equals(asked)) {
                     throw e;
                 }
-                return create(name + suffix, partitions, asked);
+                return create(topic, partitions, asked);
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
@@ -123,7 +141,7 @@ public final class Topics implements AutoCloseable {
                     && !asked.isEmpty()) {
                 throw new UsageError("--topic-property was refused by the cluster: " + refusal.getMessage());
             }
-            throw view.cannot("create the topic " + name + suffix, e);
+            throw view.cannot("create the topic " + topic, e);
         }
     }
 

@@ -12,11 +12,19 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a child's output to its log file, without secrets and without filling the disk. */
 final class NodeLog {
     private static final long MAX_CHARACTERS = 100L << 20;
 
+    private static final int MAX_LINE = 1 << 16;
+    private static final int LAST_LINES = 15;
+
+    private final Deque<String> lastLines = new ConcurrentLinkedDeque<>();
     private final Thread pump;
     private volatile String lastLine = "";
 
@@ -30,13 +38,30 @@ final class NodeLog {
         return lastLine;
     }
 
+    List<String> lastLines() throws InterruptedException {
+        pump.join(500);
+        return List.copyOf(lastLines);
+    }
+
+    /** Null at the end. The rest of an endless line is dropped, since a piece of it could hold half of a secret. */
+    private static @Nullable String nextLine(BufferedReader output) throws IOException {
+        StringBuilder line = new StringBuilder();
+        int next = output.read();
+        for (; next >= 0 && next != '\n' && next != '\r'; next = output.read()) {
+            if (line.length() < MAX_LINE) {
+                line.append((char) next);
+            }
+        }
+        return next < 0 && line.isEmpty() ? null : line.toString();
+    }
+
     private void copy(InputStream output, Path file, Secrets secrets) {
         // A PrintStream swallows a full disk, so the pipe is still emptied and the child never blocks on it.
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(output, UTF_8));
                 PrintStream log =
                         new PrintStream(Files.newOutputStream(file, StandardOpenOption.APPEND), true, UTF_8)) {
             long characters = 0;
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            for (String line = nextLine(lines); line != null; line = nextLine(lines)) {
                 String hidden = secrets.hide(line);
                 if (characters <= MAX_CHARACTERS) {
                     characters += hidden.length() + 1;
@@ -45,12 +70,22 @@ final class NodeLog {
                                     ? hidden
                                     : "The log has reached its limit of 100 MB and ends here.");
                 }
-                if (!hidden.isBlank() && !Character.isWhitespace(hidden.charAt(0))) {
-                    lastLine = hidden.substring(0, Math.min(hidden.length(), 300));
+                if (!hidden.isBlank()) {
+                    remember(hidden.substring(0, Math.min(hidden.length(), 300)));
                 }
             }
         } catch (IOException closed) {
             // The child has been killed.
+        }
+    }
+
+    private void remember(String line) {
+        lastLines.add(line);
+        if (lastLines.size() > LAST_LINES) {
+            lastLines.remove();
+        }
+        if (!Character.isWhitespace(line.charAt(0))) {
+            lastLine = line;
         }
     }
 }

@@ -27,6 +27,7 @@ public final class VitalsWatch implements AutoCloseable {
     private static final String EXECUTOR = "executor-";
 
     private final Map<String, Node> children = new LinkedHashMap<>();
+    private final Map<String, ProcessTree> jobs = new LinkedHashMap<>();
     private final JvmLog own = new JvmLog();
     private final ClockWatch clock = new ClockWatch();
     private final JvmMeter meter = new JvmMeter();
@@ -37,6 +38,10 @@ public final class VitalsWatch implements AutoCloseable {
     public void add(String role, Node child) {
         children.put(role, child);
         lostBefore += child.self().log().lostSamples();
+    }
+
+    public void add(String role, JobProcess job) {
+        jobs.put(role, job.tree());
     }
 
     /** Children report by themselves; this is the coordinator's turn. */
@@ -102,6 +107,9 @@ public final class VitalsWatch implements AutoCloseable {
                             pid.flatMap(Machine::peakResidentBytes).orElse(null))
                     .ifPresent(used -> usage.put(role, used));
         });
+        jobs.forEach((role, tree) -> tree.log
+                .usage(originMicros, stretch, tree.peakResidentBytes().orElse(null))
+                .ifPresent(used -> usage.put(role, used.withoutHeap())));
         return usage;
     }
 
@@ -119,6 +127,7 @@ public final class VitalsWatch implements AutoCloseable {
     private Map<String, JvmLog> logs() {
         Map<String, JvmLog> logs = new LinkedHashMap<>(Map.of(COORDINATOR, own));
         peers().forEach((role, peer) -> logs.put(role, peer.log()));
+        jobs.forEach((role, tree) -> logs.put(role, tree.log));
         return logs;
     }
 

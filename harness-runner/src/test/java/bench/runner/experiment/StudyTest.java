@@ -10,12 +10,14 @@ import bench.runner.fork.Rehearsal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class StudyTest {
     private static Plan plan(String engine, String options) {
         Scenario scenario = Rehearsal.scenario(Subcommand.RUN, options);
-        return new Plan(scenario, scenario, new EngineDescriptor(engine, Path.of(""), Map.of()), List.of());
+        return new Plan(
+                scenario, scenario, new EngineDescriptor(engine, Path.of(""), Map.of()), List.of(), Optional.empty());
     }
 
     @Test

@@ -57,7 +57,8 @@ public final class Rehearsal implements Source {
                 this,
                 new Watchdog(
                         supervisor, ledger, engine, () -> noRoom, Duration.ofSeconds(30), Path.of("logs/client-1.log")),
-                drainLimit);
+                drainLimit,
+                () -> ledger::caughtUp);
         var unused = supervisor.watch(this::play);
     }
 

@@ -1,0 +1,49 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A job's known delay must show at its size. */
+@Isolated
+class JobKnownAnswersIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({"pipeline, commit-seen", "read, commit-read"})
+    void jobThatHoldsEachRecordFor20MillisReadsAs20More(String workload, String span) throws IOException {
+        Bench bench = Bench.run(
+                folder,
+                "--rate 30 --warmup 2s --duration 3s --workload " + workload,
+                "--job",
+                SampleJob.named("holds"),
+                "--job",
+                SampleJob.named("copies"));
+
+        assertThat(bench.result("holds-1").spans().get(span).p50()
+                        - bench.result("copies-1").spans().get(span).p50())
+                .isCloseTo(SampleJob.HOLD_MILLIS, within(4.0));
+    }
+
+    /** One thread that holds each record for 20 ms cannot pass more than 50 a second. */
+    @Test
+    void capacityOfSuchAJobIsJustUnder50() throws IOException {
+        Saved result = Bench.finish(
+                        folder,
+                        0,
+                        "capacity --out out --rate 40 --max-rate 64 --warmup 1s --duration 2s --hold 2s --expect due-seen.p50<60ms --job",
+                        SampleJob.named("holds"))
+                .result("holds-1");
+
+        assertThat(result.capacity().rate()).isBetween(35L, 52L);
+        assertThat(result.capacity().lowestMissed()).isNotNull();
+    }
+}

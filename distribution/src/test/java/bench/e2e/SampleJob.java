@@ -1,0 +1,101 @@
+package bench.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.internal.WallClock;
+import bench.core.Text;
+import java.io.FileReader;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A user's job on kafka-clients alone. Its argument chooses how it behaves, well or badly. */
+final class SampleJob {
+    static final int HOLD_MILLIS = 20;
+
+    private SampleJob() {}
+
+    /** The value of {@code --job}, under the name of the behaviour. */
+    static String named(String behaviour) {
+        return behaviour + ":" + command(behaviour);
+    }
+
+    static String command(String behaviour) {
+        return String.join(
+                " ",
+                Text.quoted(Path.of(System.getProperty("java.home"), "bin/java").toString()),
+                "-Xmx128m -Dorg.slf4j.simpleLogger.defaultLogLevel=error -cp",
+                Text.quoted(Bench.HOME.resolveSibling("test-classes") + ":" + Bench.HOME.resolve("lib/harness-cli/*")),
+                SampleJob.class.getName(),
+                behaviour);
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String behaviour = args[0];
+        Properties config = new Properties();
+        try (var file = new FileReader(System.getenv("BENCH_CLIENT_CONFIG"), UTF_8)) {
+            config.load(file);
+        }
+        boolean fixed = behaviour.equals("fixed");
+        if (fixed) {
+            config.put("bootstrap.servers", "localhost:" + System.getenv("PORT"));
+        }
+        config.put("group.id", fixed ? "enricher" : System.getenv("BENCH_GROUP_ID"));
+        config.put("auto.offset.reset", "earliest");
+        config.put("linger.ms", "0");
+        String output = fixed ? "orders.enriched" : System.getenv("BENCH_OUTPUT_TOPIC");
+        String pipe = System.getenv("BENCH_PROBE");
+        try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+                var producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+                var probe = pipe == null ? null : new PrintStream(pipe, UTF_8)) {
+            consumer.subscribe(List.of(fixed ? "orders" : System.getenv("BENCH_INPUT_TOPIC")));
+            while (true) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
+                    for (byte[] key : keysOfOutputs(behaviour, record)) {
+                        if (probe == null) {
+                            var unused = producer.send(
+                                    new ProducerRecord<>(output, null, key, record.value(), record.headers()));
+                        } else {
+                            probe.println(record.partition() + " " + record.offset() + " " + WallClock.micros());
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    private static List<byte[]> keysOfOutputs(String behaviour, ConsumerRecord<byte[], byte[]> record)
+            throws InterruptedException {
+        String key = new String(record.key(), UTF_8);
+        switch (behaviour) {
+            case "holds" -> Thread.sleep(HOLD_MILLIS);
+            case "fixed" ->
+                System.out.println(key + " " + record.partition() + " " + new String(record.value(), UTF_8));
+            case "binary" ->
+                System.out.println("got " + key + " " + HexFormat.of().formatHex(record.value()) + " "
+                        + Stream.of(record.headers().toArray()).map(Header::key).toList());
+            default -> {}
+        }
+        return switch (behaviour) {
+            case "drops" -> key.endsWith("999") ? List.of() : List.of(record.key());
+            case "halves" -> Long.parseLong(key) % 2 == 0 ? List.of() : List.of(record.key());
+            case "tires" -> record.partition() == 0 && record.offset() > 500 ? List.of() : List.of(record.key());
+            case "doubles" -> List.of(record.key(), record.key());
+            case "mute" -> List.of();
+            case "rekeys", "fixed" -> List.of(("new-" + key).getBytes(UTF_8));
+            default -> List.of(record.key());
+        };
+    }
+}

@@ -1,0 +1,73 @@
+package bench.core.spec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import bench.core.UsageError;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JobSettingsTest {
+    private static List<Scenario> resolve(String options) {
+        Map<String, List<String>> typed = new HashMap<>(Map.of("job", List.of("./enrich")));
+        for (String pair : options.split(" ", -1)) {
+            typed.put(pair.split("=", 2)[0], List.of(pair.split("=", 2)[1]));
+        }
+        return JobSettings.forEachJob(Scenario.of(Subcommand.RUN, typed)).stream()
+                .map(ScenarioRules::resolve)
+                .toList();
+    }
+
+    @Test
+    void onlyAWordBeforeTheFirstColonIsAName() {
+        assertThat(UsersJob.parse(List.of("v1.2: ./old -p a:b", "uvicorn app:main", "./new")))
+                .containsExactly(
+                        new UsersJob("v1.2", "./old -p a:b"),
+                        new UsersJob("job", "uvicorn app:main"),
+                        new UsersJob("job2", "./new"));
+        assertThatThrownBy(() -> UsersJob.parse(List.of("a:x", "A:y"))).hasMessageContaining("a name of its own");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "job=main: | must have a command",
+                "processing-time=1ms | --processing-time does not go with --job",
+                "consumer-property=fetch.min.bytes=9 | --consumer-property does not go with --job",
+                "key-size=8 | --key-size does not go with --job",
+                "workload=read outputs=some | --outputs must go with --workload pipeline",
+                "workload=read producer-property=acks=0 | acks=0 does not go",
+                "expect=due-read.p99<5ms | a --job is seen by its outputs",
+                "job-env=TOPIC= | single quotes",
+                "job-env=TOPIC=$BENCH_INPUT_TOPIK | did you mean BENCH_INPUT_TOPIC",
+                "job-env=kafka.topic=x | letters, digits and underscores",
+                "job-env=other:A=b | a job that this command runs",
+                "payload-topic=orders | --payload-server or --bootstrap-server",
+                "broker-port=9092 bootstrap-server=k:1 | --broker-port must go with the embedded broker"
+            })
+    void whatCouldNotReachTheJobIsRefused(String options, String message) {
+        assertThatThrownBy(() -> resolve(options))
+                .isInstanceOf(UsageError.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "DB_PASSWORD=hunter2 ./run --fast | DB_PASSWORD=[hidden] ./run --fast",
+                "./run --api-key 'a b c d' -v | ./run --api-key '[hidden]' -v",
+                "./run postgres://me:hunter2@db/x | ./run postgres://me:[hidden]@db/x",
+                "./run --password \"$PASSWORD\" secret.py main | ./run --password \"$PASSWORD\" secret.py main"
+            })
+    void secretsOfACommandAreNotSaved(String command, String saved) {
+        assertThat(Scenario.of(Subcommand.RUN, Map.of("job", List.of(command))).toJson())
+                .containsEntry("job", List.of("job:" + saved));
+    }
+}

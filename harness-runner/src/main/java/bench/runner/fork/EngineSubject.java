@@ -1,0 +1,121 @@
+package bench.runner.fork;
+
+import bench.api.internal.ChildJob;
+import bench.api.internal.EngineMain;
+import bench.api.internal.Frame;
+import bench.api.internal.Payloads;
+import bench.core.ledger.Ledger;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import bench.core.spec.Oracle;
+import bench.core.spec.Settings;
+import bench.producers.SendLog;
+import bench.producers.Sender;
+import bench.runner.kafka.Topics;
+import bench.runner.process.Node;
+import bench.runner.process.RunFailure;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongUnaryOperator;
+
+/** A framework in a JVM of ours, whose probe tells of every read. */
+final class EngineSubject implements Subject {
+    private final Stage stage;
+    private final Ledger ledger;
+    private final SendLog sends;
+    private final Node engine;
+    private final Optional<Outputs> outputs;
+    private final BitSet markedPartitions = new BitSet();
+    private boolean markerSeen;
+
+    EngineSubject(Stage stage, Plan plan, Wiring wiring, Payloads payloads) {
+        this.stage = stage;
+        this.ledger = wiring.ledger();
+        Topics topics = wiring.topics();
+        Optional<Oracle> oracle = plan.scenario().workload().oracle();
+        sends = new SendLog(
+                oracle.<LongUnaryOperator>map(answers -> sentMicros -> answers.expected(payloads, sentMicros))
+                        .orElse(sentMicros -> 0),
+                SendLog.Offsets.NOBODY);
+        Map<String, String> job = new HashMap<>(Map.of(
+                ChildJob.RUN, topics.run(), ChildJob.TOPIC, wiring.topic().name()));
+        outputs = oracle.map(answers -> new Outputs(
+                stage,
+                topics,
+                answers.outputBytes(),
+                record -> record.value() == null ? null : answers.read(record.value(), topics.run())));
+        outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
+        engine = stage.startEngine(plan.engine(), topics, job, (seq, partition, offset, appendMillis, atMicros) -> {});
+        engine.onSamples(this::takeReads);
+    }
+
+    @Override
+    public SendLog sends() {
+        return sends;
+    }
+
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        return engine.failure(kind, what, cause);
+    }
+
+    /** Once a marker has come back from every partition, and the job has written an output. */
+    @Override
+    public void awaitReady(Sender sender) {
+        int partitions = ledger.setup().partitions();
+        Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
+        markedPartitions.clear();
+        sender.sendMarkers();
+        if (!stage.supervisor.within(
+                limit, () -> markedPartitions.cardinality() == partitions && (outputs.isEmpty() || markerSeen))) {
+            int marked = markedPartitions.cardinality();
+            throw engine.failure(
+                    Finding.Kind.HUNG,
+                    (marked == partitions
+                                    ? "had written nothing"
+                                    : "had read from " + marked + " of " + partitions + " partitions")
+                            + " after " + Durations.format(limit),
+                    "");
+        }
+    }
+
+    @Override
+    public BooleanSupplier chase(Sender sender) {
+        return ledger::caughtUp;
+    }
+
+    @Override
+    public void report() {
+        outputs.ifPresent(opened -> opened.drainTo(ledger, sends, marker -> markerSeen = true));
+    }
+
+    /** The sends come first, since a message may be read before its send has reached the ledger. */
+    private void takeReads(Frame.Samples samples) {
+        sends.drainTo(ledger);
+        try {
+            samples.forEach((seq, partition, offset, appendMillis, readMicros) -> {
+                if (seq >= 0) {
+                    ledger.read(seq, partition, offset, appendMillis, readMicros);
+                } else {
+                    markedPartitions.set(
+                            Objects.checkIndex(partition, ledger.setup().partitions()));
+                }
+            });
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw engine.failure(Finding.Kind.FAILED, "reported nonsense", String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public void tellRecorder(String command) {
+        engine.ask(
+                command,
+                Map.of(EngineMain.FILE, stage.files.file("jfr").toAbsolutePath().toString()),
+                stage.scenario.get(Settings.START_TIMEOUT));
+    }
+}

@@ -1,0 +1,196 @@
+package bench.runner.fork;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.Folders;
+import bench.core.ledger.Ledger;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import bench.core.spec.JobSettings;
+import bench.core.spec.JobVariables;
+import bench.core.spec.Outside;
+import bench.core.spec.Settings;
+import bench.core.spec.UsersJob;
+import bench.producers.JobRecords;
+import bench.producers.SendLog;
+import bench.producers.Sender;
+import bench.runner.kafka.ClientFiles;
+import bench.runner.kafka.Topics;
+import bench.runner.process.JobProcess;
+import bench.runner.process.Nodes;
+import bench.runner.process.ProbePipe;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Stall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** The user's own command. Trial inputs show when it is ready, and when it has gone past the last message. */
+final class JobSubject implements Subject {
+    /** A job that has been silent this long is done with what it has, or is waiting for more. */
+    private static final Duration QUIET = Duration.ofMillis(500);
+
+    private final Stage stage;
+    private final Wiring wiring;
+    private final Ledger ledger;
+    private final Trials trials;
+    private final JobAnswers answers;
+    private final SendLog sends;
+    private final JobProcess process;
+
+    JobSubject(Stage stage, Plan plan, Wiring wiring, JobRecords records) {
+        this.stage = stage;
+        this.wiring = wiring;
+        this.ledger = wiring.ledger();
+        this.trials = new Trials(wiring.topic().partitions(), records::trialsMade);
+        UsersJob job = plan.scenario().get(JobSettings.JOB).get(0);
+        wiring.topics().startGroupAtEnd();
+        try {
+            Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
+            stage.onClose(() -> Folders.delete(scratch));
+            answers = plan.scenario().workload().hasOutputs()
+                    ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes())
+                    : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
+            stage.enter("starting the job");
+            process = stage.startJob(new JobProcess.Launch(
+                    job.name().equals("job") ? "The job" : "The job " + job.name(),
+                    job.command(),
+                    variables(stage, wiring, answers, scratch),
+                    scratch,
+                    stage.files.log()));
+        } catch (IOException e) {
+            throw new RunFailure(Finding.Kind.FAILED, "The job's files could not be written: " + e.getMessage(), e);
+        }
+        sends = new SendLog(sentMicros -> 0, answers.offsets());
+    }
+
+    private static JobAnswers reads(Stage stage, int partitions, Path path) {
+        ProbePipe pipe = new ProbePipe(path, stage.supervisor);
+        stage.onClose(pipe::close);
+        return new JobReads(stage.supervisor, partitions, path, pipe::drain);
+    }
+
+    private static Map<String, String> variables(Stage stage, Wiring wiring, JobAnswers answers, Path scratch)
+            throws IOException {
+        Map<String, String> client = stage.cluster.clientProperties();
+        Map<String, String> ours = new HashMap<>(answers.variables());
+        ours.put(JobVariables.BOOTSTRAP_SERVERS, requireNonNull(client.get("bootstrap.servers")));
+        ours.put(JobVariables.INPUT_TOPIC, wiring.topic().name());
+        ours.put(JobVariables.GROUP_ID, wiring.topics().group());
+        ours.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
+        ours.put(
+                JobVariables.CLIENT_CONFIG, ClientFiles.forJava(client, scratch).toString());
+        ours.put(
+                JobVariables.LIBRDKAFKA_CONFIG,
+                ClientFiles.forLibrdkafka(client, scratch).toString());
+        return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
+    }
+
+    @Override
+    public SendLog sends() {
+        return sends;
+    }
+
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        return process.failure(kind, what, cause);
+    }
+
+    @Override
+    public void lostMessages() {
+        process.blame();
+    }
+
+    @Override
+    public void report() {
+        answers.drainTo(ledger, sends, trials, process);
+    }
+
+    @Override
+    public void awaitReady(Sender sender) {
+        Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
+        trials.begin();
+        sender.sendMarkers();
+        stage.supervisor.within(
+                limit, () -> trials.allPartitionsAnswered() || (trials.answers() == 0 && answers.hopeless()));
+        if (!trials.allPartitionsAnswered()) {
+            throw answers.hopeless()
+                    ? failure(Finding.Kind.FAILED, "answered no input", likelyCause())
+                    : failure(
+                            Finding.Kind.HUNG,
+                            "was not ready after " + Durations.format(limit) + " (--start-timeout)",
+                            likelyCause());
+        }
+        sender.apply();
+        // The trials that it has yet to work off would delay the first messages.
+        Stall quiet = new Stall(stage.supervisor, QUIET);
+        stage.supervisor.within(
+                limit, () -> sender.finished() && (trials.latestAnswered() || quiet.stalled(trials.answers(), true)));
+    }
+
+    private String likelyCause() {
+        Topics.Topic topic = wiring.topic();
+        if (trials.answers() > 0) {
+            return "it answered trial inputs from " + trials.partitionsAnswered() + " of " + topic.partitions()
+                    + " partitions. It must read them all, and a filter must pass some of the payloads";
+        }
+        return answers.mismatch()
+                .orElseGet(() -> wiring.topics().wasRead(topic)
+                        ? "it read, but " + answers.silence()
+                        : stage.cluster.process().isPresent()
+                                ? "it never read " + topic.name()
+                                        + ". It must take $BENCH_BOOTSTRAP_SERVERS and $BENCH_INPUT_TOPIC, or you must give --job-env, or --broker-port and --topic"
+                                : "it never read " + topic.name() + " in the group $BENCH_GROUP_ID, and "
+                                        + answers.silence());
+    }
+
+    @Override
+    public BooleanSupplier chase(Sender sender) {
+        return new Chase(sender);
+    }
+
+    /**
+     * Silence may mean a filter, a loss, a batch that waits to be filled, or a hang. Answers to later inputs tell which.
+     * A filter must always give them, or a partition that it had stopped reading would pass for filtered.
+     */
+    private final class Chase implements BooleanSupplier {
+        private final Sender sender;
+        private final Stall quiet = new Stall(stage.supervisor, QUIET);
+        private final Stall hung = new Stall(stage.supervisor, stage.scenario.get(Settings.STALL_TIMEOUT));
+        private final boolean filters = ledger.setup().workload() instanceof Outside job && job.filters();
+        private boolean asked;
+        private boolean atTheEnd;
+
+        Chase(Sender sender) {
+            this.sender = sender;
+        }
+
+        @Override
+        public boolean getAsBoolean() {
+            if (atTheEnd) {
+                return ledger.caughtUp();
+            } else if ((ledger.caughtUp() && !filters) || (asked && trials.allPartitionsAnswered())) {
+                atTheEnd = true;
+                sender.apply();
+                ledger.reachedEnd(stage.supervisor.nowMicros());
+            } else if (!asked && quiet.stalled(ledger.reads(), ledger.answeredSends() == ledger.sends())) {
+                asked = true;
+                trials.begin();
+                sender.sendMarkers();
+            } else if (asked && hung.stalled(ledger.reads() + trials.partitionsAnswered(), true)) {
+                int partitions = wiring.topic().partitions();
+                throw failure(
+                        Finding.Kind.HUNG,
+                        "hung",
+                        "in " + (partitions - trials.partitionsAnswered()) + " of " + partitions
+                                + " partitions it answered nothing " + hung.forHowLong()
+                                + ". If it writes in batches, it must also flush on a timer");
+            }
+            return atTheEnd && ledger.caughtUp();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package bench.runner.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import bench.core.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.SslConfigs;
+
+/** What a job needs in order to connect, as files for the two families of clients. They may hold secrets. */
+public final class ClientFiles {
+    private static final Pattern LOGIN =
+            Pattern.compile("\\b(username|password)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|'([^']*+)'|([^\\s;]++))");
+
+    private static final List<String> SAME_IN_BOTH =
+            List.of("bootstrap.servers", "security.protocol", "sasl.mechanism", "ssl.key.password");
+
+    /** Java's settings that hold PEM text, and librdkafka's for a file of it. */
+    private static final Map<String, String> PEM_TEXTS = Map.of(
+            SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG, "ssl.ca.location",
+            SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG, "ssl.certificate.location",
+            SslConfigs.SSL_KEYSTORE_KEY_CONFIG, "ssl.key.location");
+
+    private ClientFiles() {}
+
+    /** Only what must be is escaped, so that a plain address stays readable for a job that just splits each line. */
+    public static Path forJava(Map<String, String> client, Path folder) throws IOException {
+        return Files.write(
+                folder.resolve("client.properties"),
+                new TreeMap<>(client)
+                        .entrySet().stream()
+                                .map(entry -> escaped(entry.getKey(), "[^!-~]|[\\\\=:#!]") + "="
+                                        + escaped(entry.getValue(), "^ |[^ -~]|\\\\"))
+                                .toList());
+    }
+
+    private static String escaped(String text, String special) {
+        return Pattern.compile(special)
+                .matcher(text)
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> Text.format("\\\\u%04x", unit))
+                        .collect(joining()));
+    }
+
+    /** Plain lines of {@code key=value}, for PLAIN, SCRAM and certificates in PEM. */
+    public static Path forLibrdkafka(Map<String, String> client, Path folder) throws IOException {
+        Map<String, String> file = new TreeMap<>(client);
+        file.keySet().retainAll(SAME_IN_BOTH);
+        file.replaceAll((key, value) -> value.strip());
+        LOGIN.matcher(client.getOrDefault(SaslConfigs.SASL_JAAS_CONFIG, ""))
+                .results()
+                .forEach(option -> file.put(
+                        "sasl." + option.group(1),
+                        Stream.of(option.group(2), option.group(3), option.group(4))
+                                .filter(Objects::nonNull)
+                                .collect(joining())
+                                .replaceAll("\\\\(.)", "$1")));
+        for (Map.Entry<String, String> pem : PEM_TEXTS.entrySet()) {
+            String text = client.get(pem.getKey());
+            if (text != null) {
+                file.put(
+                        pem.getValue(),
+                        Files.writeString(folder.resolve(pem.getKey() + ".pem"), text)
+                                .toString());
+            }
+        }
+        Map.of("truststore", List.of("ca"), "keystore", List.of("certificate", "key"))
+                .forEach((store, parts) -> Optional.ofNullable(client.get("ssl." + store + ".location"))
+                        .filter(location -> client.getOrDefault("ssl." + store + ".type", "")
+                                .strip()
+                                .equals("PEM"))
+                        .ifPresent(location ->
+                                parts.forEach(part -> file.put("ssl." + part + ".location", location.strip()))));
+        if ("".equals(client.get(SslConfigs.SSL_ENDPOINT_IDENTIFICATION_ALGORITHM_CONFIG))) {
+            file.put(SslConfigs.SSL_ENDPOINT_IDENTIFICATION_ALGORITHM_CONFIG, "none");
+        }
+        return Files.write(
+                folder.resolve("librdkafka.properties"),
+                file.entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + entry.getValue())
+                        .toList());
+    }
+}

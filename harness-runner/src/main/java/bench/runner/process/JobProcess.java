@@ -1,0 +1,145 @@
+package bench.runner.process;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Secrets;
+import bench.core.result.Finding;
+import bench.core.spec.JobVariables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The user's command with all that it starts, under guard.sh. While it is open, the supervisor notices its death. */
+public final class JobProcess implements Culprit, AutoCloseable {
+    /**
+     * A command to start.
+     *
+     * @param title how messages name it
+     * @param scratch a private folder, which goes with the job
+     */
+    public record Launch(String title, String command, Map<String, String> environment, Path scratch, Path log) {}
+
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    private final Launch launch;
+    private final Supervisor supervisor;
+    private final Process guard;
+    private final NodeLog log;
+    private final ProcessTree tree;
+    private final Supervisor.Registration registration;
+    private boolean blamed;
+
+    public JobProcess(Launch launch, Supervisor supervisor, Secrets secrets) {
+        this.launch = launch;
+        this.supervisor = supervisor;
+        try (InputStream script = requireNonNull(JobProcess.class.getResourceAsStream("guard.sh"))) {
+            Path file = launch.scratch().resolve("guard.sh");
+            Files.copy(script, file);
+            // In a session of its own, the guard outlives a signal to the whole of bench's process group.
+            ProcessBuilder builder = new ProcessBuilder(
+                            "sh",
+                            "-c",
+                            "exec $(command -v setsid >/dev/null && echo setsid) sh \"$@\"",
+                            "bench",
+                            file.toString(),
+                            launch.scratch().toString(),
+                            Long.toString(GRACE.toMillis() / 100),
+                            launch.command())
+                    .redirectErrorStream(true);
+            builder.environment().keySet().removeAll(JobVariables.ALL);
+            builder.environment().putAll(launch.environment());
+            guard = builder.start();
+        } catch (IOException e) {
+            throw new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + e.getMessage(), e);
+        }
+        log = new NodeLog(guard.getInputStream(), launch.log(), secrets);
+        tree = new ProcessTree(Path.of("/proc"), guard.pid(), "BENCH_JOB=" + launch.scratch());
+        registration = supervisor.watch(this::check);
+    }
+
+    ProcessTree tree() {
+        return tree;
+    }
+
+    private void check() {
+        tree.sample(supervisor.nowMicros());
+        Optional<Integer> exitCode = exitCode();
+        if (exitCode.isPresent()) {
+            throw failure(
+                    Finding.Kind.CHILD_DIED, "died with exit code " + exitCode.get(), likelyCause(exitCode.get()));
+        } else if (!guard.isAlive()) {
+            throw failure(Finding.Kind.CHILD_DIED, "lost the shell that guards it", "something killed that shell");
+        }
+    }
+
+    private Optional<Integer> exitCode() {
+        Path status = launch.scratch().resolve("status");
+        return status.toFile().length() == 0
+                ? Optional.empty()
+                : new Host(launch.scratch()).field("status", "").map(Integer::valueOf);
+    }
+
+    static String likelyCause(int exitCode) {
+        return switch (exitCode) {
+            case 0 -> "it ended by itself, and must stay in the foreground until it is stopped";
+            case 126 -> "the command could not be run; is the file executable?";
+            case 127 -> "command not found; check its spelling, PATH and the working folder";
+            case 137 -> "it was killed by signal 9, as when memory runs out";
+            default -> exitCode > 128 && exitCode <= 192 ? "it was killed by signal " + (exitCode - 128) : "";
+        };
+    }
+
+    /** A failure of this job. Its last lines are shown once it has stopped, since it may have held them back. */
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        blamed = true;
+        return supervisor.failure(
+                kind,
+                launch.title() + " " + what,
+                (cause.isEmpty() ? "" : ": " + cause.replaceFirst("[.?]$", "")) + ". Its log is " + launch.log());
+    }
+
+    /** Has its last lines shown, although it did not end the fork. */
+    public void blame() {
+        blamed = true;
+    }
+
+    @Override
+    public void close() {
+        registration.close();
+        Optional<Integer> exitCode = exitCode();
+        List<ProcessHandle> known =
+                Stream.concat(guard.descendants(), tree.members()).toList();
+        try {
+            guard.getOutputStream().close();
+            guard.waitFor(GRACE.multipliedBy(3).toMillis(), TimeUnit.MILLISECONDS);
+            if (blamed) {
+                showLastLines(exitCode);
+            }
+        } catch (IOException gone) {
+            // As good as closed.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            known.forEach(ProcessHandle::destroyForcibly);
+            guard.destroyForcibly();
+        }
+    }
+
+    private void showLastLines(Optional<Integer> exitCode) throws InterruptedException {
+        List<String> lines = log.lastLines();
+        Progress progress = supervisor.progress();
+        progress.note(launch.title()
+                + exitCode.map(code -> " had exit code " + code)
+                        .orElse(" has no exit code of its own, since bench stopped it")
+                + (lines.isEmpty() ? ". Its log is empty." : ". Its log ends:"));
+        lines.forEach(line -> progress.note("  | " + line));
+    }
+}

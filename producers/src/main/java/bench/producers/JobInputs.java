@@ -1,0 +1,133 @@
+package bench.producers;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import bench.api.internal.Payloads;
+import bench.core.UsageError;
+import bench.core.ledger.KeySpec;
+import bench.core.spec.JobSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+
+/** The inputs that the user's job is sent in turn, each with what its output is matched by. */
+public final class JobInputs {
+    /**
+     * One input, before it has its number.
+     *
+     * @param usersKey whether the key is the user's own, and so chooses the partition
+     */
+    record Input(Template value, Template key, boolean usersKey, List<Header> headers, Template match) {}
+
+    private static final Template NUMBER = Template.of(Template.ID);
+
+    /** These stand for the placeholders while fields are read from a document. */
+    private static final long SOME_ID = 8_642_097_531_864_209L;
+
+    private static final long SOME_NOW = 7_531_864_209_753L;
+
+    final List<Input> inputs = new ArrayList<>();
+
+    /** The header that carries each input's number, if the outputs are matched by one. */
+    final Optional<String> idHeader;
+
+    final KeySpec outputKey;
+
+    private final boolean matchesByContent;
+    private final String source;
+    private final KeySpec inputKey;
+    private final Optional<KeySpec> keyField;
+
+    private JobInputs(Scenario scenario, String source) {
+
+        this.source = source;
+        this.inputKey =
+                new KeySpec("--input-key", scenario.find(JobSettings.INPUT_KEY).orElse("key"));
+        this.outputKey = new KeySpec(
+                "--output-key", scenario.find(JobSettings.OUTPUT_KEY).orElse("key"));
+        this.keyField = scenario.find(JobSettings.KEY_FIELD).map(field -> new KeySpec("--key-field", "json:" + field));
+        this.idHeader = inputKey.header();
+        this.matchesByContent = idHeader.isEmpty() && scenario.workload().hasOutputs();
+    }
+
+    /** Of the documents of a payload file, or if there are none, of generated persons. */
+    public static JobInputs of(Scenario scenario, List<byte[]> documents) {
+        JobInputs made = new JobInputs(scenario, documents.isEmpty() ? "the generated messages" : "--payload-file");
+        (documents.isEmpty() ? persons(scenario) : documents)
+                .forEach(document -> made.add(Template.of(document), Optional.empty(), List.of()));
+        return made;
+    }
+
+    /** A record keeps its key, unless that is what the outputs are matched by. */
+    public static JobInputs replaying(Scenario scenario, List<ConsumerRecord<byte[], byte[]>> records) {
+        JobInputs made = new JobInputs(scenario, "--payload-topic");
+
+        records.forEach(record -> made.add(
+                Template.literal(record.value()),
+                Optional.ofNullable(record.key())
+                        .filter(key -> !made.matchesByContent)
+                        .map(Template::literal),
+                Stream.of(record.headers().toArray())
+                        .filter(header -> !made.idHeader.equals(Optional.of(header.key())))
+                        .toList()));
+        return made;
+    }
+
+    /** The persons that frameworks get, with the job's placeholders in place of their first three fields. */
+    private static List<byte[]> persons(Scenario scenario) {
+        int size = scenario.get(Settings.MESSAGE_SIZE);
+        String head = "{\"sent\":${now}000,\"seq\":${id}";
+        int ownHeadBytes = "{\"run\":\"00000000\",\"sent\":0000000000000000,\"seq\":0".length();
+        Payloads persons = new Payloads(
+                "00000000",
+                size + ownHeadBytes - Template.of(head).length(),
+                List.of(),
+                0,
+                scenario.get(Settings.SEED));
+        return Stream.generate(() -> new String(persons.value(0), ISO_8859_1).substring(ownHeadBytes))
+                .limit(Math.max(1, Math.min(1000, (16 << 20) / size)))
+                .map(rest -> (head + rest).getBytes(ISO_8859_1))
+                .toList();
+    }
+
+    private void add(Template value, Optional<Template> ownKey, List<Header> headers) {
+        Optional<Template> usersKey =
+                keyField.map(field -> fields("--key-field", field, value)).or(() -> ownKey);
+        Template key = usersKey.orElse(NUMBER);
+        Template match =
+                !matchesByContent ? NUMBER : inputKey.isRecordKey() ? key : fields("--input-key", inputKey, value);
+        if (!match.hasId()) {
+            throw new UsageError(
+                    (inputKey.isRecordKey() ? "--key-field" : "--input-key") + " would repeat, since record "
+                            + (inputs.size() + 1) + " of " + source
+                            + " has no ${id} in that field, and an output could not be told from an earlier one. Write ${id} into the field in a --payload-file, or match by something else with --input-key and --output-key, such as header:NAME");
+        }
+        inputs.add(new Input(value, key, usersKey.isPresent(), headers, match));
+    }
+
+    private Template fields(String flag, KeySpec fields, Template value) {
+        byte[] document = value.fill(SOME_ID);
+        value.stamp(document, SOME_NOW);
+        String where = "record " + (inputs.size() + 1) + " of " + source;
+        String found = fields.of(null, document, name -> Optional.empty())
+                .orElseThrow(() -> UsageError.must(flag, "be a JSON field that every payload has", "none in " + where));
+        if (value.hasNow() && found.contains(Long.toString(SOME_NOW))) {
+            throw UsageError.must(flag, "be a field without ${now}", "one with it in " + where);
+        }
+        return value.hasId()
+                ? Template.of(found.replace(Long.toString(SOME_ID), Template.ID))
+                : Template.literal(found.getBytes(ISO_8859_1));
+    }
+
+    public int meanBytes() {
+        return (int) inputs.stream()
+                .mapToInt(input -> input.value().length() + input.key().length())
+                .average()
+                .orElseThrow();
+    }
+}

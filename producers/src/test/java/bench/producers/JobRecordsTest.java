@@ -1,0 +1,102 @@
+package bench.producers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import bench.core.spec.JobSettings;
+import bench.core.spec.Outside;
+import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
+import bench.core.spec.Subcommand;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobRecordsTest {
+    @TempDir
+    Path folder;
+
+    private JobRecords records(String file, String... options) throws IOException {
+        Map<String, List<String>> typed = new HashMap<>(Map.of("job", List.of("./enrich")));
+        Stream.of(options).map(pair -> pair.split("=", 2)).forEach(pair -> typed.put(pair[0], List.of(pair[1])));
+        Scenario scenario = ScenarioRules.resolve(
+                JobSettings.forEachJob(Scenario.of(Subcommand.RUN, typed)).get(0));
+        List<byte[]> documents =
+                file.isEmpty() ? List.of() : PayloadFile.readForJob(Files.writeString(folder.resolve("p"), file));
+        return new JobRecords(JobInputs.of(scenario, documents), (Outside) scenario.workload(), 3, 234);
+    }
+
+    private static String sent(JobRecords records, long seq) {
+        byte[] value = records.message("t", 3, seq).value();
+        records.stamp(value, 1_798_000_000_123_456L);
+        return new String(value, UTF_8);
+    }
+
+    @Test
+    void placeholdersAreFilledAndNothingElseChanges() throws IOException {
+        JobRecords records =
+                records("[{\"a\":${id},\"b\":\"é-${id}\", \"t\":${now}}, {\"c\":\"${other}\",\"d\":1.50}]");
+
+        assertThat(sent(records, 42))
+                .isEqualTo("{\"a\":1234000000000042,\"b\":\"é-1234000000000042\", \"t\":1798000000123}");
+        assertThat(sent(records, 43)).isEqualTo("{\"c\":\"${other}\",\"d\":1.50}");
+        assertThat(sent(records("${id};north\r\n\r\n${id};south"), 1)).isEqualTo("1234000000000001;south");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {64, 131, 200, 5000})
+    void generatedMessageIsJsonOfTheSizeAsked(int size) throws IOException {
+        String message = sent(records("", "message-size=" + size), 7);
+
+        assertThat(message).hasSize(size);
+        assertThat(new ObjectMapper().readTree(message).get("seq").asLong()).isEqualTo(1234000000000007L);
+    }
+
+    @Test
+    void onlyTheExactKeyOfAnInputMatches() throws IOException {
+        JobRecords records = records("{\"id\":\"1234-${id}\"}\n{\"id\":\"b-${id}\"}", "key-field=id");
+        String trial = new String(records.marker("t", 2).key(), UTF_8);
+
+        assertThat(records.match("1234-1234000000000004")).contains(new JobRecords.Message(4));
+        assertThat(records.match("b-1234000000000005")).contains(new JobRecords.Message(5));
+        assertThat(records.match(trial)).contains(new JobRecords.Trial(2, 0));
+        assertThat(List.of("b-1234000000000004", "1234000000000004", "b-1235000000000005", "b-1234500000010009", ""))
+                .allMatch(key -> records.match(key).isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "key-field=who, would repeat",
+        "input-key=who, would repeat",
+        "key-field=nope, every payload has",
+        "key-field=at, without ${now}"
+    })
+    void keyThatCouldNotTellInputsApartIsRefused(String option, String message) {
+        assertThatThrownBy(() -> records("{\"id\":${id},\"who\":\"a\",\"at\":${now}}", option))
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void anyStretchOfAFiltersInputsIsAFairSampleOfASortedFile() throws IOException {
+        JobRecords records = records("yes\n".repeat(2500) + "no\n".repeat(7500), "outputs=some");
+
+        for (long from : List.of(0L, 3000L, 123_456L)) {
+            assertThat(LongStream.range(from, from + 1000)
+                            .filter(seq -> sent(records, seq).equals("yes"))
+                            .count())
+                    .isBetween(240L, 260L);
+        }
+    }
+}
