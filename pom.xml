@@ -181,6 +181,13 @@
       </modules>
     </profile>
     <profile>
+      <id>examples</id>
+      <activation><property><name>!launcher</name></property></activation>
+      <modules>
+        <module>examples/spring</module>
+      </modules>
+    </profile>
+    <profile>
       <id>checks</id>
       <activation><property><name>!launcher</name></property></activation>
       <properties>

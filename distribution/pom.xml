@@ -135,6 +135,19 @@
     <profile>
       <id>archive</id>
       <activation><property><name>!launcher</name></property></activation>
+      <!-- Only orders the build, since a test runs that jar. -->
+      <dependencies>
+        <dependency>
+          <groupId>bench</groupId>
+          <artifactId>example-spring</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -155,7 +168,7 @@
                     <tar destfile="${home}-${project.version}.tar.gz" compression="gzip" longfile="posix">
                       <tarfileset dir="${home}" prefix="bench-${project.version}" includes="bin/*" filemode="755"/>
                       <tarfileset dir="${home}" prefix="bench-${project.version}" excludes="bin/*"/>
-                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**,results/reference/ranking.svg"/>
+                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**,examples/**,results/reference/ranking.svg" excludes="examples/*/target/**"/>
                     </tar>
                   </target>
                 </configuration>

@@ -17,4 +17,7 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: examples/go/go.mod
       - run: bash .ci/run
