@@ -159,6 +159,17 @@ class JobIT {
     }
 
     @Test
+    void jobThatReachesNoMeasuredInputIsSaturatedAndHasNoLatency() throws IOException {
+        Bench bench = Bench.run(
+                folder,
+                "--rate 1000 --partitions 1 --warmup 2s --duration 1s --drain-timeout 1s --job",
+                SampleJob.named("holds"));
+
+        assertThat(bench.result("holds-1").verdict().summary()).startsWith("suspect (saturated");
+        assertThat(bench.stdout()).startsWith("No measured message came through");
+    }
+
+    @Test
     void gateFailsAFilterThatAnswersLess() throws IOException {
         Bench bench = Bench.finish(
                 folder,

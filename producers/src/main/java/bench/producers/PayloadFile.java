@@ -40,10 +40,12 @@ public final class PayloadFile {
         return documents(subjectOf(file), text, text);
     }
 
-    /** A job's documents may have a bare placeholder for a number. A file that does not begin as JSON has a payload on each line. */
+    /** A job's documents may have a bare placeholder for a number. A file in which no line begins as JSON has a payload on each. */
     public static List<byte[]> readForJob(Path file) {
         String text = textOf(file);
-        if (text.isBlank() || "{[".indexOf(text.stripLeading().charAt(0)) >= 0) {
+        if (text.isBlank()
+                || text.stripLeading().startsWith("[")
+                || text.lines().anyMatch(line -> line.stripLeading().startsWith("{"))) {
             return documents(subjectOf(file), text, Template.withDigits(text));
         } else if (text.contains("\0")) {
             throw UsageError.must(subjectOf(file), "be text; --payload-topic serves other bytes", "a zero byte");

@@ -55,6 +55,11 @@ class JobRecordsTest {
         assertThat(sent(records("${id};north\r\n\r\n${id};south"), 1)).isEqualTo("1234000000000001;south");
     }
 
+    @Test
+    void commentAboveJsonIsRefusedAndNotSentAsAPayload() {
+        assertThatThrownBy(() -> records("// exported\n{\"id\":${id}}")).hasMessageContaining("line 1");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {64, 131, 200, 5000})
     void generatedMessageIsJsonOfTheSizeAsked(int size) throws IOException {

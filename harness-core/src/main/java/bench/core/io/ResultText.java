@@ -75,11 +75,12 @@ public final class ResultText {
                                 outputs.wrong(),
                                 outputs.duplicate())));
         Optional.ofNullable(result.details().answers())
+                .filter(answers -> answers.inputs() > 0)
                 .ifPresent(answers -> lines.put(
                         "Answered",
                         Text.format(
-                                "%,d inputs, and not %,d others: %s",
-                                answers.answered(), answers.unanswered(), Text.percent(answers.share()))));
+                                "%,d inputs (%s); unanswered: %,d inputs",
+                                answers.answered(), Text.percent(answers.share()), answers.unanswered())));
         result.as(ObservedResult.class)
                 .map(ObservedResult::matching)
                 .ifPresent(matching -> lines.put(

@@ -147,15 +147,15 @@ final class TextInput {
                 capacity ? capacityRate() : Double.parseDouble(rate.value().replace(',', '.')),
                 capacity ? Map.of() : spans,
                 headers.containsKey("matching")
-                        ? answers("matching", "pairs; unmatched:", "inputs")
-                        : headers.containsKey("answered") ? answers("answered", "inputs, and not", "others") : null,
+                        ? answers("matching", "pairs; unmatched:")
+                        : headers.containsKey("answered") ? answers("answered", "inputs \\(.*\\); unanswered:") : null,
                 null);
     }
 
-    /** Takes the words that follow each of the two counts. */
-    private Answers answers(String key, String answered, String unanswered) {
+    /** Takes the pattern of what stands between the two counts. */
+    private Answers answers(String key, String between) {
         Header header = header(key);
-        Matcher match = Pattern.compile("([\\d,]{1,20}) " + answered + " ([\\d,]{1,20}) " + unanswered)
+        Matcher match = Pattern.compile("([\\d,]{1,20}) " + between + " ([\\d,]{1,20}) inputs")
                 .matcher(header.value());
         if (!match.lookingAt()) {
             throw ResultFile.at(

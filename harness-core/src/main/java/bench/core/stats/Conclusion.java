@@ -23,7 +23,9 @@ public final class Conclusion {
         if (comparison.versus() != null) {
             return comparison.versus().conclusion();
         } else if (rows.isEmpty()) {
-            return "Every fork is invalid, so nothing is known.";
+            return comparison.leftOut().stream().allMatch(SavedFork::invalid)
+                    ? "Every fork is invalid, so nothing is known."
+                    : "No measured message came through in a valid fork, so the latency is not known.";
         } else if (rows.size() == 1) {
             return alone(comparison, rows.get(0)) + leftOut(comparison) + ".";
         }

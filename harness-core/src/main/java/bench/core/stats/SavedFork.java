@@ -8,6 +8,7 @@ import bench.core.result.ObservedResult;
 import bench.core.result.Origin;
 import bench.core.result.Point;
 import bench.core.result.Result;
+import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.spec.JobSettings;
@@ -131,9 +132,14 @@ public record SavedFork(
         return verdict != null && verdict.invalid();
     }
 
-    /** Whether it has figures to compare. An arm of a versus that could not keep up was given no turn. */
+    /** Whether it has figures to compare. A job that could not keep up may have had no turn, or have reached no measured message, and the producer's spans must not stand for it. */
     public boolean usable() {
-        return !invalid() && !(kind.equals(Result.LATENCY) && spans.isEmpty());
+        boolean cameThrough = verdict == null
+                ? !spans.isEmpty()
+                : spans.keySet().stream()
+                        .flatMap(label -> Span.named(label).stream())
+                        .anyMatch(Span::endsAtReader);
+        return !invalid() && (cameThrough || !kind.equals(Result.LATENCY));
     }
 
     public Optional<Double> value(@Nullable String span, Statistic statistic) {
