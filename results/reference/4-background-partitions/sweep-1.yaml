@@ -1,6 +1,7 @@
 format-version: 1
 command: run
 background-rate: '500'
+forks: '2'
 key-size: '4'
 message-size: '512'
 partitions: '9'
