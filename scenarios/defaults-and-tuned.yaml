@@ -14,7 +14,7 @@ points:
       producer.linger.ms: 0
       # No copy between chained operators.
       flink:pipeline.object-reuse: true
-      # A shorter batch falls behind on two cores.
+      # On two slow cores, even this batch falls behind.
       spark-dstream:trigger.interval.ms: 30
       # Less work for each batch: no checksum beside each checkpoint file.
       spark-microbatch:spark.sql.streaming.checkpoint.fileChecksum.enabled: false

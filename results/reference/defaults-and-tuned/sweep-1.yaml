@@ -1,5 +1,6 @@
 format-version: 1
 command: run
+forks: '2'
 framework: all
 rate: '1000'
 workload: pipeline
