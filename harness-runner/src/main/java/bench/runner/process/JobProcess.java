@@ -42,11 +42,11 @@ public final class JobProcess implements Culprit, AutoCloseable {
         try (InputStream script = requireNonNull(JobProcess.class.getResourceAsStream("guard.sh"))) {
             Path file = launch.scratch().resolve("guard.sh");
             Files.copy(script, file);
-            // In a session of its own, the guard outlives a signal to the whole of bench's process group.
+            // In a process group of its own, the guard outlives a signal to the whole of bench's process group.
             ProcessBuilder builder = new ProcessBuilder(
                             "sh",
                             "-c",
-                            "exec $(command -v setsid >/dev/null && echo setsid) sh \"$@\"",
+                            "command -v perl >/dev/null && exec perl -e 'setpgrp; exec @ARGV' sh \"$@\"; exec sh \"$@\"",
                             "bench",
                             file.toString(),
                             launch.scratch().toString(),

@@ -5,10 +5,17 @@ scratch=$1 grace=$2 command=$3
 trap '' INT HUP
 
 # The job gets a process group of its own. A process that leaves the group is still known by its environment.
+# It stays in the session if it can, since Linux may share the cores out by session, and spinners then do not give way.
 (
   trap - HUP
-  if command -v setsid >/dev/null; then detach=setsid; else detach='' && set -m; fi
-  BENCH_JOB=$scratch $detach sh -c "$command" </dev/null &
+  if command -v perl >/dev/null; then
+    set -- perl -e 'setpgrp; exec @ARGV'
+  elif command -v setsid >/dev/null; then
+    set -- setsid
+  else
+    set -m --
+  fi
+  BENCH_JOB=$scratch "$@" sh -c "$command" </dev/null &
   echo $! >"$scratch/pid"
   wait $! 2>/dev/null
   echo $? >"$scratch/status"
