@@ -29,7 +29,7 @@ class JobKnownAnswersIT {
                 SampleJob.named("copies"));
 
         assertThat(median(bench, "holds", span) - median(bench, "copies", span))
-                .isCloseTo(SampleJob.HOLD_MILLIS, within(5.0));
+                .isCloseTo(SampleJob.HOLD_MILLIS, within(4.0));
     }
 
     /** Of the quicker fork, since the very first one also pays for a cold broker. */
@@ -49,7 +49,7 @@ class JobKnownAnswersIT {
                         SampleJob.named("holds"))
                 .result("holds-1");
 
-        assertThat(result.capacity().rate()).isBetween(20L, 52L);
+        assertThat(result.capacity().rate()).isBetween(35L, 52L);
         assertThat(result.capacity().lowestMissed()).isNotNull();
     }
 }

@@ -20,7 +20,7 @@ class JobLifeIT {
             (trap '' TERM; exec sleep 600) & echo $! >>pids
             (setsid sleep 600 & echo $! >>pids)
             (trap 'echo >asked; exit' TERM; while :; do sleep 0.1; done) 2>/dev/null & echo $! >>pids
-            echo $$ >>pids
+            echo $$ | tee job >>pids
             exec\s""";
 
     @TempDir
@@ -73,15 +73,25 @@ class JobLifeIT {
         return found;
     }
 
+    private static String sessionOf(long pid) {
+        return Bench.read(Path.of("/proc/" + pid + "/stat"))
+                .replaceFirst(".*\\) ", "")
+                .split(" ", -1)[3];
+    }
+
     @ParameterizedTest
     @CsvSource({"KILL, 137", "INT, 130"})
     void noProcessOfTheJobOutlivesBench(String signal, int exitCode) throws Exception {
         Tools.find("setsid");
+        Tools.find("perl");
         try (Bench bench = Bench.start(
                 folder, "run --out out --rate 100 --warmup 10m --job", UNRULY + SampleJob.command("copies"))) {
             bench.awaitLine("warming up");
             List<ProcessHandle> processes = processes();
 
+            assertThat(sessionOf(Long.parseLong(
+                            Files.readString(folder.resolve("job")).strip())))
+                    .isEqualTo(sessionOf(bench.handle().pid()));
             Bench.signal(signal, bench.handle());
             bench.ends(exitCode);
 

@@ -126,6 +126,12 @@ final class JobSubject implements Subject {
                             likelyCause());
         }
         sender.apply();
+        if (stage.scenario.get(Settings.KEEP_AWAKE).equals("on") && process.hasLeftSession()) {
+            stage.supervisor
+                    .progress()
+                    .warn(
+                            "The job is in a session of its own, where the spinners may not give way to it, so its figures may be too high. Install perl, or give --keep-awake off.");
+        }
         // The trials that it has yet to work off would delay the first messages.
         Stall quiet = new Stall(stage.supervisor, QUIET);
         stage.supervisor.within(

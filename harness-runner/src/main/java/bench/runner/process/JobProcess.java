@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The user's command with all that it starts, under guard.sh. While it is open, the supervisor notices its death. */
@@ -64,6 +65,16 @@ public final class JobProcess implements Culprit, AutoCloseable {
         registration = supervisor.watch(this::check);
     }
 
+    /** Linux may share the cores out by session, and the spinners then do not give way to the job. */
+    public boolean hasLeftSession() {
+        Function<String, Optional<String>> session = pid -> Host.THIS.field("proc/" + pid + "/status", "NSsid");
+        return new Host(launch.scratch())
+                .field("pid", "")
+                .flatMap(session)
+                .filter(own -> !session.apply("self").equals(Optional.of(own)))
+                .isPresent();
+    }
+
     ProcessTree tree() {
         return tree;
     }
@@ -100,10 +111,7 @@ public final class JobProcess implements Culprit, AutoCloseable {
     @Override
     public RunFailure failure(Finding.Kind kind, String what, String cause) {
         blamed = true;
-        return supervisor.failure(
-                kind,
-                launch.title() + " " + what,
-                (cause.isEmpty() ? "" : ": " + cause.replaceFirst("[.?]$", "")) + ". Its log is " + launch.log());
+        return supervisor.failure(kind, launch.title() + " " + what, cause, launch.log());
     }
 
     /** Has its last lines shown, although it did not end the fork. */

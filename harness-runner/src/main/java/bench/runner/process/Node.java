@@ -94,10 +94,7 @@ public final class Node implements Culprit, AutoCloseable {
     @Override
     public RunFailure failure(Finding.Kind kind, String what, String cause) {
         failed = true;
-        return supervisor.failure(
-                kind,
-                launch.title() + " " + what,
-                (cause.isEmpty() ? "" : ": " + cause.replaceFirst("\\.$", "")) + ". Its log is " + launch.log());
+        return supervisor.failure(kind, launch.title() + " " + what, cause, launch.log());
     }
 
     public boolean healthy() {

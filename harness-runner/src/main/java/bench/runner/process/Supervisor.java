@@ -4,6 +4,7 @@ import bench.api.internal.Threads;
 import bench.core.Clock;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -74,6 +75,12 @@ public final class Supervisor {
 
     public RunFailure failure(Finding.Kind kind, String what, String detail) {
         return new RunFailure(kind, what + " while " + phase + detail);
+    }
+
+    /** The failure of a process, with its cause if that is known, and the path of its log. */
+    RunFailure failure(Finding.Kind kind, String what, String cause, Path log) {
+        return failure(
+                kind, what, (cause.isEmpty() ? "" : ": " + cause.replaceFirst("[.?]$", "")) + ". Its log is " + log);
     }
 
     /** Waits for as long as it takes. Only for conditions whose progress a check is watching. */
