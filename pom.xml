@@ -25,6 +25,7 @@
     <module>consumers-flink</module>
     <module>consumers-spark</module>
     <module>consumers-pekko</module>
+    <module>consumers-spring</module>
     <module>distribution</module>
   </modules>
 
@@ -40,6 +41,7 @@
     <spark.version>4.3.0</spark.version>
     <pekko.version>1.7.0</pekko.version>
     <pekko-kafka.version>1.2.0</pekko-kafka.version>
+    <spring-kafka.version>4.2.0</spring-kafka.version>
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>1.7.36</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.flags>

@@ -9,6 +9,10 @@
   <artifactId>harness-runner</artifactId>
   <description>Clusters, child processes and the life cycle of a run.</description>
 
+  <properties>
+    <mima.version>2.4.48</mima.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>bench</groupId>
@@ -19,6 +23,18 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-kafka</artifactId>
       <version>2.0.5</version>
+    </dependency>
+    <!-- Maven's resolver, set up from the user's settings.xml. -->
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+      <artifactId>standalone-static</artifactId>
+      <version>${mima.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima</groupId>
+      <artifactId>context</artifactId>
+      <version>${mima.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -39,6 +39,10 @@
       <directory>../consumers-pekko/${build.folder}/lib</directory>
       <outputDirectory>lib/consumers-pekko</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../consumers-spring/${build.folder}/lib</directory>
+      <outputDirectory>lib/consumers-spring</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -68,6 +72,10 @@
     <file>
       <source>../consumers-pekko/${build.folder}/consumers-pekko-${project.version}.jar</source>
       <outputDirectory>lib/consumers-pekko</outputDirectory>
+    </file>
+    <file>
+      <source>../consumers-spring/${build.folder}/consumers-spring-${project.version}.jar</source>
+      <outputDirectory>lib/consumers-spring</outputDirectory>
     </file>
   </files>
 </assembly>

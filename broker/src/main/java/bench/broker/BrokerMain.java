@@ -3,6 +3,7 @@ package bench.broker;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.BrokerProtocol;
+import bench.api.internal.Causes;
 import bench.api.internal.Child;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.Frame;
@@ -13,7 +14,9 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -43,7 +46,7 @@ public final class BrokerMain implements Child.Service {
                 settings.under(BrokerProtocol.PROPERTY),
                 security);
         kafka.start();
-        hook = new CommitHook(kafka.servers());
+
         Properties version = new Properties();
         try (InputStream in = ClassLoader.getSystemResourceAsStream("kafka/kafka-version.properties")) {
             version.load(in);
@@ -53,14 +56,34 @@ public final class BrokerMain implements Child.Service {
                 kafka.bootstrapServers(),
                 BrokerProtocol.VERSION,
                 version.getProperty("version"),
+                BrokerProtocol.COMMIT_ID,
+                version.getProperty("commitId", "unknown"),
                 BrokerProtocol.JAVA,
                 JvmMeter.javaVersion()));
         security.client().forEach((key, value) -> facts.put(BrokerProtocol.CLIENT + key, value));
+        Map<String, Object> client = new HashMap<>(new ChildSettings(facts).under(BrokerProtocol.CLIENT));
+        attachHook(kafka, client).ifPresent(why -> facts.put(BrokerProtocol.HOOK_MISFIT, why));
         return facts;
     }
 
+    /** Returns why there can be no commit times, if there cannot. */
+    private Optional<String> attachHook(EmbeddedKafka kafka, Map<String, Object> client) throws InterruptedException {
+        try {
+            CommitHook attached = new CommitHook(kafka.servers());
+            hook = attached;
+            return settings.has(BrokerProtocol.TRY_HOOK)
+                    ? HookTrial.misfit(attached, client, kafka.servers().size())
+                    : Optional.empty();
+        } catch (ReflectiveOperationException | LinkageError | ClassCastException e) {
+            return Optional.of("its insides differ (" + Causes.describe(e) + ")");
+        } catch (ExecutionException | TimeoutException e) {
+            return Optional.of("it could not be tried (" + Causes.describe(e) + ")");
+        }
+    }
+
     @Override
-    public Map<String, String> obey(Frame.Note command) throws InterruptedException, TimeoutException, JMException {
+    public Map<String, String> obey(Frame.Note command)
+            throws InterruptedException, TimeoutException, JMException, ReflectiveOperationException {
         ChildSettings values = new ChildSettings(command.values());
         return command.kind().equals(BrokerProtocol.SERVED)
                 ? Map.of(BrokerProtocol.SERVED, Boolean.toString(hasServed(values.text(BrokerProtocol.TOPIC))))
@@ -74,7 +97,8 @@ public final class BrokerMain implements Child.Service {
         return metrics.isRegistered(bytes) && (Long) metrics.getAttribute(bytes, "Count") > 0;
     }
 
-    private Map<String, String> watch(ChildSettings values) throws InterruptedException, TimeoutException {
+    private Map<String, String> watch(ChildSettings values)
+            throws InterruptedException, TimeoutException, ReflectiveOperationException {
         int id = values.number(BrokerProtocol.WATCH_ID);
         Uplink uplink = Uplink.to(settings.link());
         requireNonNull(hook)

@@ -104,6 +104,9 @@ final class EmbeddedKafka {
         properties.setProperty("transaction.state.log.replication.factor", internalReplicas);
         properties.setProperty("transaction.state.log.min.isr", "1");
         properties.setProperty("transaction.state.log.num.partitions", "1");
+        properties.setProperty("share.coordinator.state.topic.replication.factor", internalReplicas);
+        properties.setProperty("share.coordinator.state.topic.min.isr", "1");
+        properties.setProperty("share.coordinator.state.topic.num.partitions", "1");
         properties.setProperty("group.initial.rebalance.delay.ms", "0");
         properties.setProperty("log.cleaner.dedupe.buffer.size", "2097152");
         properties.setProperty("log.segment.delete.delay.ms", "0");

@@ -10,9 +10,11 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
@@ -23,7 +25,7 @@ final class AgeWriter implements Consumer<ConsumerRecords<byte[], byte[]>> {
     private static final long COMMIT_EVERY_NANOS = 1_000_000_000;
 
     private final Job job;
-    private final String topic;
+
     private final boolean transactional;
     private final Probe probe;
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -32,7 +34,7 @@ final class AgeWriter implements Consumer<ConsumerRecords<byte[], byte[]>> {
 
     AgeWriter(Job job, int reader, KafkaConsumer<byte[], byte[]> consumer) {
         this.job = job;
-        this.topic = job.outputTopic();
+
         this.transactional = job.exactlyOnce();
         this.probe = job.probes().open();
         this.consumer = consumer;
@@ -50,11 +52,11 @@ final class AgeWriter implements Consumer<ConsumerRecords<byte[], byte[]>> {
     public void accept(ConsumerRecords<byte[], byte[]> records) {
         if (transactional && !records.isEmpty()) {
             producer.beginTransaction();
-            records.forEach(this::write);
-            producer.sendOffsetsToTransaction(records.nextOffsets(), consumer.groupMetadata());
+            records.forEach(record -> write(job, probe, producer, record));
+            producer.sendOffsetsToTransaction(nextOffsets(records), consumer.groupMetadata());
             producer.commitTransaction();
         } else if (!transactional) {
-            records.forEach(this::write);
+            records.forEach(record -> write(job, probe, producer, record));
             if (System.nanoTime() - lastCommitNanos > COMMIT_EVERY_NANOS) {
                 producer.flush();
                 consumer.commitAsync();
@@ -63,13 +65,25 @@ final class AgeWriter implements Consumer<ConsumerRecords<byte[], byte[]>> {
         }
     }
 
-    private void write(ConsumerRecord<byte[], byte[]> record) {
+    /** As {@code ConsumerRecords.nextOffsets}, which kafka-clients 3.9 lacks. */
+    private static Map<TopicPartition, OffsetAndMetadata> nextOffsets(ConsumerRecords<byte[], byte[]> records) {
+        Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+        for (TopicPartition partition : records.partitions()) {
+            var own = records.records(partition);
+            next.put(partition, new OffsetAndMetadata(own.get(own.size() - 1).offset() + 1));
+        }
+        return next;
+    }
+
+    static void write(
+            Job job, Probe probe, KafkaProducer<byte[], byte[]> producer, ConsumerRecord<byte[], byte[]> record) {
         Message person = probe.receive(
                 ClientEngine.CODEC.parser(), record.value(), record.partition(), record.offset(), record.timestamp());
         if (person != null) {
             Age age = Age.of(person);
             var unused = producer.send(
-                    new ProducerRecord<>(topic, age.key(), ClientEngine.CODEC.print(age)), (metadata, cause) -> {
+                    new ProducerRecord<>(job.outputTopic(), age.key(), ClientEngine.CODEC.print(age)),
+                    (metadata, cause) -> {
                         if (cause != null) {
                             job.fail(cause);
                         }

@@ -7,10 +7,12 @@ import bench.api.Job;
 import bench.api.Message;
 import bench.api.OffsetCommit;
 import bench.api.Probe;
+import bench.api.Subscription;
 import bench.api.Workload;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -50,12 +52,7 @@ public final class ClientEngine implements Engine {
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
         for (int reader = 0; reader < job.parallelism(); reader++) {
             var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-            consumer.assign(job.partitionsOf(reader).stream()
-                    .map(p -> new TopicPartition(job.topic(), p))
-                    .toList());
-            if (job.startsAtEnd()) {
-                consumer.seekToEnd(consumer.assignment());
-            }
+            takePartitions(job, reader, consumer);
             Consumer<ConsumerRecords<byte[], byte[]>> handler = job.workload() == Workload.PIPELINE
                     ? new AgeWriter(job, reader, consumer)
                     : receiver(job, consumer);
@@ -63,7 +60,20 @@ public final class ClientEngine implements Engine {
         }
     }
 
-    private static Thread start(Job job, String name, Runnable task) {
+    private static void takePartitions(Job job, int reader, KafkaConsumer<byte[], byte[]> consumer) {
+        if (job.subscription() != Subscription.ASSIGN) {
+            consumer.subscribe(List.of(job.topic()));
+            return;
+        }
+        consumer.assign(job.partitionsOf(reader).stream()
+                .map(p -> new TopicPartition(job.topic(), p))
+                .toList());
+        if (job.startsAtEnd()) {
+            consumer.seekToEnd(consumer.assignment());
+        }
+    }
+
+    static Thread start(Job job, String name, Runnable task) {
         Thread thread = new Thread(task, name);
         thread.setUncaughtExceptionHandler((unused, cause) -> job.fail(cause));
         thread.start();

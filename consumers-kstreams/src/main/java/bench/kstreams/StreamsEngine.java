@@ -3,6 +3,7 @@ package bench.kstreams;
 import bench.api.Engine;
 import bench.api.Job;
 import bench.api.RefusedSetting;
+import bench.api.Subscription;
 import bench.api.Workload;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,6 +51,11 @@ public final class StreamsEngine implements Engine {
     private static StreamsConfig config(Job job) {
         Map<String, Object> config = new HashMap<>(job.clientProperties());
         job.consumerProperties().forEach((key, value) -> config.put(StreamsConfig.consumerPrefix(key), value));
+        // Streams has a setting of its own for that.
+        config.remove(StreamsConfig.consumerPrefix(ConsumerConfig.GROUP_PROTOCOL_CONFIG));
+        if (job.subscription() == Subscription.STREAMS) {
+            config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, Subscription.STREAMS.word());
+        }
         job.engineProperties().forEach((key, value) -> {
             if (!StreamsConfig.configDef().names().contains(key)) {
                 throw new RefusedSetting("--engine-property must be a Kafka Streams setting, got " + key);
@@ -74,10 +80,15 @@ public final class StreamsEngine implements Engine {
     @Override
     public void close() {
         KafkaStreams started = streams;
-        if (started != null) {
+        if (started == null) {
+            return;
+        }
+        try {
             started.close(org.apache.kafka.streams.CloseOptions.timeout(Duration.ofSeconds(4))
                     .withGroupMembershipOperation(
                             org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        } catch (NoClassDefFoundError before42) {
+            started.close(Duration.ofSeconds(4));
         }
     }
 }

@@ -93,6 +93,9 @@ final class Streams {
     }
 
     private Subscription partitionsOf(int reader) {
+        if (job.subscription() != bench.api.Subscription.ASSIGN) {
+            return Subscriptions.topics(job.topic());
+        }
         return Subscriptions.assignment(job.partitionsOf(reader).stream()
                 .map(p -> new TopicPartition(job.topic(), p))
                 .collect(Collectors.toSet()));

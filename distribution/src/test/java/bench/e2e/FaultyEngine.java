@@ -32,7 +32,7 @@ public final class FaultyEngine implements Engine {
                 FaultyEngine.class,
                 Map.of(
                         "META-INF/bench/engines.properties",
-                        "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline\n"));
+                        "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline groups\n"));
         return "--engine-dir faulty --framework faulty --engine-property faulty:fault=";
     }
 
@@ -83,7 +83,10 @@ public final class FaultyEngine implements Engine {
                     throw new IllegalStateException("out of cheese");
                 } else if (seq == 100 && fault.equals("stop-reading")) {
                     return;
-                } else if (seq % 100 == 50 && fault.equals("drop-some")) {
+                } else if (seq % 100 == 50
+                        && (fault.equals("drop-some")
+                                || (fault.equals("second-group-drops")
+                                        && job.groupId().endsWith("-2")))) {
                     continue;
                 }
                 for (int times = !fault.equals("drop-and-double") ? 1 : seq == 100 ? 0 : seq == 200 ? 2 : 1;

@@ -130,4 +130,23 @@ class KnownAnswersIT {
         assertThat(result.counts()).extracting("read", "missing", "duplicate").containsExactly(899L, 1L, 1L);
         assertThat(result.verdict().summary()).startsWith("invalid (missing, duplicates");
     }
+
+    /** One reader that waits 10 ms for each record cannot pass 100 a second, and eight can pass 800. */
+    @Test
+    void shareReadersKeepUpOnOnePartitionWhereAPlainConsumerSaturates() throws IOException {
+        String run = "--partitions 1 --processing-wait 10ms --rate 300 ";
+        Saved share = Bench.run(folder, run + "--framework share --parallelism 8 --warmup 3s --duration 4s")
+                .result("share-1");
+        Saved plain = Bench.run(folder, run + "--warmup 0s --duration 3s").result("client-1");
+
+        assertThat(share.counts())
+                .extracting("read", "unread", "missing", "duplicate")
+                .containsExactly(1200L, 0L, 0L, 0L);
+        assertThat(share.verdict().summary()).doesNotContain("saturated", "reordered");
+        assertThat(plain.verdict().summary()).startsWith("suspect (saturated");
+        assertThat(plain.spans().get("commit-read").max()).isGreaterThan(5900);
+        assertThat(plain.jvms().get("engine").cores())
+                .as("the wait takes no core")
+                .isLessThan(0.5);
+    }
 }

@@ -55,6 +55,7 @@ record Saved(
         String blockSpan,
         List<Block> blocks,
         List<Latencies.PartitionLatency> partitions,
+        List<Details.GroupFigures> groups,
         Cores cores,
         Map<String, JvmUsage> jvms,
         List<Interval> intervals) {

@@ -2,7 +2,8 @@ package bench.api;
 
 /**
  * One framework's job. An implementation has a public constructor without arguments and is named in the
- * {@code META-INF/bench/engines.properties} of its jar. It gets a JVM of its own and is started once.
+ * {@code META-INF/bench/engines.properties} of its jar. It gets a JVM of its own and is started once. One that offers
+ * {@code groups} has an instance for each group in that JVM.
  */
 public interface Engine {
     /**

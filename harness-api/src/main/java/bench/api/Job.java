@@ -22,7 +22,7 @@ public interface Job {
     /** Nothing if the job is to run in this JVM. */
     Optional<RemoteCluster> cluster();
 
-    /** The number of reader tasks; at most the number of partitions. */
+    /** The number of reader tasks; at most the number of partitions, except in a share group. */
     int parallelism();
 
     /** The consumer group to use. No other group may be created, as only this one is removed afterwards. */
@@ -48,7 +48,7 @@ public interface Job {
     /** How to reach the cluster: what every Kafka client needs. */
     Map<String, String> clientProperties();
 
-    /** The client properties with the user's consumer settings on top. */
+    /** The client properties with the user's consumer settings on top, and the {@code group.protocol} of a consumer group. */
     Map<String, String> consumerProperties();
 
     /** The user's settings for the framework itself. Honour each, or throw {@link RefusedSetting}. */
@@ -64,6 +64,10 @@ public interface Job {
 
     /** Ends the run as invalid, with this cause. */
     void fail(Throwable cause);
+
+    default Subscription subscription() {
+        return Subscription.ASSIGN;
+    }
 
     /** {@link #startsAtEnd} as a value of {@code auto.offset.reset}. */
     default String offsetReset() {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * of person and text.
  *
  * @param run tells this run's records from others on the topic
- * @param seq counts from 0; negative for the markers that test whether a job is ready
+ * @param seq counts from 0; negative for the markers that test whether a job is ready. Where several groups read, the
+ *     probe returns the message under a number that also tells the group
  * @param sent microseconds since the epoch
  * @param birthDate as {@code 1984-02-29}
  */

@@ -9,7 +9,7 @@ public interface Probe {
 
     /**
      * All that a job does with a record, in the same order for every framework: parse, {@link #read}, then
-     * spend the processing time.
+     * spend the processing time and the wait.
      *
      * @return the message, or null for a record that is not this run's, or that a throughput run only counts
      * @throws UncheckedIOException if a record of this run cannot be parsed

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 final class FromOption {
     /** These run someone's code or reach beyond this machine, so a file does not set them silently. */
     private static final Pattern WORTH_TELLING = Pattern.compile(
-            ".*(jvm-arg|java-home|-dir|-jar|-server|-cluster|-master|-image|-config|-host|-file|topic)");
+            ".*(jvm-arg|-home|-version|-dir|-jar|-server|-cluster|-master|-image|-config|-host|-file|topic)");
 
     @Option(
             names = "--from",

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import bench.core.spec.Scenario;
 import bench.core.spec.Subcommand;
-import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +30,14 @@ abstract class MeasuringCommand implements Callable<Integer> {
     }
 
     /** Checks the scenario, and returns the work. Nothing has been started or written yet. */
-    abstract Session.Work prepare(Scenario scenario, Supervisor supervisor);
+    abstract Session.Work prepare(Scenario scenario, Session session);
 
     Scenario scenario(Map<String, List<String>> typed) {
         return Scenario.of(command, typed);
     }
 
     CommandLine commandLine() {
-        return ScenarioOptions.command(this, command.settings());
+        return ScenarioOptions.command(this, command.settings(), command.refused());
     }
 
     @Override
@@ -47,7 +46,7 @@ abstract class MeasuringCommand implements Callable<Integer> {
         List<String> summaries = new ArrayList<>();
         Session session = new Session(terminal, scenario, summaries::addAll);
         try {
-            return session.conduct(List.of(), prepare(session.adopt(scenario), session.supervisor));
+            return session.conduct(List.of(), prepare(session.adopt(scenario), session));
         } finally {
             if (!session.results.isEmpty()) {
                 Standings standings = new Standings(session.results);

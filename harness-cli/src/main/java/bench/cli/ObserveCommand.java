@@ -4,7 +4,6 @@ import bench.core.spec.Scenario;
 import bench.core.spec.Subcommand;
 import bench.runner.experiment.Experiments;
 import bench.runner.fork.Observer;
-import bench.runner.process.Supervisor;
 import picocli.CommandLine.Command;
 
 /** {@code bench observe}. */
@@ -24,7 +23,7 @@ final class ObserveCommand extends MeasuringCommand {
     }
 
     @Override
-    Session.Work prepare(Scenario given, Supervisor supervisor) {
+    Session.Work prepare(Scenario given, Session session) {
         Scenario scenario = Observer.check(given);
         return (forks, folder) -> Experiments.observe(forks, scenario);
     }

@@ -63,6 +63,18 @@ final class ProgressView implements Progress {
         }
     }
 
+    /** Comes ten times a second. */
+    @Override
+    public void downloaded(double fraction, long bytes) {
+        String figures = Text.format("%3.0fs  %.1f MB", inPhase.seconds(), bytes / 1e6);
+        updates++;
+        if (terminal.interactive()) {
+            terminal.live(bar(fraction) + " " + figures);
+        } else if (updates % (10 * PLAIN_LINE_EVERY) == 0) {
+            terminal.note("  " + figures);
+        }
+    }
+
     /** Where the end is not known, a block wanders along the bar. */
     private String bar(double fraction) {
         int from = Double.isNaN(fraction) ? updates % (BAR_WIDTH - 2) : 0;

@@ -5,7 +5,6 @@ import bench.core.spec.Scenario;
 import bench.core.spec.Subcommand;
 import bench.runner.experiment.Study;
 import bench.runner.fork.Plan;
-import bench.runner.process.Supervisor;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Mixin;
@@ -27,8 +26,8 @@ abstract class RepeatableCommand extends MeasuringCommand {
     }
 
     @Override
-    Session.Work prepare(Scenario scenario, Supervisor supervisor) {
-        Study study = new Study(Plan.of(scenario, new Plan.PayloadFiles()), plan -> 0);
-        return (forks, folder) -> study.run(supervisor, forks);
+    Session.Work prepare(Scenario scenario, Session session) {
+        Study study = new Study(session.withJars(Plan.of(scenario, new Plan.PayloadFiles())), plan -> 0);
+        return (forks, folder) -> study.run(session.supervisor, forks);
     }
 }

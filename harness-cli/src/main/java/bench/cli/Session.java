@@ -14,7 +14,9 @@ import bench.core.stats.Comparison;
 import bench.core.stats.Inputs;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.fork.Forks;
+import bench.runner.fork.Plan;
 import bench.runner.kafka.CommandConfig;
+import bench.runner.process.Downloads;
 import bench.runner.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,6 +78,12 @@ final class Session {
         typed.get(JobSettings.JOB).forEach(job -> terminal.secrets().learnCommand(job.command()));
         CommandConfig.loadPlugins(typed);
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
+    }
+
+    /** Fetches the versions of Kafka that the plans ask for. Comes after the checks, and before anything starts. */
+    List<Plan> withJars(List<Plan> plans) {
+        Downloads downloads = new Downloads(supervisor);
+        return plans.stream().map(plan -> plan.withJars(downloads)).toList();
     }
 
     /** Returns the exit code. */

@@ -22,6 +22,7 @@ import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.spec.Objective;
 import bench.core.stats.Wording;
+import bench.runner.kafka.Cluster;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,6 +103,9 @@ final class Summary {
         if ("CreateTime".equals(result.origin().environment().get("inputTimestamps"))) {
             lines.add("Note:      the input topic has CreateTime, so append is the producer's own timestamp");
         }
+        Optional.ofNullable(result.origin().environment().get(Cluster.NO_COMMITS))
+                .ifPresent(why -> lines.add(
+                        "Note:      there are no commit spans, since the hook does not fit this broker: " + why));
         lines.addAll(spans(result));
         if (everySpan && !result.spans().isEmpty()) {
             lines.add("");

@@ -92,7 +92,9 @@ final class SweepCommand implements Callable<Integer> {
         SweepFolder before = resume ? SweepFolder.read(scenarios.get(0).get(Settings.OUT)) : SweepFolder.NONE;
         List<Plan> plans = Sweep.plansOf(before.carryOn(scenarios), session::adopt);
         before.refuseIfOther(plans);
-        Study study = new Study(plans, plan -> before.sound(plan).size());
+        Study study = new Study(
+                dryRun ? plans : session.withJars(plans),
+                plan -> before.sound(plan).size());
         List<String> preview = SweepTables.plan(plans, study, before);
         if (dryRun) {
             terminal.result(preview);

@@ -3,12 +3,15 @@ package bench.cli;
 import static java.util.Objects.requireNonNull;
 
 import bench.cli.compare.ComparisonFormat;
+import bench.core.UsageError;
 import bench.core.io.JUnitXml;
+import bench.core.io.ScenarioFile;
 import bench.core.io.VersusFile;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.result.VersusResult;
 import bench.core.spec.Axis;
+import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
@@ -32,6 +35,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code bench versus}. */
@@ -43,6 +47,8 @@ import picocli.CommandLine.Spec;
             "Examples:",
             "  bench versus --framework client,kstreams,flink,pekko,spark-realtime",
             "  bench versus --framework kstreams --vary engine-property.poll.ms=100,10",
+            "  bench versus --framework client --vary kafka-version=4.0.1,4.4.0",
+            "  bench versus scenarios/versus/share-groups.yaml --metric p50",
             "  bench versus --job 'main:./old/enrich' --job 'branch:./new/enrich' --fail-if-worse 'p50>10%%'"
         })
 final class VersusCommand implements Callable<Integer> {
@@ -52,6 +58,13 @@ final class VersusCommand implements Callable<Integer> {
     @Spec
     @Nullable
     CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..1",
+            description = "A YAML scenario file, whose points are the arms. Options override it.")
+    @Nullable
+    Path file;
 
     @Option(
             names = "--vary",
@@ -92,7 +105,7 @@ final class VersusCommand implements Callable<Integer> {
     }
 
     CommandLine commandLine() {
-        return ScenarioOptions.command(this, VersusSettings.ALL, VersusSettings.REFUSED.keySet());
+        return ScenarioOptions.command(this, VersusSettings.ALL, Subcommand.VERSUS.refused());
     }
 
     @Override
@@ -109,14 +122,16 @@ final class VersusCommand implements Callable<Integer> {
                 .without(key -> VersusSettings.isOfSeparateRuns(key)
                         || axes.stream().anyMatch(axis -> axis.key().equals(key)));
         Versus versus = new Versus(
-                session.supervisor, Arms.of(options.over(saved), axes, question.metrics(), session::adopt), question);
+                session.supervisor,
+                session.withJars(Arms.of(matrix(options.over(saved), axes), question.metrics(), session::adopt)),
+                question);
         try {
             return exitCode(scenario.get(Settings.STRICT), session.conduct(List.of(), (forks, folder) -> {
-                Path file = VersusFile.reserve(folder);
-                session.reportOn(file);
+                Path target = VersusFile.reserve(folder);
+                session.reportOn(target);
                 versus.run(forks, soFar -> {
                     result = soFar;
-                    VersusFile.save(soFar, file);
+                    VersusFile.save(soFar, target);
                     session.judge(cases(soFar, scenario.get(Settings.STRICT)));
                 });
             }));
@@ -124,6 +139,16 @@ final class VersusCommand implements Callable<Integer> {
             Optional.ofNullable(result).map(form::lines).ifPresent(terminal::result);
             session.reportLine().forEach(terminal::note);
         }
+    }
+
+    /** A file's forks are for a sweep of it. */
+    private Matrix matrix(Options options, List<Axis> axes) {
+        if (file == null) {
+            return Arms.matrix(options, axes);
+        } else if (from.from != null) {
+            throw UsageError.must("--from", "not be given with a scenario file", "both");
+        }
+        return ScenarioFile.read(file).without(Settings.FORKS.name()::equals).under(null, options, axes);
     }
 
     private Question question(Scenario scenario) {

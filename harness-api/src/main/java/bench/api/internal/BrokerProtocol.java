@@ -13,7 +13,14 @@ public final class BrokerProtocol {
     public static final String CLIENT = "client.";
 
     public static final String VERSION = "version";
+    public static final String COMMIT_ID = "commitId";
     public static final String JAVA = "java";
+
+    /** Set for a Kafka that the commit hook was not built for. */
+    public static final String TRY_HOOK = "tryHook";
+
+    /** In the {@code started} note if there will be no commit times: why not. */
+    public static final String HOOK_MISFIT = "hookMisfit";
     /** Asks whether a consumer has fetched from a topic. */
     public static final String SERVED = "served";
 

@@ -7,6 +7,7 @@ import bench.api.Job;
 import bench.api.OffsetCommit;
 import bench.api.ProbeHandle;
 import bench.api.RemoteCluster;
+import bench.api.Subscription;
 import bench.api.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +24,10 @@ public final class ChildJob implements Job {
     public static final String PARTITIONS = "partitions";
     public static final String PARALLELISM = "parallelism";
     public static final String GROUP = "group";
+    public static final String GROUPS = "groups";
+    public static final String SUBSCRIPTION = "subscription";
     public static final String PROCESSING_NANOS = "processingNanos";
+    public static final String WAIT_NANOS = "waitNanos";
     public static final String CLIENT = "client.";
     public static final String CONSUMER = "consumer.";
     public static final String ENGINE = "engine.";
@@ -51,10 +55,22 @@ public final class ChildJob implements Job {
     public static final String DOCUMENT = "document.";
 
     private final ChildSettings settings;
+    private final int group;
     private final AtomicBoolean failed = new AtomicBoolean();
 
-    ChildJob(ChildSettings settings) {
+    ChildJob(ChildSettings settings, int group) {
         this.settings = settings;
+        this.group = group;
+    }
+
+    /** The name that one of the groups makes of a name that they are all given. */
+    public static String nameOfGroup(String name, int group, int groups) {
+        return groups == 1 ? name : name + "-" + (group + 1);
+    }
+
+    @Override
+    public Subscription subscription() {
+        return Subscription.valueOf(settings.text(SUBSCRIPTION));
     }
 
     @Override
@@ -74,7 +90,7 @@ public final class ChildJob implements Job {
 
     @Override
     public String groupId() {
-        return settings.text(GROUP);
+        return nameOfGroup(settings.text(GROUP), group, settings.number(GROUPS));
     }
 
     @Override
@@ -87,6 +103,9 @@ public final class ChildJob implements Job {
         Map<String, String> properties = clientProperties();
         // Or a remote task that outlives its fork could bring the deleted topic back.
         properties.put("allow.auto.create.topics", "false");
+        if (subscription() == Subscription.CLASSIC || subscription() == Subscription.CONSUMER) {
+            properties.put("group.protocol", subscription().word());
+        }
         properties.putAll(settings.under(CONSUMER));
         return properties;
     }
@@ -98,7 +117,7 @@ public final class ChildJob implements Job {
 
     @Override
     public Path workDir() {
-        return settings.workDir().resolve("job");
+        return settings.workDir().resolve(nameOfGroup("job", group, settings.number(GROUPS)));
     }
 
     @Override
@@ -107,6 +126,9 @@ public final class ChildJob implements Job {
                 settings.link(),
                 settings.text(RUN),
                 Long.parseLong(settings.text(PROCESSING_NANOS)),
+                Long.parseLong(settings.text(WAIT_NANOS)),
+                group,
+                settings.number(GROUPS),
                 settings.has(MESSAGES) ? counting() : null,
                 settings.text(PARSE).equals("json"));
     }
@@ -140,7 +162,7 @@ public final class ChildJob implements Job {
 
     @Override
     public String uniqueName() {
-        return settings.text(NAME);
+        return nameOfGroup(settings.text(NAME), group, settings.number(GROUPS));
     }
 
     @Override

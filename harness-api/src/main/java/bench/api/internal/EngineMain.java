@@ -7,25 +7,37 @@ import bench.api.Job;
 import bench.api.RefusedSetting;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import javax.management.AttributeNotFoundException;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts one engine. */
+/** Hosts one engine, with an instance of it for each group. */
 public final class EngineMain implements Child.Service {
     public static final String START_RECORDING = "start-recording";
     public static final String SAVE_RECORDING = "save-recording";
+    /** Asks how often the consumers in this JVM have rebalanced. */
+    public static final String REBALANCES = "rebalances";
+
     public static final String FILE = "file";
     public static final String JAVA = "java";
     public static final String KAFKA_CLIENTS = "kafkaClients";
 
     private final ChildSettings settings;
-    private volatile @Nullable Engine engine;
+    private final List<Engine> engines = new CopyOnWriteArrayList<>();
     private volatile @Nullable Recording recording;
 
     private EngineMain(ChildSettings settings) {
@@ -41,19 +53,40 @@ public final class EngineMain implements Child.Service {
         String kafkaClients = kafkaClientsVersion();
         refuseUnknownKeys(ChildJob.CONSUMER, "consumer.ConsumerConfig", kafkaClients);
         refuseUnknownKeys(ChildJob.PRODUCER, "producer.ProducerConfig", kafkaClients);
-        Job job = new ChildJob(settings);
-        Files.createDirectories(job.workDir());
-        Engine created = Class.forName(settings.text(ChildJob.ENGINE_CLASS))
-                .asSubclass(Engine.class)
-                .getConstructor()
-                .newInstance();
-        engine = created;
-        created.start(job);
+        for (int group = 0; group < settings.number(ChildJob.GROUPS); group++) {
+            Job job = new ChildJob(settings, group);
+            Files.createDirectories(job.workDir());
+            Engine created = Class.forName(settings.text(ChildJob.ENGINE_CLASS))
+                    .asSubclass(Engine.class)
+                    .getConstructor()
+                    .newInstance();
+            engines.add(created);
+            created.start(job);
+        }
         return Map.of(JAVA, JvmMeter.javaVersion(), KAFKA_CLIENTS, kafkaClients);
     }
 
     @Override
     public Map<String, String> obey(Frame.Note command) throws Exception {
+        return command.kind().equals(REBALANCES) ? Map.of(REBALANCES, Long.toString(rebalances())) : record(command);
+    }
+
+    /** By the clients' own metrics, which are the same under every framework and protocol. */
+    private static long rebalances() throws JMException {
+        MBeanServer metrics = ManagementFactory.getPlatformMBeanServer();
+        long total = 0;
+        for (ObjectName consumer :
+                metrics.queryNames(new ObjectName("kafka.consumer:type=consumer*coordinator-metrics,*"), null)) {
+            try {
+                total += ((Number) metrics.getAttribute(consumer, "rebalance-total")).longValue();
+            } catch (InstanceNotFoundException | AttributeNotFoundException inNoGroup) {
+                // It has closed meanwhile, or never joins one.
+            }
+        }
+        return total;
+    }
+
+    private Map<String, String> record(Frame.Note command) throws IOException, java.text.ParseException {
         Recording previous = recording;
         if (command.kind().equals(START_RECORDING)) {
             Recording next = new Recording(Configuration.getConfiguration("profile"));
@@ -75,9 +108,16 @@ public final class EngineMain implements Child.Service {
 
     @Override
     public void stop() throws Exception {
-        Engine started = engine;
-        if (started != null) {
-            started.close();
+        // All at once, since each may need most of the time that there is.
+        List<FutureTask<Boolean>> closing = engines.stream()
+                .map(engine -> new FutureTask<>(() -> {
+                    engine.close();
+                    return true;
+                }))
+                .toList();
+        closing.forEach(task -> Threads.daemon("bench-close", task));
+        for (FutureTask<Boolean> task : closing) {
+            task.get();
         }
     }
 

@@ -9,11 +9,13 @@ import bench.api.ProbeHandle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The handle whose probes report over the link, the same for a local task and a remote executor.
  *
+ * @param group which of the groups this job is, from 0
  * @param counting null if every message is to be timed
  * @param parses false if records are only counted, unread
  */
@@ -21,8 +23,12 @@ public record LinkedProbes(
         LinkAddress address,
         String run,
         long processingNanos,
+        long waitNanos,
+        int group,
+        int groups,
         @Nullable Counting counting,
-        boolean parses) implements ProbeHandle {
+        boolean parses)
+        implements ProbeHandle {
     /** How every record of a run begins. */
     public static byte[] prefix(String run) {
         return ("{\"run\":\"" + run + "\"").getBytes(US_ASCII);
@@ -42,6 +48,9 @@ public record LinkedProbes(
         private final Uplink uplink;
         private final byte[] prefix;
         private final long processingNanos;
+        private final long waitNanos;
+        private final int group;
+        private final int groups;
         private final Counting.@Nullable Counter counter;
         private final boolean parses;
 
@@ -49,6 +58,9 @@ public record LinkedProbes(
             this.uplink = uplink;
             this.prefix = prefix(handle.run);
             this.processingNanos = handle.processingNanos;
+            this.waitNanos = handle.waitNanos;
+            this.group = handle.group;
+            this.groups = handle.groups;
             this.counter = handle.counting == null ? null : handle.counting.counterOn(uplink);
             this.parses = handle.parses;
         }
@@ -56,10 +68,15 @@ public record LinkedProbes(
         @Override
         public void read(long seq, int partition, long offset, long appendMillis) {
             if (counter == null) {
-                uplink.sample(seq, partition, offset, appendMillis, WallClock.micros());
+                uplink.sample(delivery(seq), partition, offset, appendMillis, WallClock.micros());
             } else {
                 counter.count(partition, offset);
             }
+        }
+
+        /** The number under which the coordinator knows this group's copy of a message or a marker. */
+        private long delivery(long seq) {
+            return seq < 0 ? -1 - group : seq * groups + group;
         }
 
         @Override
@@ -80,13 +97,37 @@ public record LinkedProbes(
             }
             long seq = message == null ? 0 : message.seq();
             read(seq, partition, offset, appendMillis);
-            if (processingNanos > 0 && seq >= 0) {
+            if (seq >= 0) {
+                work();
+            }
+            return message == null || groups == 1
+                    ? message
+                    : new Message(
+                            message.run(),
+                            delivery(seq),
+                            message.sent(),
+                            message.firstName(),
+                            message.lastName(),
+                            message.birthDate(),
+                            message.text(),
+                            message.document());
+        }
+
+        private void work() {
+            if (processingNanos > 0) {
                 long end = System.nanoTime() + processingNanos;
                 while (System.nanoTime() - end < 0) {
                     Thread.onSpinWait();
                 }
             }
-            return message;
+            if (waitNanos > 0) {
+                long end = System.nanoTime() + waitNanos;
+                for (long left = waitNanos;
+                        left > 0 && !Thread.currentThread().isInterrupted();
+                        left = end - System.nanoTime()) {
+                    LockSupport.parkNanos(left);
+                }
+            }
         }
     }
 }

@@ -47,6 +47,7 @@ public final class ForkFiles implements Recorder, AutoCloseable {
     private final HistogramLogWriter hlog;
     private final @Nullable PrintStream csv;
     private final StringBuilder rows = new StringBuilder();
+    private boolean headed;
 
     ForkFiles(Path folder, String framework, int fork, Path log, boolean raw) {
         this.folder = folder;
@@ -62,7 +63,6 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         hlog.outputComment(PROCESS_LOG.replace("FILE", framework + "-" + fork + ".hlog"));
         hlog.outputComment("BENCH is the folder that holds bin and lib. Add -tag sent-read for another span.");
         csv = raw ? stream("csv") : null;
-        rows.append(CSV_HEADER).append('\n');
     }
 
     public String id() {
@@ -91,6 +91,7 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         if (csv == null) {
             return;
         }
+        head(life.groups() > 1);
         rows.append(life.seq());
         for (Life.Field field : CSV_FIELDS) {
             rows.append(',');
@@ -98,8 +99,18 @@ public final class ForkFiles implements Recorder, AutoCloseable {
                 rows.append(life.get(field));
             }
         }
+        if (life.groups() > 1) {
+            rows.append(',').append(life.group() + 1);
+        }
         if (rows.append('\n').length() > 1 << 16) {
             flushRows();
+        }
+    }
+
+    private void head(boolean withGroup) {
+        if (!headed) {
+            headed = true;
+            rows.append(CSV_HEADER).append(withGroup ? ",group\n" : "\n");
         }
     }
 
@@ -131,6 +142,7 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         try {
             ResultFolder.writeAtomically(file("json"), ResultJson.write(result));
             ResultFolder.writeAtomically(file("txt"), ResultText.write(result));
+            head(false);
             flushRows();
             for (Map.Entry<String, PrintStream> stream : streams.entrySet()) {
                 if (stream.getValue().checkError()) {

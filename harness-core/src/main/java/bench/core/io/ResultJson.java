@@ -37,11 +37,20 @@ public final class ResultJson {
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
         answers matching rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
-        blockSpan blocks partitions cores jvms intervals""";
+        blockSpan blocks partitions groups cores jvms intervals""";
 
     /** Left out while they are empty. */
-    private static final JsonNode OPTIONAL = MAPPER.valueToTree(
-            Map.of("point", Map.of(), "cores", Map.of(), "objectives", List.of(), "remoteClocks", List.of()));
+    private static final JsonNode OPTIONAL = MAPPER.valueToTree(Map.of(
+            "point",
+            Map.of(),
+            "cores",
+            Map.of(),
+            "objectives",
+            List.of(),
+            "remoteClocks",
+            List.of(),
+            "groups",
+            List.of()));
 
     /** A missing number must not pass for zero. */
     private static final ObjectReader STRICT = MAPPER.reader().with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);

@@ -8,14 +8,17 @@ import bench.core.result.Counts;
 import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.Span;
+import bench.core.result.SpanStats;
 import bench.core.result.ThroughputResult;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
+import java.util.stream.Stream;
 
 /** The text form of a result, and the parts of it that the terminal shows too. */
 public final class ResultText {
@@ -105,6 +108,16 @@ public final class ResultText {
                                 + (figures.committedOffsets() == null
                                         ? ""
                                         : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
+        DoubleSummaryStatistics tails = result.details().groups().stream()
+                .flatMap(group -> Stream.ofNullable(group.latency()))
+                .mapToDouble(SpanStats::p99)
+                .summaryStatistics();
+        if (tails.getCount() > 0) {
+            lines.put(
+                    "Groups",
+                    result.details().groups().size() + ", whose reads are counted together; their own p99 is from "
+                            + Text.millis(tails.getMin()) + " to " + Text.millis(tails.getMax()) + " ms");
+        }
         Optional.ofNullable(result.details().background())
                 .ifPresent(load -> lines.put(
                         "Background",

@@ -33,7 +33,8 @@ final class BreakdownTally {
         }
     }
 
-    Optional<Breakdown> means() {
+    /** Where readers share a partition, the first read of one says nothing about the fetch of another. */
+    Optional<Breakdown> means(boolean shared) {
         if (count == 0) {
             return Optional.empty();
         } else if (withCommit < count) {
@@ -47,6 +48,17 @@ final class BreakdownTally {
                     null,
                     null,
                     "The broker gave no commit times, so commit, catchUp and fetch are merged in afterAppend."));
+        } else if (shared) {
+            return Optional.of(new Breakdown(
+                    mean(publish),
+                    mean(commit),
+                    0.0,
+                    mean(afterAppend - commit),
+                    null,
+                    null,
+                    null,
+                    null,
+                    "The readers share partitions, so catchUp is merged in fetch."));
         }
         return Optional.of(new Breakdown(
                 mean(publish),

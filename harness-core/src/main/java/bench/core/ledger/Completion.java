@@ -17,6 +17,9 @@ interface Completion {
         return false;
     }
 
+    /** Hears of a message that was read after a later one of its partition. */
+    default void cameOutOfOrder() {}
+
     /** Whether the job has gone on to later messages. */
     boolean passedOver(Life life);
 

@@ -5,35 +5,37 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The lowest latencies of all messages and of each partition's, since one partition that keeps up would hide the others. */
+/** The lowest latencies of all messages and of each partition's in each group, since one that keeps up would hide the others. */
 final class Floors {
     /** The lowest of fewer messages is mostly chance. */
     private static final int MIN_PARTITION_SAMPLES = 200;
 
+    private final int groups;
     private final LatencyFloor all = new LatencyFloor();
-    private final @Nullable LatencyFloor[] byPartition;
+    private final @Nullable LatencyFloor[] byLane;
 
-    Floors(int partitions) {
-        byPartition = new LatencyFloor[partitions];
+    Floors(int partitions, int groups) {
+        this.groups = groups;
+        byLane = new LatencyFloor[partitions * groups];
     }
 
-    void record(int partition, long sinceStartMicros, long latencyMicros) {
+    void record(int lane, long sinceStartMicros, long latencyMicros) {
         all.record(sinceStartMicros, latencyMicros);
-        LatencyFloor own = byPartition[partition];
+        LatencyFloor own = byLane[lane];
         if (own == null) {
             own = new LatencyFloor();
-            byPartition[partition] = own;
+            byLane[lane] = own;
         }
         own.record(sinceStartMicros, latencyMicros);
     }
 
     Optional<Growth> growth() {
         return growthOf(all, null)
-                .or(() -> IntStream.range(0, byPartition.length)
+                .or(() -> IntStream.range(0, byLane.length)
                         .boxed()
-                        .flatMap(partition -> Optional.ofNullable(byPartition[partition])
+                        .flatMap(lane -> Optional.ofNullable(byLane[lane])
                                 .filter(floor -> floor.samples() >= MIN_PARTITION_SAMPLES)
-                                .flatMap(floor -> growthOf(floor, partition))
+                                .flatMap(floor -> growthOf(floor, lane / groups))
                                 .stream())
                         .max(Comparator.comparingLong(Growth::micros)));
     }

@@ -6,43 +6,53 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
-/** The messages between the oldest one that is not yet accounted for and the newest, in pages of longs. */
+/** The deliveries between the oldest one that is not yet accounted for and the newest, in pages of longs. */
 final class InFlight {
     private static final int PAGE_ROWS = 4096;
 
     private final List<long[]> pages = new ArrayList<>();
     private final Deque<long[]> sparePages = new ArrayDeque<>();
-    private final Life cursor = new Life();
-    private long oldestSeq;
-    private long nextSeq;
+    private final Life cursor;
+    private long oldest;
+    private long next;
 
-    long oldestSeq() {
-        return oldestSeq;
+    InFlight(int groups) {
+        this.cursor = new Life(groups);
     }
 
-    long nextSeq() {
-        return nextSeq;
+    Life oldest() {
+        return get(oldest);
+    }
+
+    /** Whether a delivery is still here, and has not had this event. */
+    boolean awaits(long delivery, Life.Field event) {
+        return delivery >= oldest && !get(delivery).has(event);
+    }
+
+    long next() {
+        return next;
     }
 
     long size() {
-        return nextSeq - oldestSeq;
+        return next - oldest;
     }
 
     Life add() {
-        if (nextSeq % PAGE_ROWS == 0) {
+        if (next % PAGE_ROWS == 0) {
             long[] page = sparePages.isEmpty() ? new long[PAGE_ROWS * Life.WIDTH] : sparePages.pop();
             Arrays.fill(page, Life.UNKNOWN);
             pages.add(page);
         }
-        return get(nextSeq++);
+        return get(next++);
     }
 
-    Life get(long seq) {
-        return cursor.moveTo(seq, pages.get((int) (seq / PAGE_ROWS - oldestSeq / PAGE_ROWS)), (int) (seq % PAGE_ROWS));
+    Life get(long delivery) {
+        return cursor.moveTo(
+                delivery, pages.get((int) (delivery / PAGE_ROWS - oldest / PAGE_ROWS)), (int) (delivery % PAGE_ROWS));
     }
 
     void removeOldest() {
-        if (++oldestSeq % PAGE_ROWS == 0) {
+        if (++oldest % PAGE_ROWS == 0) {
             long[] page = pages.remove(0);
             if (sparePages.size() < 16) {
                 sparePages.push(page);

@@ -1,8 +1,11 @@
 package bench.core.ledger;
 
-/** A view of one message's instants, in epoch microseconds. It is moved from message to message: keep no reference. */
+/** A view of the instants of one message in one group, in epoch microseconds. It is moved from one to the next: keep no reference. */
 public final class Life {
     public static final long UNKNOWN = Long.MIN_VALUE;
+
+    static final long ACKED = 1;
+    static final long FAILED = 2;
 
     /** What is kept of a message. */
     public enum Field {
@@ -21,25 +24,48 @@ public final class Life {
         ANSWER,
         /** The engine's first read in this partition after the commit: of this message, or of one ahead of it. */
         FETCHED,
-        /** One of the ledger's outcomes of a send, once it is known. */
+        /** Whether the send was acked or failed, once that is known. */
         OUTCOME
     }
 
     static final int WIDTH = Field.values().length;
 
+    private final int groups;
     private long[] page = new long[0];
     private int at;
-    private long seq;
+    private long delivery;
 
-    Life moveTo(long newSeq, long[] newPage, int row) {
-        seq = newSeq;
+    Life(int groups) {
+        this.groups = groups;
+    }
+
+    Life moveTo(long newDelivery, long[] newPage, int row) {
+        delivery = newDelivery;
         page = newPage;
         at = row * WIDTH;
         return this;
     }
 
+    long delivery() {
+        return delivery;
+    }
+
     public long seq() {
-        return seq;
+        return delivery / groups;
+    }
+
+    /** Counts from 0. */
+    public int group() {
+        return (int) (delivery % groups);
+    }
+
+    public int groups() {
+        return groups;
+    }
+
+    /** Its place among the partitions of all groups. */
+    int lane() {
+        return partition() * groups + group();
     }
 
     @SuppressWarnings("EnumOrdinal") // A column of a page, never stored.

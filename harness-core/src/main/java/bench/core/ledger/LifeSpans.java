@@ -20,9 +20,11 @@ final class LifeSpans {
         between(book, Span.COMMIT_READ, life, COMMIT, READ);
         between(book, Span.DUE_READ, life, DUE, READ);
         between(book, Span.SENT_READ, life, SENT, READ);
-        between(book, Span.DUE_SENT, life, DUE, SENT);
-        between(book, Span.SENT_COMMIT, life, SENT, COMMIT);
-        between(book, Span.SENT_ACK, life, SENT, ACK);
+        if (life.group() == 0) {
+            between(book, Span.DUE_SENT, life, DUE, SENT);
+            between(book, Span.SENT_COMMIT, life, SENT, COMMIT);
+            between(book, Span.SENT_ACK, life, SENT, ACK);
+        }
         between(book, Span.COMMIT_SEEN, life, COMMIT, SEEN);
         between(book, Span.DUE_SEEN, life, DUE, SEEN);
         between(book, Span.SENT_SEEN, life, SENT, SEEN);
@@ -30,13 +32,25 @@ final class LifeSpans {
             return;
         }
         if (life.has(READ)) {
-            book.add(Span.APPEND_READ, life.partition(), millisSinceAppend(life, READ, correctionMicros) * 1000);
+            book.add(
+                    Span.APPEND_READ,
+                    life.partition(),
+                    life.group(),
+                    millisSinceAppend(life, READ, correctionMicros) * 1000);
         }
         if (life.has(SEEN)) {
-            book.add(Span.APPEND_SEEN, life.partition(), millisSinceAppend(life, SEEN, correctionMicros) * 1000);
+            book.add(
+                    Span.APPEND_SEEN,
+                    life.partition(),
+                    life.group(),
+                    millisSinceAppend(life, SEEN, correctionMicros) * 1000);
         }
         if (life.has(OUTPUT_MILLIS)) {
-            book.add(Span.APPEND_OUTPUT, life.partition(), (life.get(OUTPUT_MILLIS) - life.get(APPEND_MILLIS)) * 1000);
+            book.add(
+                    Span.APPEND_OUTPUT,
+                    life.partition(),
+                    life.group(),
+                    (life.get(OUTPUT_MILLIS) - life.get(APPEND_MILLIS)) * 1000);
         }
     }
 
@@ -47,7 +61,7 @@ final class LifeSpans {
 
     private static void between(SpanBook book, Span span, Life life, Life.Field start, Life.Field end) {
         if (life.has(start) && life.has(end)) {
-            book.add(span, life.partition(), life.get(end) - life.get(start));
+            book.add(span, life.partition(), life.group(), life.get(end) - life.get(start));
         }
     }
 }

@@ -36,24 +36,35 @@ public record Measurement(
      * What the ledger cannot know.
      *
      * @param cutShort why sending was stopped before the end; empty if it was not
+     * @param shared whether the readers share partitions, and so owe no order
      */
     public record Conditions(
             Rate rate,
             String cutShort,
             Details.@Nullable Background background,
-            @Nullable Finding failure) {}
+            boolean shared,
+            boolean rebalanced,
+            @Nullable Finding failure) {
+        /** With nothing else to tell. */
+        public Conditions(Rate rate, String cutShort, @Nullable Finding failure) {
+            this(rate, cutShort, null, false, false, failure);
+        }
+    }
 
     /** Of the last measured step of a ledger that has been finished. */
     public static Measurement of(Ledger ledger, Conditions conditions, Vitals vitals) {
-        Optional<Step> measured = ledger.last(Phase.MEASURE);
-        long endMicros = measured.or(() -> ledger.last(Phase.WARMUP))
+        Optional<Step> measured = ledger.steps().last(Phase.MEASURE);
+        long endMicros = measured.or(() -> ledger.steps().last(Phase.WARMUP))
                 .map(Step::endMicros)
                 .orElse(0L);
-        double warmupSeconds = Math.round(
-                        (ledger.first(Phase.MEASURE).map(Step::startMicros).orElse(endMicros) - ledger.originMicros())
-                                / 1e5)
+        double warmupSeconds = Math.round((ledger.steps()
+                                        .first(Phase.MEASURE)
+                                        .map(Step::startMicros)
+                                        .orElse(endMicros)
+                                - ledger.steps().originMicros())
+                        / 1e5)
                 / 10.0;
-        List<Interval> intervals = ledger.intervals(endMicros);
+        List<Interval> intervals = ledger.steps().intervals(endMicros);
         return measured.map(step -> new Measurement(
                         step.counts(),
                         step.achievedRate(),
@@ -65,7 +76,8 @@ public record Measurement(
                                 conditions.background(),
                                 step.breakdown().orElse(null),
                                 ledger.clockOf(step).orElse(null),
-                                vitals.remoteClocks()),
+                                vitals.remoteClocks(),
+                                step.groups()),
                         step.strain(),
                         conditions,
                         vitals))
@@ -93,7 +105,13 @@ public record Measurement(
                 latencies,
                 details,
                 strain,
-                new Conditions(conditions.rate(), conditions.cutShort(), conditions.background(), failure),
+                new Conditions(
+                        conditions.rate(),
+                        conditions.cutShort(),
+                        conditions.background(),
+                        conditions.shared(),
+                        conditions.rebalanced(),
+                        failure),
                 vitals);
     }
 

@@ -28,7 +28,7 @@ public final class Observation {
     /** A job that stamps its own outputs is never this constantly within the input's millisecond. */
     private static final double COPIED_SHARE = 0.99;
 
-    private final Timeline timeline = new Timeline();
+    private final Timeline timeline = new Timeline(1);
     private final Map<Span, SpanBook> books = new EnumMap<>(Span.class);
     private final Map<Span, List<LongSummaryStatistics>> blocks = new EnumMap<>(Span.class);
     private final int blockSize;
@@ -45,7 +45,7 @@ public final class Observation {
     public Observation(int partitions, int blockSize, boolean arrivalOnly, long startMicros, Recorder recorder) {
         this.blockSize = blockSize;
         this.startMicros = startMicros;
-        this.floors = new Floors(partitions);
+        this.floors = new Floors(partitions, 1);
         this.matchedByPartition = new long[partitions];
         int first = timeline.beginStep(Phase.MEASURE, startMicros);
         Recorder unlessCopied = new Recorder() {
@@ -59,7 +59,7 @@ public final class Observation {
         for (Span span : arrivalOnly
                 ? List.of(Span.APPEND_SEEN, Span.ARRIVAL_SEEN)
                 : List.of(Span.APPEND_OUTPUT, Span.APPEND_SEEN, Span.ARRIVAL_SEEN)) {
-            books.put(span, new SpanBook(span, partitions, timeline, first, unlessCopied));
+            books.put(span, new SpanBook(span, partitions, 1, timeline, first, unlessCopied));
             blocks.put(span, new ArrayList<>());
         }
     }
@@ -84,6 +84,7 @@ public final class Observation {
             book.add(
                     span,
                     input.partition(),
+                    0,
                     span == Span.ARRIVAL_SEEN ? foundMicros - input.arrivalMicros() : millis * 1000);
             List<LongSummaryStatistics> own = requireNonNull(blocks.get(span));
             if (matched % blockSize == 0) {

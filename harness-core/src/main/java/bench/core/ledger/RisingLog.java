@@ -45,7 +45,7 @@ final class RisingLog {
         }
     }
 
-    private long highest() {
+    long highest() {
         return first < end ? levels[end - 1] : forgottenLevel;
     }
 }

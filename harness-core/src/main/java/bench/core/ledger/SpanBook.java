@@ -13,8 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Histograms of spans: for each second of a timeline, for each partition, and in all. Time only moves forward. */
+/** Histograms of spans: for each second of a timeline, for each partition and group, and in all. Time only moves forward. */
 final class SpanBook {
     /** Above this, partitions' histograms have two digits, or they would take gigabytes. */
     private static final int MAX_FINE_PARTITIONS = 256;
@@ -25,11 +26,14 @@ final class SpanBook {
     private final Map<Span, SpanTally> current = new EnumMap<>(Span.class);
     private final Map<Span, SpanTally> totals = new EnumMap<>(Span.class);
     private final List<SpanTally> byPartition;
+    private final List<SpanTally> byGroup;
     private final List<Map<String, SpanStats>> closedSeconds = new ArrayList<>();
     private int second;
 
-    SpanBook(Span headline, int partitions, Timeline timeline, int firstSecond, Recorder recorder) {
+    SpanBook(Span headline, int partitions, int groups, Timeline timeline, int firstSecond, Recorder recorder) {
         this.headline = headline;
+        this.byGroup =
+                Stream.generate(() -> new SpanTally(headline, 3)).limit(groups).toList();
         this.timeline = timeline;
         this.second = firstSecond;
         this.recorder = recorder;
@@ -50,10 +54,11 @@ final class SpanBook {
         }
     }
 
-    void add(Span span, int partition, long micros) {
+    void add(Span span, int partition, int group, long micros) {
         requireNonNull(current.get(span)).record(micros);
         if (span == headline) {
             byPartition.get(partition).record(micros);
+            byGroup.get(group).record(micros);
         }
     }
 
@@ -89,6 +94,12 @@ final class SpanBook {
                 .filter(tally -> !tally.isEmpty())
                 .forEach(tally -> stats.put(tally.span().label(), tally.stats().withHistogram(tally.histogram())));
         return stats;
+    }
+
+    /** Null if the group has no sample. */
+    @Nullable
+    SpanStats ofGroup(int group) {
+        return byGroup.get(group).isEmpty() ? null : byGroup.get(group).stats();
     }
 
     List<Latencies.PartitionLatency> partitions() {

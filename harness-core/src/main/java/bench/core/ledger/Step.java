@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The account of one load. Its figures are complete once {@link #closed}. */
 public final class Step {
@@ -37,6 +39,7 @@ public final class Step {
     private final Timeline timeline;
     private final List<LongSummaryStatistics> blocks = new ArrayList<>();
     private final long[] readByPartition;
+    private final List<GroupTally> groups;
     private long sent;
     private long accounted;
     private long firstSentMicros;
@@ -52,11 +55,7 @@ public final class Step {
     private boolean closed;
     long acked;
     long failed;
-    long unread;
-    long missing;
     long filtered;
-    long duplicate;
-    long reordered;
     long outputsSeen;
     long outputsPending;
     long outputsMissing;
@@ -71,9 +70,15 @@ public final class Step {
         this.headline = setup.headline();
         this.recorder = recorder;
         this.timeline = timeline;
-        this.floors = new Floors(setup.partitions());
-        this.spans =
-                new SpanBook(headline, setup.partitions(), timeline, timeline.beginStep(phase, startMicros), recorder);
+        this.floors = new Floors(setup.partitions(), setup.groups());
+        this.groups = Stream.generate(GroupTally::new).limit(setup.groups()).toList();
+        this.spans = new SpanBook(
+                headline,
+                setup.partitions(),
+                setup.groups(),
+                timeline,
+                timeline.beginStep(phase, startMicros),
+                recorder);
         this.readByPartition = new long[setup.partitions()];
     }
 
@@ -111,26 +116,56 @@ public final class Step {
         }
         LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
-        readByPartition[life.partition()] += life.has(setup.taken()) ? 1 : 0;
+        if (life.has(setup.taken())) {
+            readByPartition[life.partition()]++;
+            group(life.group()).read++;
+        }
         if (life.has(READ) && life.has(APPEND_MILLIS)) {
             breakdown.record(life, correctionMicros);
         }
         Life.Field end = headline.endsAtOutput() ? Life.Field.SEEN : READ;
         if (life.has(end)) {
-            floors.record(life.partition(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
+            floors.record(life.lane(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
             if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
-                blockOf(accounted - 1).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
+                blockOf((accounted - 1) / groups.size())
+                        .accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
             }
         }
     }
 
     /** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
-    void cameLate() {
-        if (filtered + missing > 0) {
+    void cameLate(int index) {
+        GroupTally group = group(index);
+        if (filtered + group.missing > 0) {
             filtered -= filtered > 0 ? 1 : 0;
-            missing -= missing > 0 ? 1 : 0;
-            unread++;
+            group.missing -= group.missing > 0 ? 1 : 0;
+            group.unread++;
         }
+    }
+
+    GroupTally group(int index) {
+        return groups.get(index);
+    }
+
+    private long sum(ToLongFunction<GroupTally> count) {
+        return groups.stream().mapToLong(count).sum();
+    }
+
+    /** Empty where there is only one. */
+    List<Details.GroupFigures> groups() {
+        return IntStream.range(0, groups.size() == 1 ? 0 : groups.size())
+                .mapToObj(index -> {
+                    GroupTally group = group(index);
+                    return new Details.GroupFigures(
+                            index + 1,
+                            group.read,
+                            group.unread,
+                            group.missing,
+                            group.duplicate,
+                            group.reordered,
+                            spans.ofGroup(index));
+                })
+                .toList();
     }
 
     /** Where the outputs stand for the reads, the same messages are missing from both. */
@@ -139,8 +174,8 @@ public final class Step {
         return headline.endsAtOutput()
                 ? Optional.of(new Details.OutputCounts(
                         outputsSeen,
-                        own ? outputsPending : unread,
-                        own ? outputsMissing : missing,
+                        own ? outputsPending : counts().unread(),
+                        own ? outputsMissing : counts().missing(),
                         outputsWrong,
                         outputsDuplicate))
                 : Optional.empty();
@@ -149,7 +184,7 @@ public final class Step {
     /** For the user's own job. */
     public Optional<Answers> answers() {
         return setup.workload() instanceof Outside
-                ? Optional.of(new Answers(Arrays.stream(readByPartition).sum(), filtered + missing))
+                ? Optional.of(new Answers(counts().read(), filtered + counts().missing()))
                 : Optional.empty();
     }
 
@@ -163,7 +198,7 @@ public final class Step {
 
     /** Called once the step has had its last send. */
     void closeIfAccounted() {
-        if (!closed && accounted == sent) {
+        if (!closed && accounted == sent * groups.size()) {
             closed = true;
             spans.closeSecond();
         }
@@ -241,11 +276,11 @@ public final class Step {
                 sent,
                 acked,
                 failed,
-                Arrays.stream(readByPartition).sum(),
-                unread,
-                missing,
-                duplicate,
-                reordered,
+                sum(group -> group.read),
+                sum(group -> group.unread),
+                sum(group -> group.missing),
+                sum(group -> group.duplicate),
+                sum(group -> group.reordered),
                 Arrays.stream(readByPartition).boxed().toList());
     }
 
@@ -269,7 +304,7 @@ public final class Step {
     }
 
     Optional<Breakdown> breakdown() {
-        return breakdown.means().map(parts -> parts.withQueueTime(queueMillis, (double) batches, sent));
+        return breakdown.means(setup.shared()).map(parts -> parts.withQueueTime(queueMillis, (double) batches, sent));
     }
 
     public List<Block> blocks() {

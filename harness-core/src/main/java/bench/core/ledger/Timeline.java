@@ -15,7 +15,7 @@ final class Timeline {
     /** A reader whose clock leaps further ahead than this must not fill memory with empty seconds. */
     private static final int MAX_GAP_SECONDS = 100_000;
 
-    /** Counts go by when they happened; spans by when the message was sent. */
+    /** Counts go by when they happened, and have the reads of all groups; spans go by when the message was sent. */
     static final class Second {
         final Phase phase;
         final long startMicros;
@@ -35,7 +35,12 @@ final class Timeline {
     }
 
     private final List<Second> seconds = new ArrayList<>();
+    private final int groups;
     private int lastFound;
+
+    Timeline(int groups) {
+        this.groups = groups;
+    }
 
     /** Returns the index of the step's first second. */
     int beginStep(Phase phase, long startMicros) {
@@ -82,9 +87,9 @@ final class Timeline {
         LongStream.Builder counts = LongStream.builder();
         long waiting = 0;
         for (Second second : seconds) {
-            waiting += second.sent - second.finished;
+            waiting += second.sent * groups - second.finished;
             if (second.startMicros >= fromMicros && second.endMicros <= toMicros) {
-                counts.add(waiting);
+                counts.add(waiting / groups);
             }
         }
         return counts.build().toArray();
@@ -95,11 +100,12 @@ final class Timeline {
                 fromMicros,
                 toMicros,
                 seconds.stream()
-                        .filter(second -> second.phase != Phase.COOLDOWN
-                                && second.startMicros >= fromMicros
-                                && second.startMicros < toMicros)
-                        .mapToLong(second -> second.read)
-                        .sum());
+                                .filter(second -> second.phase != Phase.COOLDOWN
+                                        && second.startMicros >= fromMicros
+                                        && second.startMicros < toMicros)
+                                .mapToLong(second -> second.read)
+                                .sum()
+                        / groups);
     }
 
     long originMicros() {
@@ -111,7 +117,7 @@ final class Timeline {
         List<Interval> intervals = new ArrayList<>();
         long backlog = 0;
         for (Second second : seconds) {
-            backlog += second.sent - second.read;
+            backlog += second.sent * groups - second.read;
             long lengthMicros = Math.min(second.endMicros, untilMicros) - second.startMicros;
             if (second.phase != Phase.COOLDOWN && lengthMicros > 0) {
                 intervals.add(new Interval(

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param afterAppend commit, catch-up and fetch in one, where the broker reports no commits
  * @param batchQueueTime the producer's own metric, from which {@code produce} follows
- * @param fetchEnd where {@code fetch} ends; a result without it divided fetch and catch-up wrongly, and only their sum holds
+ * @param fetchEnd where {@code fetch} ends; in a result without it, only the sum of fetch and catch-up holds
  */
 public record Breakdown(
         double publish,

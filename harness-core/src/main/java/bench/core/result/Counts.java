@@ -3,7 +3,7 @@ package bench.core.result;
 import java.util.List;
 
 /**
- * What became of the measured messages.
+ * What became of the measured messages. From {@code read} on, a message counts once for each group.
  *
  * @param unread those that a slow engine had not reached
  * @param missing those that the engine passed over

@@ -10,8 +10,24 @@ public record Details(
         @Nullable Background background,
         @Nullable Breakdown breakdown,
         @Nullable BrokerClock clock,
-        List<RemoteClockOffset> remoteClocks) {
-    public static final Details NONE = new Details(null, null, null, null, null, List.of());
+        List<RemoteClockOffset> remoteClocks,
+        List<GroupFigures> groups) {
+    public static final Details NONE = new Details(null, null, null, null, null, List.of(), List.of());
+
+    /**
+     * What one of several groups made of the messages.
+     *
+     * @param group counts from 1
+     * @param latency of the headline span; null if it has no sample
+     */
+    public record GroupFigures(
+            int group,
+            long read,
+            long unread,
+            long missing,
+            long duplicate,
+            long reordered,
+            @Nullable SpanStats latency) {}
 
     /**
      * What became of a job's outputs.

@@ -12,6 +12,7 @@ public record Finding(String code, String message) {
         CLOCK(false),
         DUPLICATES(false),
         REORDERED(false),
+        REBALANCED(false),
         FEW_SAMPLES(false),
         STALLED(false),
         UNMATCHED(false),

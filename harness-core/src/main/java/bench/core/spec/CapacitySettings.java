@@ -28,7 +28,7 @@ public final class CapacitySettings {
                     "The latency to keep, such as 'due-read.p99<50ms'. Required. With 'rate>50k' too, exit 3 if the capacity is less."),
             Settings.RATE.described(
                     null,
-                    "The rate to warm up and start at. Default: 2000, less for a --processing-time, and 200 for a --job."),
+                    "The rate to warm up and start at. Default: 2000, less for a --processing-time or wait, and 200 for a --job."),
             MAX_RATE,
             Settings.DURATION.described(null, "How long each step is measured. Default: 5s."),
             HOLD,
@@ -57,7 +57,7 @@ public final class CapacitySettings {
         }
         long max = given.get(MAX_RATE);
         long readers = given.find(Settings.PARALLELISM).orElse(given.get(Settings.PARTITIONS));
-        long halfBusy = readers * 500_000 / Math.max(1, Durations.micros(given.get(Settings.PROCESSING_TIME)));
+        long halfBusy = readers * 500_000 / Math.max(1, Durations.micros(Settings.work(given)));
         long usual = JobSettings.hasJobs(given) ? JOB_START_PER_SECOND : START_PER_SECOND;
         Scenario scenario = given.withDefault(Settings.RATE, Math.max(1, Math.min(Math.min(max, usual), halfBusy)))
                 .withDefault(Settings.DURATION, "5s")

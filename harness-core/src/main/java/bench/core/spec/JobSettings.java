@@ -141,13 +141,21 @@ public final class JobSettings {
                 Settings.ENGINE_DIR,
                 Settings.ENGINE_JAVA_HOME,
                 Settings.ENGINE_JVM_ARG,
+                VersionSettings.CLIENT_VERSION,
+                GroupSettings.SUBSCRIPTION,
                 ClusterSettings.FLINK_CLUSTER,
                 ClusterSettings.SPARK_MASTER);
         Scenario scenario =
                 (hasFrameworks(typed) ? typed.without(ofFrameworks) : typed).withDefault(Settings.WORKLOAD, "pipeline");
         Stream.concat(
                         ofFrameworks.stream(),
-                        Stream.of(Settings.DELIVERY, Settings.PARALLELISM, Settings.PROCESSING_TIME, Settings.JFR))
+                        Stream.of(
+                                Settings.DELIVERY,
+                                Settings.PARALLELISM,
+                                Settings.PROCESSING_TIME,
+                                Settings.PROCESSING_WAIT,
+                                GroupSettings.GROUPS,
+                                Settings.JFR))
                 .filter(scenario::changes)
                 .forEach(setting -> {
                     throw new UsageError(

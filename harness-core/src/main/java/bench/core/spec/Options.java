@@ -32,6 +32,7 @@ public record Options(Map<String, List<String>> values) {
     /** Two ways to say one thing, of which the later source's counts. */
     private static final List<List<String>> RIVALS = List.of(
             List.of(Settings.MESSAGES.name(), Settings.DURATION.name()),
+            List.of(VersionSettings.KAFKA_VERSION.name(), VersionSettings.KAFKA_HOME.name()),
             SUBJECTS,
             List.of(Settings.MESSAGE_SIZE.name(), Settings.PAYLOAD_FILE.name(), JobSettings.PAYLOAD_TOPIC.name()));
 

@@ -21,6 +21,7 @@ public record Produce() implements Workload {
                 ThroughputSettings.OFFSET_COMMIT,
                 ThroughputSettings.PARSE,
                 Settings.CONSUMER_PROPERTY,
+                Settings.PROCESSING_WAIT,
                 Settings.PARALLELISM);
         Scenario scenario = given.withDefault(Settings.RATE, "max");
         Rate rate = scenario.get(Settings.RATE);

@@ -37,10 +37,13 @@ public final class ScenarioRules {
 
     private static Scenario cluster(Scenario given) {
         ClusterSettings.check(given);
+        exclusive(given, VersionSettings.KAFKA_VERSION, VersionSettings.KAFKA_HOME);
         if (given.has(Settings.BOOTSTRAP_SERVER)
                 || given.find(Settings.KAFKA).orElse("").equals("testcontainers")) {
             for (Setting<?> own : List.of(
                     ClusterSettings.SECURITY,
+                    VersionSettings.KAFKA_VERSION,
+                    VersionSettings.KAFKA_HOME,
                     Settings.BROKER_PORT,
                     Settings.BROKER_DATA_DIR,
                     Settings.BROKER_JAVA_HOME,
@@ -83,12 +86,7 @@ public final class ScenarioRules {
         exclusive(given, Settings.PAYLOAD_FILE, JobSettings.PAYLOAD_TOPIC);
         int partitions = given.get(Settings.PARTITIONS);
         Scenario scenario = given.workload().reads() ? given.withDefault(Settings.PARALLELISM, partitions) : given;
-        if (scenario.find(Settings.PARALLELISM).orElse(1) > partitions) {
-            throw UsageError.must(
-                    "--parallelism",
-                    "be at most --partitions (" + partitions + ")",
-                    scenario.get(Settings.PARALLELISM));
-        }
+        GroupSettings.check(scenario);
         if (!scenario.get(Settings.RATE).scheduled()
                 && !scenario.get(Settings.ARRIVALS).equals("steady")) {
             throw UsageError.must(

@@ -16,7 +16,7 @@ public final class Settings {
             "NAMES",
             Types.TEXT,
             "client",
-            "Comma list of client, kstreams, flink, spark-dstream, spark-microbatch, spark-continuous, spark-realtime and pekko; spark is its four modes; all.");
+            "Comma list of client, kstreams, flink, spark-dstream, spark-microbatch, spark-continuous, spark-realtime, pekko, share and spring; spark is its four modes, and all is the first eight.");
     public static final Setting<String> WORKLOAD = new Setting<>(
             "workload",
             "KIND",
@@ -104,13 +104,19 @@ public final class Settings {
             "N",
             Types.ints(1, 10_000),
             null,
-            "Reader tasks, at most the partitions. Default: the partitions.");
+            "Reader tasks of a group; only share takes more than the partitions. Default: the partitions.");
     public static final Setting<Duration> PROCESSING_TIME = new Setting<>(
             "processing-time",
             "TIME",
             Types.durations("0s", "10s"),
             "0s",
             "CPU spent on each message after it is read, at most 10s.");
+    public static final Setting<Duration> PROCESSING_WAIT = new Setting<>(
+            "processing-wait",
+            "TIME",
+            Types.durations("0s", "10s"),
+            null,
+            "Time that each message then waits without using CPU, as for a database; at most 10s. Default: 0s.");
     public static final Setting<Integer> BACKGROUND_PARTITIONS = new Setting<>(
             "background-partitions",
             "N",
@@ -238,6 +244,8 @@ public final class Settings {
             ClusterSettings.NAME_PREFIX,
             ClusterSettings.SECURITY,
             KAFKA,
+            VersionSettings.KAFKA_VERSION,
+            VersionSettings.KAFKA_HOME,
             KAFKA_IMAGE,
             BROKER_COUNT,
             BROKER_PROPERTY,
@@ -246,8 +254,8 @@ public final class Settings {
             BROKER_JAVA_HOME,
             BROKER_JVM_ARG);
 
-    static final List<Setting<?>> PROCESSES =
-            List.of(ENGINE_DIR, ENGINE_JAVA_HOME, ENGINE_JVM_ARG, START_TIMEOUT, STALL_TIMEOUT);
+    static final List<Setting<?>> PROCESSES = List.of(
+            VersionSettings.CLIENT_VERSION, ENGINE_DIR, ENGINE_JAVA_HOME, ENGINE_JVM_ARG, START_TIMEOUT, STALL_TIMEOUT);
     static final List<Setting<?>> OUTPUT = List.of(KEEP_AWAKE, JUNIT, STRICT, OUT, VERBOSE);
 
     /** The settings of {@code bench run}, in the order of its help. */
@@ -266,8 +274,10 @@ public final class Settings {
                             PRODUCERS,
                             PARALLELISM,
                             PROCESSING_TIME,
+                            PROCESSING_WAIT,
                             BACKGROUND_PARTITIONS,
                             BACKGROUND_RATE),
+                    GroupSettings.ALL,
                     JobSettings.ALL,
                     DATA,
                     CLUSTER,
@@ -293,6 +303,11 @@ public final class Settings {
             JobSettings.JOB_ENV);
 
     private Settings() {}
+
+    /** How long each message keeps its reader from the next. */
+    public static Duration work(Scenario scenario) {
+        return scenario.get(PROCESSING_TIME).plus(scenario.find(PROCESSING_WAIT).orElse(Duration.ZERO));
+    }
 
     private static Setting<Map<String, String>> properties(String owner, String help) {
         return new Setting<>(owner + "-property", "KEY=VALUE", Types.PROPERTIES, null, help);

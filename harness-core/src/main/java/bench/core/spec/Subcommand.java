@@ -2,6 +2,7 @@ package bench.core.spec;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** A command that takes settings: which it has, and what it makes of them. */
 public enum Subcommand {
@@ -16,6 +17,15 @@ public enum Subcommand {
 
     public String word() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Those of its settings that it takes only to refuse them with a reason. */
+    public Set<Setting<?>> refused() {
+        return switch (this) {
+            case THROUGHPUT -> ThroughputSettings.REFUSED.keySet();
+            case VERSUS -> VersusSettings.REFUSED.keySet();
+            default -> Set.of();
+        };
     }
 
     /** In the order of its help. */

@@ -3,6 +3,7 @@ package bench.core.spec;
 import bench.core.UsageError;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The settings of {@code throughput}, with their checks and defaults. */
@@ -42,6 +43,12 @@ public final class ThroughputSettings {
             null,
             "The machine's price, such as 0.208; adds millions of messages per cent.");
 
+    /** The options of run that throughput does not take, with the reason. */
+    static final Map<Setting<?>, String> REFUSED = Map.of(
+            GroupSettings.SUBSCRIPTION,
+                    "the first reader to join would drain the full topic before its group had formed",
+            GroupSettings.GROUPS, "it counts the records of each partition, and cannot tell the groups apart");
+
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(
                             Settings.FRAMEWORK,
@@ -57,7 +64,9 @@ public final class ThroughputSettings {
                             PRICE_PER_HOUR,
                             Settings.FORKS,
                             Settings.PARALLELISM,
-                            Settings.PROCESSING_TIME),
+                            Settings.PROCESSING_TIME,
+                            Settings.PROCESSING_WAIT),
+                    GroupSettings.ALL,
                     Settings.DATA,
                     Settings.CLUSTER,
                     Settings.PROCESSES,
@@ -70,6 +79,12 @@ public final class ThroughputSettings {
     private ThroughputSettings() {}
 
     static Scenario resolve(Scenario given) {
+        REFUSED.forEach((setting, reason) -> {
+            if (given.has(setting)) {
+                throw new UsageError(
+                        setting.flag() + " does not go with throughput: " + reason + "; use bench capacity");
+            }
+        });
         Scenario scenario = given.workload().resolve(given);
         if (scenario.workload().reads()) {
             scenario.onlyWith("--side produce", Settings.RATE, IN_FLIGHT);

@@ -5,17 +5,20 @@ import static java.util.Objects.requireNonNull;
 import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.result.Headline;
+import bench.core.result.Point;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.spec.Durations;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
+import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,11 +34,21 @@ public record Question(
     private static final Pattern BEFORE_THE_COMMIT = Pattern.compile(
             "(producer|topic|broker)-.*|producers|replicas|message-size|key-size|payload-.*|security|bootstrap-server|kafka.*");
 
-    private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-time");
+    private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-.*");
 
     private static boolean differIn(List<Scenario> arms, Pattern keys) {
-        return arms.stream()
-                .flatMap(arm -> arm.point().values().keySet().stream())
+        // A named point does not say what it changes.
+        return Stream.concat(
+                        arms.stream().flatMap(arm -> arm.point().values().keySet().stream()),
+                        Settings.RUN.stream()
+                                .filter(setting -> arms.stream()
+                                                .filter(arm ->
+                                                        arm.point().values().containsKey(Point.NAME))
+                                                .map(arm -> arm.find(setting))
+                                                .distinct()
+                                                .count()
+                                        > 1)
+                                .map(Setting::name))
                 .anyMatch(keys.asMatchPredicate());
     }
 

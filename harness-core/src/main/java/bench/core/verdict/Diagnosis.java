@@ -53,22 +53,30 @@ public final class Diagnosis {
         if (details.answers() != null && details.outputs() != null) {
             answers(details.answers());
         } else {
-            findings.addAll(delivery(measured.counts()));
+            findings.addAll(delivery(measured.counts(), measured.conditions().shared()));
             Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
+        }
+        if (measured.conditions().rebalanced()) {
+            add(
+                    Finding.Kind.REBALANCED,
+                    "A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.");
         }
         saturation();
         machine();
         clock(Optional.ofNullable(details.clock()));
-        sampleSize(measured.counts().read()).ifPresent(findings::add);
+        // The groups read the same messages at the same moments, so they add no samples to the tail.
+        sampleSize(measured.counts().read() / Math.max(1, details.groups().size()))
+                .ifPresent(findings::add);
         findings.addAll(remoteClocks(details.remoteClocks(), measured.spans()));
         Optional.ofNullable(details.background()).flatMap(Diagnosis::background).ifPresent(findings::add);
         return findings;
     }
 
-    static List<Finding> delivery(Counts counts) {
+    static List<Finding> delivery(Counts counts, boolean shared) {
         List<Finding> found = new ArrayList<>();
         if (counts.missing() > 0) {
-            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of "
+                    + Text.count(counts.read() + counts.unread() + counts.missing())
                     + " messages were passed over by the engine. Look at its log, and at the topic's retention."));
         }
         if (counts.duplicate() > 0) {
@@ -77,7 +85,7 @@ public final class Diagnosis {
                             Text.count(counts.duplicate())
                                     + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log."));
         }
-        if (counts.reordered() > 0) {
+        if (counts.reordered() > 0 && !shared) {
             found.add(
                     Finding.Kind.REORDERED.saying(
                             Text.count(counts.reordered())
@@ -226,6 +234,9 @@ public final class Diagnosis {
                 .ifPresent(growth -> signs.add("the " + growth.describe() + ", so these figures measure a queue"));
         if (warmUp.state() == Settling.State.OVERLOADED && !warmUp.reason().equals(cutShort)) {
             signs.add("in the warm-up " + warmUp.reason());
+        }
+        if (warmUp.state() == Settling.State.BEHIND) {
+            signs.add("at the end of the warm-up " + warmUp.reason() + ", and the measured ones queued behind them");
         }
         if (!cutShort.isEmpty()) {
             signs.add(

@@ -20,6 +20,8 @@ public record Settling(State state, String reason) {
     public enum State {
         SETTLED,
         UNSETTLED,
+        /** A backlog stands, though it may be shrinking. A measurement would begin with it. */
+        BEHIND,
         OVERLOADED
     }
 
@@ -54,6 +56,11 @@ public record Settling(State state, String reason) {
     public Settling then(Signs signs) {
         if (overloaded(signs)) {
             return new Settling(State.OVERLOADED, "the backlog kept growing");
+        } else if (behind(signs)) {
+            return new Settling(
+                    State.BEHIND,
+                    Text.count(signs.backlogs().get(signs.backlogs().size() - 1))
+                            + " messages were still waiting to be read");
         }
         return backlog(signs)
                 .or(() -> settled() ? Optional.empty() : restlessness(signs))
@@ -77,6 +84,13 @@ public record Settling(State state, String reason) {
         return IntStream.range(0, 3).allMatch(age -> floors[age] - floors[age + 1] > least)
                 && (floors[0] > HOPELESS_SECONDS * signs.messagesPerSecond()
                         || compilation(signs, LONG_WINDOW, RUSH_SHARE).isEmpty());
+    }
+
+    /** Over the long window, since an engine with long batches empties its queue only now and then. */
+    private static boolean behind(Signs signs) {
+        int size = Math.min(LONG_WINDOW, signs.backlogs().size());
+        return size >= SHORT_WINDOW
+                && Collections.min(window(signs.backlogs(), size, 0)) > 2 * Math.max(1, signs.messagesPerSecond());
     }
 
     private static Optional<String> backlog(Signs signs) {
@@ -114,8 +128,15 @@ public record Settling(State state, String reason) {
                         jvm.getKey(), Math.min(1, jvm.getValue()) * 100));
     }
 
+    /** What is still moving in the latency of the last seconds; nothing once it is flat. */
+    public static Optional<String> unrest(List<Map<String, SpanStats>> seconds) {
+        return seconds.size() < 2 * SHORT_WINDOW
+                ? Optional.of("it was too short to tell")
+                : trend(seconds, SHORT_WINDOW);
+    }
+
     /** A trend is a change of over a tenth between two windows whose middle halves do not overlap. */
-    public static Optional<String> trend(List<Map<String, SpanStats>> seconds, int size) {
+    private static Optional<String> trend(List<Map<String, SpanStats>> seconds, int size) {
 
         for (Span span : Span.values()) {
             double[] earlier = medians(window(seconds, size, 1), span);

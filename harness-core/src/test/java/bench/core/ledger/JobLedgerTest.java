@@ -40,7 +40,7 @@ class JobLedgerTest {
 
     private static Step finish(Ledger ledger) {
         ledger.finish(true);
-        return ledger.last(Phase.MEASURE).orElseThrow();
+        return ledger.steps().last(Phase.MEASURE).orElseThrow();
     }
 
     @Test

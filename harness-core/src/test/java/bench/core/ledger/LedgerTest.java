@@ -108,7 +108,8 @@ class LedgerTest {
         ledger.finish(true);
 
         assertThat(ledger.setup().headline().label()).isEqualTo("sent-seen");
-        assertThat(ledger.last(Phase.MEASURE)
+        assertThat(ledger.steps()
+                        .last(Phase.MEASURE)
                         .orElseThrow()
                         .spans()
                         .get("sent-seen")
@@ -131,7 +132,7 @@ class LedgerTest {
         ledger.output(0, 42, 6, 32_000_000);
         ledger.finish(true);
 
-        assertThat(ledger.last(Phase.MEASURE).orElseThrow().outputCounts())
+        assertThat(ledger.steps().last(Phase.MEASURE).orElseThrow().outputCounts())
                 .contains(new Details.OutputCounts(1, 0, 1, 0, 0));
     }
 
@@ -232,7 +233,7 @@ class LedgerTest {
         ledger.advance(10_000);
         ledger.output(0, 42, 70, 99_000);
         ledger.finish(drained);
-        Step step = ledger.last(Phase.MEASURE).orElseThrow();
+        Step step = ledger.steps().last(Phase.MEASURE).orElseThrow();
         assertThat(step.outputCounts()).contains(new Details.OutputCounts(2, drained ? 0 : 1, drained ? 1 : 0, 1, 1));
         assertThat(Stream.of("append-output", "append-seen", "commit-seen", "due-seen")
                         .map(span -> step.spans().get(span).max()))
@@ -259,7 +260,7 @@ class LedgerTest {
         assertThat(step.counts().perPartition()).containsExactly(750L, 750L);
         assertThat(step.spans().get("sent-read").max()).isEqualTo(0.4);
         assertThat(step.blocks()).extracting(Block::count).containsExactly(1000L, 500L);
-        assertThat(script.ledger.intervals(step.endMicros()))
+        assertThat(script.ledger.steps().intervals(step.endMicros()))
                 .extracting(interval ->
                         interval.phase() + " " + interval.start() + " " + interval.sent() + " " + interval.backlog())
                 .containsExactly(
@@ -313,7 +314,7 @@ class LedgerTest {
         sources.forEach(source -> source.forEach(Runnable::run));
         ledger.finish(true);
 
-        Step step = ledger.last(Phase.MEASURE).orElseThrow();
+        Step step = ledger.steps().last(Phase.MEASURE).orElseThrow();
         SpanStats span = step.spans().get("commit-read");
         Arrays.sort(truth);
         assertThat(step.counts())
@@ -347,7 +348,8 @@ class LedgerTest {
         Script script = new Script(1, true, Recorder.NONE).begin(Phase.FILLER, 0);
         var unused = script.send(0, 500);
         script.begin(Phase.SLICE, 1000).steady(1000, 5, i -> 500).finish();
-        assertThat(Diagnosis.betweenSlices(script.ledger.last(Phase.FILLER).orElseThrow()))
+        assertThat(Diagnosis.betweenSlices(
+                        script.ledger.steps().last(Phase.FILLER).orElseThrow()))
                 .map(Finding::code)
                 .contains("missing");
     }

@@ -66,7 +66,7 @@ public final class Script {
     /** At a thousand a second, with nothing else amiss. */
     public Measurement measured(String cutShort, Vitals vitals) {
         ledger.finish(true);
-        return Measurement.of(ledger, new Measurement.Conditions(Rate.of(1000), cutShort, null, null), vitals);
+        return Measurement.of(ledger, new Measurement.Conditions(Rate.of(1000), cutShort, null), vitals);
     }
 
     public Measurement measured(Cores cores) {
@@ -75,6 +75,6 @@ public final class Script {
 
     public Step finish() {
         ledger.finish(true);
-        return ledger.last(Phase.MEASURE).orElseThrow();
+        return ledger.steps().last(Phase.MEASURE).orElseThrow();
     }
 }

@@ -57,7 +57,9 @@ class ScenarioTest {
                 "--rate 0 | --rate must be at least 1, got 0",
                 "--duration 10 | --duration must be a duration such as 500ms, 20s or 5m, got 10",
                 "--duration 1s --messages 5 | --messages must not be given with --duration, got both",
-                "--parallelism 4 | --parallelism must be at most --partitions (3), got 4",
+                "--groups 100 --partitions 101 | --groups times --partitions must be at most 10,000, got 10,100",
+                "--kafka-version 4.0 | --kafka-version must be a whole version, such as 4.0.1, got 4.0",
+                "--client-version 3.8.1 | --client-version must be 3.9.0 or newer, got 3.8.1",
                 "--topic-property x | --topic-property must be key=value, got x",
                 "--bootstrap-server a:1 --broker-count 2 | --broker-count must not be given with --bootstrap-server, got both"
             })

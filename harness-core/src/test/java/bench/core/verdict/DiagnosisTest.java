@@ -102,6 +102,7 @@ class DiagnosisTest {
         script.steady(2000, 4000, i -> 400);
         late.run();
         late.run();
+        script.ledger.advance(Script.T0 + 90_000_000);
         assertThat(verdict(script, CALM)).isEqualTo("invalid (missing, duplicates, reordered)");
     }
 
@@ -176,5 +177,14 @@ class DiagnosisTest {
                 .containsOnlyOnce("kept growing")
                 .containsOnlyOnce("grew by")
                 .containsOnlyOnce("Lower --rate");
+    }
+
+    @Test
+    void queueThatTheWarmUpLeftIsSaturationEvenWhileItShrinks() {
+        Verdict verdict = Verdict.of(Diagnosis.of(
+                new Settling(Settling.State.BEHIND, "4,000 messages were still waiting to be read"),
+                tenSeconds(i -> 4_000_000 - i * 330).measured(CALM)));
+        assertThat(verdict.summary()).isEqualTo("suspect (saturated)");
+        assertThat(verdict.rankable()).isFalse();
     }
 }

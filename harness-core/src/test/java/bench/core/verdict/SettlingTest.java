@@ -33,11 +33,11 @@ class SettlingTest {
                                     .mapToDouble(age -> compiling.applyAsDouble(now - age))
                                     .average()
                                     .orElseThrow())));
-            if (settling.state() != Settling.State.UNSETTLED) {
+            if (settling.settled() || settling.state() == Settling.State.OVERLOADED) {
                 return settling.state() + " at " + second;
             }
         }
-        return settling.reason();
+        return settling.state() + ": " + settling.reason();
     }
 
     @Test
@@ -71,5 +71,28 @@ class SettlingTest {
     void growingBacklogEndsTheWarmUpOnceColdCodeIsNoExcuse() {
         assertThat(outcome(s -> s * 500, s -> s * 500L, s -> s <= 20 ? 1 : 0)).isEqualTo("OVERLOADED at 26");
         assertThat(outcome(s -> s * 900, s -> s * 900L, s -> 1)).isEqualTo("OVERLOADED at 26");
+    }
+
+    @Test
+    void queueThatStandsToTheEndIsNotMerelyUnsettled() {
+        assertThat(outcome(s -> 5000, s -> 6000 - 5L * s, s -> 0))
+                .isEqualTo("BEHIND: 5,400 messages were still waiting to be read");
+    }
+
+    @Test
+    void longBatchesThatEmptyTheQueueNowAndThenAreNotBehind() {
+        assertThat(outcome(s -> 5000, s -> (s + 9) % 10 * 1000L, s -> 1)).startsWith("UNSETTLED");
+    }
+
+    @Test
+    void jobWithNoVisibleJitIsWarmOnlyOnceItsLatencyIsFlat() {
+        List<Map<String, SpanStats>> seconds = IntStream.range(0, 20)
+                .mapToDouble(second -> Math.max(1, 10 - second))
+                .mapToObj(p50 -> Map.of("commit-seen", new SpanStats(1000, 0, p50, p50, p50, p50, p50, p50, p50, null)))
+                .toList();
+        assertThat(Settling.unrest(seconds.subList(13, 20))).contains("it was too short to tell");
+        assertThat(Settling.unrest(seconds.subList(0, 8)))
+                .contains("the median commit-seen was still moving, from 9.000 to 5.000 ms");
+        assertThat(Settling.unrest(seconds)).isEmpty();
     }
 }

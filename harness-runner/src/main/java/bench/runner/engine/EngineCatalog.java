@@ -36,6 +36,11 @@ public record EngineCatalog(List<EngineDescriptor> engines) {
                 throw UsageError.must("--engine-dir", "hold a jar with names in its " + EngineDescriptor.ENTRY, folder);
             }
             for (EngineDescriptor engine : found) {
+                // A bundled engine that is not in all came later than users' engines of its name, and gives way to
+                // them.
+                engines.removeIf(other -> other.name().equals(engine.name())
+                        && !other.inAll()
+                        && other.folder().startsWith(Installation.current().lib()));
                 // The name becomes part of file names, beside those of the logs.
                 if (!engine.name().matches("(?!(broker|coordinator)$)[a-z][a-z0-9-]{0,40}")
                         || engines.stream().anyMatch(other -> other.answersTo(engine.name()))) {
@@ -56,7 +61,8 @@ public record EngineCatalog(List<EngineDescriptor> engines) {
         Set<EngineDescriptor> selected = new LinkedHashSet<>();
         for (String name : names.split(",", -1)) {
             List<EngineDescriptor> found = engines.stream()
-                    .filter(engine -> engine.answersTo(name.strip()))
+                    .filter(engine -> engine.answersTo(name.strip())
+                            && (engine.inAll() || !name.strip().equals("all")))
                     .toList();
             if (found.isEmpty()) {
                 throw UsageError.must(

@@ -2,10 +2,12 @@ package bench.runner.engine;
 
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.core.spec.ThroughputSettings;
+import bench.core.spec.VersionSettings;
 import bench.core.spec.Workload;
 import bench.runner.process.Jvm;
 import java.util.List;
@@ -38,6 +40,18 @@ public final class EngineChecks {
                     "be " + partitions + " for " + name + ", which needs a task for each partition",
                     scenario.get(Settings.PARALLELISM));
         }
+        Subscriptions.check(scenario, engine);
+        if (scenario.find(Settings.PARALLELISM).orElse(1) > partitions && !Subscriptions.shared(scenario, engine)) {
+            throw UsageError.must(
+                    "--parallelism",
+                    "be at most --partitions (" + partitions + ") for " + name
+                            + ", whose readers cannot share a partition",
+                    scenario.get(Settings.PARALLELISM));
+        } else if (GroupSettings.groups(scenario) > 1 && !engine.offers("groups")) {
+            throw UsageError.must(
+                    "--groups", "be 1 for " + name + ", which runs only once in a JVM", GroupSettings.groups(scenario));
+        }
+        scenario.find(VersionSettings.CLIENT_VERSION).ifPresent(version -> ClientJars.check(version, scenario, engine));
         Workload workload = scenario.workload();
         if (workload.job() != bench.api.Workload.READ) {
             offers(engine, workload.reads() ? "--workload" : "--side", workload.word());

@@ -1,13 +1,11 @@
 package bench.runner.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
 import bench.runner.process.Installation;
-import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -66,15 +64,12 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
         }
     }
 
-    /** This release's API, the engine's own jars, and then those of the bundled engine whose libraries it borrows. */
-    String classPath() {
-        Path lib = Installation.current().lib();
-        Stream<Path> api = Installation.list(lib.resolve("harness-cli")).stream()
-                .filter(jar -> jar.getFileName().toString().startsWith("harness-api"));
-        Stream<Path> folders = Stream.concat(
-                Stream.of(folder), list("libraries").stream().map(bundled -> lib.resolve("consumers-" + bundled)));
-        return Stream.concat(api.map(Path::toString), folders.map(jars -> jars + File.separator + "*"))
-                .collect(joining(File.pathSeparator));
+    /** That of its own jars, and then those of the bundled engines whose libraries it borrows. */
+    Stream<Path> folders() {
+        return Stream.concat(
+                Stream.of(folder),
+                list("libraries").stream()
+                        .map(bundled -> Installation.current().lib().resolve("consumers-" + bundled)));
     }
 
     /** The variables for its JVM. */
@@ -93,6 +88,12 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
     /** Refuses a descriptor from which no JVM could be started. Takes the folders of the bundled engines. */
     void check(List<String> libraries) {
         var unused = environment();
+        for (String bound : ClientJars.BOUNDS) {
+            if (!value(bound).matches("(\\d{1,3}\\.\\d{1,3})?")) {
+                throw UsageError.must(
+                        "The " + bound + " of " + name + " in " + ENTRY, "be a release line such as 4.0", value(bound));
+            }
+        }
         if (value("class").isEmpty()) {
             throw UsageError.must(ENTRY, "name the class of " + name, "none");
         } else if (!libraries.containsAll(list("libraries"))) {
@@ -100,6 +101,11 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
                     "The libraries of " + name + " in " + ENTRY,
                     "be among " + String.join(", ", libraries),
                     value("libraries"));
+        } else if (!Subscriptions.WORDS.containsAll(list("subscriptions"))) {
+            throw UsageError.must(
+                    "The subscriptions of " + name + " in " + ENTRY,
+                    "be among " + String.join(", ", Subscriptions.WORDS),
+                    value("subscriptions"));
         } else if (!value("java.max").matches("\\d{0,4}")) {
             throw UsageError.must(
                     "The java.max of " + name + " in " + ENTRY, "be a number such as 21", value("java.max"));
@@ -126,6 +132,11 @@ public record EngineDescriptor(String name, Path folder, Map<String, String> key
     /** Beyond reading, which every engine does. */
     public boolean offers(String feature) {
         return list("offers").contains(feature);
+    }
+
+    /** Whether {@code --framework all} runs it. */
+    boolean inAll() {
+        return !value("in-all").equals("false");
     }
 
     public boolean answersTo(String word) {

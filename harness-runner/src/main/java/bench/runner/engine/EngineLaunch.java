@@ -2,10 +2,12 @@ package bench.runner.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import bench.api.Subscription;
 import bench.api.internal.ChildJob;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.ThroughputSettings;
@@ -16,6 +18,7 @@ import bench.runner.process.Jvm;
 import bench.runner.process.Nodes;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,6 +61,15 @@ public final class EngineLaunch {
                                 .orElse("default")
                                 .toUpperCase(Locale.ROOT),
                 ChildJob.PARSE, scenario.find(ThroughputSettings.PARSE).orElse("json")));
+        settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
+        settings.put(
+                ChildJob.SUBSCRIPTION,
+                Subscriptions.of(scenario, engine).orElse(Subscription.ASSIGN).name());
+        settings.put(
+                ChildJob.WAIT_NANOS,
+                Long.toString(scenario.find(Settings.PROCESSING_WAIT)
+                        .orElse(Duration.ZERO)
+                        .toNanos()));
         settings.put(
                 ChildJob.START_TIMEOUT, scenario.get(Settings.START_TIMEOUT).toString());
         scenario.find(ClusterSettings.TOPIC).ifPresent(topic -> settings.put(ChildJob.STARTS_AT_END, ""));
@@ -86,7 +98,8 @@ public final class EngineLaunch {
         return new Nodes.Launch(
                 "The " + engine.name() + " engine",
                 jvm,
-                Stream.concat(Stream.of(engine.classPath()), plugins.stream()).collect(joining(File.pathSeparator)),
+                Stream.concat(ClientJars.classPath(scenario, engine), plugins.stream())
+                        .collect(joining(File.pathSeparator)),
                 EngineMain.class.getName(),
                 engine.environment(),
                 settings,

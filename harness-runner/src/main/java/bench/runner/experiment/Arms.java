@@ -40,22 +40,26 @@ public final class Arms {
 
     private Arms() {}
 
-    /** Each framework, at each value of the varied option. One that is named again is marked as a copy. */
-    public static List<Plan> of(
-            Options options, List<Axis> varied, List<Statistic> metrics, UnaryOperator<Scenario> withCommandConfig) {
-        if (varied.size() > 1) {
+    /** Each framework, at each point. One that is named again is marked as a copy. */
+    public static List<Plan> of(Matrix matrix, List<Statistic> metrics, UnaryOperator<Scenario> withCommandConfig) {
+        List<Axis> varied = matrix.axes();
+        if (!matrix.effectiveCommand().equals(Subcommand.RUN.word())) {
+            throw new UsageError("versus compares latencies, and this scenario is of throughput; use bench sweep");
+        } else if (varied.size() > 1) {
             throw UsageError.must(
                     "--vary", "be given once, so that a difference has one cause", varied.size() + " times");
         }
-        varied.stream()
-                .filter(axis ->
-                        SHARED.stream().anyMatch(setting -> setting.name().equals(axis.key())))
-                .forEach(axis -> {
-                    throw new UsageError(axis.key()
-                            + " holds for all arms at once, and cannot differ between them; use bench sweep");
+        Stream.concat(
+                        varied.stream().map(Axis::key),
+                        matrix.named().values().stream().flatMap(own -> own.values().keySet().stream()))
+                .filter(key ->
+                        SHARED.stream().anyMatch(setting -> setting.name().equals(key)))
+                .forEach(key -> {
+                    throw new UsageError(
+                            key + " holds for all arms at once, and cannot differ between them; use bench sweep");
                 });
         List<Scenario> scenarios = new ArrayList<>();
-        for (Scenario point : matrix(options, varied).scenarios()) {
+        for (Scenario point : matrix.scenarios()) {
             VersusSettings.REFUSED.forEach((setting, reason) -> {
                 if (point.has(setting)) {
                     throw new UsageError(setting.flag() + " does not go with versus: " + reason);
@@ -75,7 +79,7 @@ public final class Arms {
     }
 
     /** Folders that each hold the same engine are builds of it to compare, and with no --framework a folder's engines are the arms. */
-    private static Matrix matrix(Options typed, List<Axis> varied) {
+    public static Matrix matrix(Options typed, List<Axis> varied) {
         String key = Settings.ENGINE_DIR.name();
         List<String> folders = typed.values()
                 .getOrDefault(

@@ -67,7 +67,7 @@ final class CapacityTrials {
         this.steps = steps;
         this.scenario = scenario;
         // An overloaded warm-up says nothing against the lower rate that the search will find.
-        this.warmUp = warmUp.state() == Settling.State.OVERLOADED
+        this.warmUp = warmUp.state() == Settling.State.OVERLOADED || warmUp.state() == Settling.State.BEHIND
                 ? new Settling(Settling.State.UNSETTLED, warmUp.reason() + " at the starting --rate")
                 : warmUp;
         this.progress = progress;

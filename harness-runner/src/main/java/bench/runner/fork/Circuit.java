@@ -6,6 +6,7 @@ import bench.core.ledger.Measurement;
 import bench.core.result.Cores;
 import bench.core.result.Phase;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
@@ -14,11 +15,13 @@ import bench.core.spec.Workload;
 import bench.producers.Records;
 import bench.producers.SendLog;
 import bench.producers.Sender;
+import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Handshake;
 import bench.runner.kafka.Topics;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The way of a fork's messages: sender, topic and subject, each wired to the ledger. */
@@ -31,6 +34,8 @@ final class Circuit {
     private final Sender sender;
 
     private final Optional<BackgroundTopic> background;
+    private BooleanSupplier hasRebalanced = () -> false;
+    private boolean rebalanced;
 
     Circuit(Stage stage, Plan plan) {
         this.stage = stage;
@@ -45,17 +50,19 @@ final class Circuit {
                 new Ledger.Setup(
                         topic.partitions(),
                         scenario.get(Settings.BLOCK_SIZE),
-                        ownBroker,
+                        stage.cluster.reportsCommits(),
                         topic.appendTimes(),
                         scenario.get(Settings.RATE).scheduled(),
-                        workload),
+                        workload,
+                        GroupSettings.groups(scenario),
+                        Subscriptions.shared(scenario, plan.engine())),
                 stage.files);
         ledger = book;
         Supplier<String> disk = ownBroker
                 ? Disk.guard(scenario, plan.messageBytes(), () -> book.sends() - book.answeredSends())
                 : () -> "";
         stage.onClose(stage.cluster.watchCommits(topic, book::committed));
-        stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::readOffset));
+        stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::doneOffset));
 
         background = scenario.find(Settings.BACKGROUND_PARTITIONS)
                 .filter(count -> count > 0)
@@ -97,8 +104,14 @@ final class Circuit {
         subject.awaitReady(sender);
     }
 
+    /** A rebalance between now and the end of the next drain counts against the measurement. */
+    void watchGroups() {
+        hasRebalanced = subject.watchGroups();
+    }
+
     /** Applies the load after a lead-in at its rate, and leaves the cool-down running. */
     void measure(String description, Duration leadIn, Load load) {
+        watchGroups();
         traffic.begin(description, leadIn, load);
         stage.vitals.start();
         Supplier<Cores> cores = stage.spinners.watchCores();
@@ -114,13 +127,15 @@ final class Circuit {
         boolean reached = traffic.drain();
         stage.vitals.awaitReports(stage.supervisor);
         stage.supervisor.within(Duration.ofSeconds(5), ledger::knowsCommitsOfReads);
+        rebalanced = hasRebalanced.getAsBoolean();
         return reached;
     }
 
     Measurement account(Rate rate) {
         sends.drainTo(ledger);
         ledger.finish(traffic.drained());
-        if (ledger.last(Phase.MEASURE)
+        if (ledger.steps()
+                .last(Phase.MEASURE)
                 .filter(step -> step.counts().missing() > 0)
                 .isPresent()) {
             subject.lostMessages();
@@ -131,8 +146,10 @@ final class Circuit {
                         rate,
                         traffic.cutShort(),
                         background.map(BackgroundTopic::figures).orElse(null),
+                        ledger.setup().shared(),
+                        rebalanced,
                         stage.failure),
-                stage.vitals.over(ledger.originMicros(), ledger.measuredStretch()));
+                stage.vitals.over(ledger.steps().originMicros(), ledger.steps().measuredStretch()));
     }
 
     private void check() {

@@ -11,6 +11,7 @@ import bench.core.spec.Oracle;
 import bench.core.spec.Settings;
 import bench.producers.SendLog;
 import bench.producers.Sender;
+import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Node;
 import bench.runner.process.RunFailure;
@@ -30,8 +31,12 @@ final class EngineSubject implements Subject {
     private final SendLog sends;
     private final Node engine;
     private final Optional<Outputs> outputs;
+    private final GroupWatch groups;
+
+    /** The partitions of each group, one group after the other. */
     private final BitSet markedPartitions = new BitSet();
-    private boolean markerSeen;
+
+    private final BitSet groupsThatWrote = new BitSet();
 
     EngineSubject(Stage stage, Plan plan, Wiring wiring, Payloads payloads) {
         this.stage = stage;
@@ -52,6 +57,7 @@ final class EngineSubject implements Subject {
         outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
         engine = stage.startEngine(plan.engine(), topics, job, (seq, partition, offset, appendMillis, atMicros) -> {});
         engine.onSamples(this::takeReads);
+        groups = new GroupWatch(stage, engine, topics, Subscriptions.of(plan.scenario(), plan.engine()));
     }
 
     @Override
@@ -64,15 +70,20 @@ final class EngineSubject implements Subject {
         return engine.failure(kind, what, cause);
     }
 
-    /** Once a marker has come back from every partition, and the job has written an output. */
+    /** Once each group is stable, has read a marker from every partition, and has written an output. */
     @Override
     public void awaitReady(Sender sender) {
-        int partitions = ledger.setup().partitions();
+        groups.awaitStable(ledger.setup().partitions());
+        int partitions = ledger.setup().partitions() * ledger.setup().groups();
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
         markedPartitions.clear();
         sender.sendMarkers();
         if (!stage.supervisor.within(
-                limit, () -> markedPartitions.cardinality() == partitions && (outputs.isEmpty() || markerSeen))) {
+                limit,
+                () -> markedPartitions.cardinality() == partitions
+                        && (outputs.isEmpty()
+                                || groupsThatWrote.cardinality()
+                                        == ledger.setup().groups()))) {
             int marked = markedPartitions.cardinality();
             throw engine.failure(
                     Finding.Kind.HUNG,
@@ -91,7 +102,18 @@ final class EngineSubject implements Subject {
 
     @Override
     public void report() {
-        outputs.ifPresent(opened -> opened.drainTo(ledger, sends, marker -> markerSeen = true));
+        outputs.ifPresent(
+                opened -> opened.drainTo(ledger, sends, marker -> groupsThatWrote.set(groupOf(marker.seq()))));
+    }
+
+    @Override
+    public BooleanSupplier watchGroups() {
+        return groups.fromNow();
+    }
+
+    /** The probe numbers a marker by the group that read it. */
+    private int groupOf(long marker) {
+        return (int) Math.min(-1 - marker, ledger.setup().groups() - 1);
     }
 
     /** The sends come first, since a message may be read before its send has reached the ledger. */
@@ -102,8 +124,8 @@ final class EngineSubject implements Subject {
                 if (seq >= 0) {
                     ledger.read(seq, partition, offset, appendMillis, readMicros);
                 } else {
-                    markedPartitions.set(
-                            Objects.checkIndex(partition, ledger.setup().partitions()));
+                    markedPartitions.set(groupOf(seq) * ledger.setup().partitions()
+                            + Objects.checkIndex(partition, ledger.setup().partitions()));
                 }
             });
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

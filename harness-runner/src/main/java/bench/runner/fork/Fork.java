@@ -80,7 +80,7 @@ public final class Fork extends Stage {
 
     Measurement measurement(Load load) {
         return circuit == null
-                ? Measurement.none(new Measurement.Conditions(load.rate(), "", null, failure), 0, List.of())
+                ? Measurement.none(new Measurement.Conditions(load.rate(), "", failure), 0, List.of())
                 : circuit.account(load.rate());
     }
 }

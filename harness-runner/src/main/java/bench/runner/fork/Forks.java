@@ -1,15 +1,21 @@
 package bench.runner.fork;
 
 import bench.core.Secrets;
+import bench.core.UsageError;
 import bench.core.io.ResultFolder;
+import bench.core.result.Moment;
+import bench.core.result.Span;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.JobSettings;
+import bench.core.spec.Objective;
 import bench.core.spec.ObserveSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.ClusterView;
 import bench.runner.kafka.Clusters;
+import bench.runner.kafka.Rosters;
 import bench.runner.kafka.TopicSample;
 import bench.runner.process.Nodes;
 import bench.runner.process.Spinners;
@@ -60,6 +66,7 @@ public final class Forks implements AutoCloseable {
             clusters.keepFor(List.of());
         }
         Cluster cluster = cluster(scenario);
+        refuseWhatItLacks(cluster, plan);
         if (!ClusterSettings.borrowsTopic(scenario) && !scenario.has(ClusterSettings.GROUP_ID)) {
             return supplied;
         }
@@ -70,6 +77,22 @@ public final class Forks implements AutoCloseable {
                             plan.onTopicOf(view.partitionsOf("--topic", topic).size())))
                     .orElse(supplied);
         }
+    }
+
+    /** What only a running cluster can tell. */
+    private void refuseWhatItLacks(Cluster cluster, Plan plan) {
+        for (Objective objective : Objective.of(plan.scenario())) {
+            Span span = objective.span();
+            if (span != null && span.needs(Moment.COMMIT) && !cluster.reportsCommits()) {
+                throw UsageError.must(
+                        "--expect",
+                        "be on a span that this run has, and the commit hook does not fit this broker",
+                        objective.text());
+            }
+        }
+        Subscriptions.of(plan.scenario(), plan.engine())
+                .ifPresent(subscription -> Rosters.refuseIfLacking(
+                        () -> new ClusterView(cluster, supervisor, plan.scenario()), subscription));
     }
 
     /** A topic is read once, so that every fork gets the same payloads. */
@@ -96,7 +119,7 @@ public final class Forks implements AutoCloseable {
         List<Plan> plans = arms.stream().map(this::withPayloads).toList();
         List<Scenario> scenarios = plans.stream().map(Plan::scenario).toList();
         clusters.keepFor(scenarios.stream().map(Clusters::key).distinct().count() == 1 ? scenarios : List.of());
-        scenarios.forEach(clusters::of);
+        plans.forEach(plan -> refuseWhatItLacks(clusters.of(plan.scenario()), plan));
         return new Round(
                 supervisor,
                 plans.stream()

@@ -4,6 +4,7 @@ import bench.core.ledger.Step;
 import bench.core.result.Phase;
 import bench.core.result.SpanStats;
 import bench.core.spec.Durations;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
@@ -124,14 +125,11 @@ final class JointWarmUp {
             List<Map<String, SpanStats>> seconds = fork.circuit()
                     .traffic
                     .ledger
+                    .steps()
                     .last(Phase.WARMUP)
                     .map(Step::closedSeconds)
                     .orElse(List.of());
-            trends.put(
-                    fork,
-                    seconds.size() < 2 * Settling.SHORT_WINDOW
-                            ? "it was too short to tell"
-                            : Settling.trend(seconds, Settling.SHORT_WINDOW).orElse(""));
+            trends.put(fork, Settling.unrest(seconds).orElse(""));
         }
         return trends.getOrDefault(fork, "").isEmpty();
     }
@@ -147,11 +145,16 @@ final class JointWarmUp {
         fork.circuit().traffic.follow(List.of(Load.endless(Phase.WARMUP, Rate.of(rate), Load.Arrivals.STEADY)));
     }
 
-    /** Whatever the scenario's rate, but with the work of all arms together on at most half a core. The work of a user's job is not known, so that gets no more than its own rate. */
+    /** Whatever the scenario's rate, but with the work of all arms together on at most half a core, and each reader at most half busy. The work of a user's job is not known, so that gets no more than its own rate. */
     private long lightRate(Fork fork) {
         Rate asked = fork.scenario.get(Settings.RATE);
         long most = JobSettings.hasJobs(fork.scenario) && asked.scheduled() ? asked.perSecond() : Long.MAX_VALUE;
-        long workMicros = Durations.micros(fork.scenario.get(Settings.PROCESSING_TIME)) * forks.size();
+        long workMicros = Math.max(
+                Durations.micros(fork.scenario.get(Settings.PROCESSING_TIME))
+                        * forks.size()
+                        * GroupSettings.groups(fork.scenario),
+                Durations.micros(Settings.work(fork.scenario))
+                        / fork.scenario.find(Settings.PARALLELISM).orElse(1));
         return Math.max(
                 1,
                 Math.min(

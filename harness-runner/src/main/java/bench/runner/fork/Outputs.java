@@ -82,7 +82,7 @@ final class Outputs {
         for (; count > 0; count--) {
             for (Seen seen : polls.remove()) {
                 long seq = seen.output().seq();
-                if (seq >= ledger.sends()) {
+                if (seq >= ledger.sends() * ledger.setup().groups()) {
                     throw supervisor.failure(
                             Finding.Kind.WRONG_OUTPUT,
                             "An output named message " + seq + ", which was never sent,",

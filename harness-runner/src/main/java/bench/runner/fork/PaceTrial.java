@@ -30,8 +30,8 @@ final class PaceTrial {
             supervisor.until(traffic::followed);
             boolean drained = traffic.drain();
             supervisor.within(Duration.ofSeconds(1), () -> traffic.ledger.held() == 0);
-            traffic.ledger.closeSteps();
-            Step step = traffic.ledger.last(Phase.WARMUP).orElseThrow();
+            traffic.ledger.steps().close();
+            Step step = traffic.ledger.steps().last(Phase.WARMUP).orElseThrow();
             String overload = !traffic.cutShort().isEmpty()
                     ? traffic.cutShort()
                     : !drained

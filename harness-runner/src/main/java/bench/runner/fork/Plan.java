@@ -13,16 +13,20 @@ import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
+import bench.core.spec.VersionSettings;
 import bench.producers.JobInputs;
 import bench.producers.PayloadFile;
 import bench.producers.Sender;
+import bench.runner.engine.ClientJars;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineChecks;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.PropertyChecks;
+import bench.runner.kafka.BrokerJars;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Topics;
+import bench.runner.process.Downloads;
 import bench.runner.process.Jvm;
 import bench.runner.process.Spinners;
 import java.util.ArrayList;
@@ -31,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -94,6 +99,7 @@ public record Plan(
                 .map(engine -> new Plan(given, shareOf(engine, scenario), engine, documents, inputs))
                 .toList();
         if (ScenarioRules.embedded(scenario)) {
+            var unused = BrokerJars.version(scenario);
             Disk.check(
                     scenario,
                     preloads(scenario) ? plans.get(0).counting().messages() : 0,
@@ -112,6 +118,14 @@ public record Plan(
                 EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
         EngineChecks.check(scenario, engines);
         return engines;
+    }
+
+    /** With the jars of the versions of Kafka that it asks for. */
+    public Plan withJars(Downloads downloads) {
+        UnaryOperator<Scenario> supply =
+                any -> any.with(VersionSettings.BROKER_JARS, BrokerJars.fetch(scenario, downloads))
+                        .with(VersionSettings.CLIENT_JARS, ClientJars.fetch(scenario, engine, downloads));
+        return new Plan(supply.apply(given), supply.apply(scenario), engine, documents, inputs);
     }
 
     Plan replaying(List<ConsumerRecord<byte[], byte[]>> records) {

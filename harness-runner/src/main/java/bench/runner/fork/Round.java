@@ -72,6 +72,7 @@ public final class Round implements AutoCloseable {
             warmUp.rehearse(() -> play(Phase.FILLER, fork -> 500_000, random));
             forks.forEach(fork -> settlings.put(fork, warmUp.settling(fork)));
             supervisor.enter(name, "measuring");
+            forks.forEach(fork -> fork.circuit().watchGroups());
             forks.forEach(fork -> fork.vitals.start());
             Supplier<Cores> watch = forks.get(0).spinners.watchCores();
             play(Phase.SLICE, Round::measuredMicros, random);
@@ -134,6 +135,7 @@ public final class Round implements AutoCloseable {
                 ? slices
                 : traffic(fork)
                         .ledger
+                        .steps()
                         .last(Phase.FILLER)
                         .flatMap(Diagnosis::betweenSlices)
                         .map(slices::failedWith)

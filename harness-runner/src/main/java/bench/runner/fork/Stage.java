@@ -1,5 +1,6 @@
 package bench.runner.fork;
 
+import bench.api.Subscription;
 import bench.api.internal.Causes;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
@@ -12,8 +13,10 @@ import bench.core.result.Result;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.runner.engine.ClientJars;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.EngineLaunch;
+import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Topics;
 import bench.runner.process.JobProcess;
@@ -120,11 +123,13 @@ public abstract class Stage implements AutoCloseable {
 
     Topics newTopics(EngineDescriptor engine) {
         if (!JobSettings.hasJobs(scenario)) {
-            environment.put("frameworkVersion", engine.value("version"));
+            environment.put("frameworkVersion", ClientJars.frameworkVersion(scenario, engine));
         }
         Topics topics = new Topics(cluster, supervisor, scenario);
         onClose(topics::close);
-        topics.borrowGroup(!engine.value("ignores-group-offsets").equals("true"));
+        // A reader that joins a group starts at its offsets, whatever the engine does when it assigns.
+        topics.borrowGroup(!engine.value("ignores-group-offsets").equals("true")
+                || Subscriptions.of(scenario, engine).orElse(Subscription.ASSIGN) != Subscription.ASSIGN);
         return topics;
     }
 

@@ -55,6 +55,11 @@ interface Subject extends Culprit {
     /** For after the last send: tells, when asked often, whether it has reached the end. */
     BooleanSupplier chase(Sender sender);
 
+    /** Returns what tells whether a group of it has rebalanced since now, as far as that can be known. */
+    default BooleanSupplier watchGroups() {
+        return () -> false;
+    }
+
     /** Has the flight recorder obey a command. */
     default void tellRecorder(String command) {}
 

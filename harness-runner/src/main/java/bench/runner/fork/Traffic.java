@@ -71,7 +71,8 @@ final class Traffic {
                         perSecond,
                         ledger.unfinished(),
                         span,
-                        ledger.last(phase)
+                        ledger.steps()
+                                .last(phase)
                                 .map(Step::closedSeconds)
                                 .filter(seconds -> !seconds.isEmpty())
                                 .map(seconds -> seconds.get(seconds.size() - 1).get(span))
@@ -111,8 +112,8 @@ final class Traffic {
 
     /** The step of this phase that begins after now, once it has. */
     private Supplier<Optional<Step>> next(Phase phase) {
-        Step before = ledger.last(phase).orElse(null);
-        return () -> ledger.last(phase).filter(step -> !step.equals(before));
+        Step before = ledger.steps().last(phase).orElse(null);
+        return () -> ledger.steps().last(phase).filter(step -> !step.equals(before));
     }
 
     /** Hands over a timetable of slices, which the source keeps by itself. */

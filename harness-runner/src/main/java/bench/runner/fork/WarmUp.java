@@ -66,7 +66,8 @@ final class WarmUp {
         settling = new Settling(Settling.State.UNSETTLED, "it was too short to tell");
         supervisor.within(left, () -> {
             judgeEachSecond();
-            return traffic.piledUp() || (fixed.isEmpty() && settling.state() != Settling.State.UNSETTLED);
+            return traffic.piledUp()
+                    || (fixed.isEmpty() && (settling.settled() || settling.state() == Settling.State.OVERLOADED));
         });
         if (traffic.piledUp()) {
             settling = new Settling(Settling.State.OVERLOADED, traffic.noRoom());
@@ -86,7 +87,7 @@ final class WarmUp {
     private Duration startLightly(Duration limit) {
         long light = lightRate(messageBytes);
         if ((rate.scheduled() && rate.perSecond() <= light)
-                || !scenario.get(Settings.PROCESSING_TIME).isZero()) {
+                || !Settings.work(scenario).isZero()) {
             return Duration.ZERO;
         }
         traffic.source.apply(Load.endless(Phase.WARMUP, Rate.of(light), Load.Arrivals.STEADY));
@@ -107,7 +108,7 @@ final class WarmUp {
     }
 
     private void judgeEachSecond() {
-        Optional<Step> step = traffic.ledger.last(Phase.WARMUP);
+        Optional<Step> step = traffic.ledger.steps().last(Phase.WARMUP);
         if (elapsed.seconds() < backlogs.size() + 1 || step.isEmpty()) {
             return;
         }

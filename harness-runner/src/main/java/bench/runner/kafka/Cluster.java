@@ -6,6 +6,9 @@ import java.util.Optional;
 
 /** A Kafka that is up. It stays up, and warm, across forks. */
 public interface Cluster extends AutoCloseable {
+    /** The fact that says why a broker of ours gives no commit times. */
+    String NO_COMMITS = "commitHookMisfit";
+
     /** Hears that a partition's high watermark has moved. */
     interface CommitListener {
         void committed(int partition, long highWatermark, long atMicros);
@@ -17,9 +20,13 @@ public interface Cluster extends AutoCloseable {
     /** For the result's environment. */
     Map<String, Object> facts();
 
-    /** The broker's JVM, if it is our child. Only then are there commit times. */
+    /** The broker's JVM, if it is our child. */
     default Optional<Node> process() {
         return Optional.empty();
+    }
+
+    default boolean reportsCommits() {
+        return false;
     }
 
     /** Reports this topic's commits from now on, until what it returns is run. */

@@ -77,6 +77,11 @@ public final class Clusters implements AutoCloseable {
                 ? EmbeddedCluster.start(scenario, nodes, log)
                 : ContainerCluster.start(scenario, supervisor, secrets, log);
         secrets.learn(started.clientProperties());
+        Optional.ofNullable(started.facts().get(Cluster.NO_COMMITS))
+                .ifPresent(why -> supervisor
+                        .progress()
+                        .warn("The commit hook does not fit this broker: " + why
+                                + ". There are no commit spans, and the headline begins at append."));
         return started;
     }
 

@@ -69,6 +69,8 @@ final class ContainerCluster implements Cluster {
         }
         container.withStartupTimeout(scenario.get(Settings.START_TIMEOUT));
         container.withEnv("KAFKA_AUTO_CREATE_TOPICS_ENABLE", "false");
+        container.withEnv("KAFKA_SHARE_COORDINATOR_STATE_TOPIC_REPLICATION_FACTOR", "1");
+        container.withEnv("KAFKA_SHARE_COORDINATOR_STATE_TOPIC_MIN_ISR", "1");
         scenario.get(Settings.BROKER_PROPERTY).forEach((key, value) -> {
             if (WIRING.contains(key)) {
                 throw UsageError.must("--broker-property", "not change how Testcontainers wires the broker", key);

@@ -7,7 +7,7 @@ import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
-import bench.runner.process.Installation;
+import bench.core.spec.VersionSettings;
 import bench.runner.process.Jvm;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
@@ -63,6 +63,9 @@ final class EmbeddedCluster implements Cluster {
 
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
+        if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) {
+            settings.put(BrokerProtocol.TRY_HOOK, "");
+        }
         // The throughput that is measured may be the broker's own.
         Jvm jvm = Jvm.of(
                 scenario.find(Settings.BROKER_JAVA_HOME),
@@ -71,7 +74,7 @@ final class EmbeddedCluster implements Cluster {
         var launch = new Nodes.Launch(
                 "The broker",
                 jvm,
-                Installation.current().brokerClassPath(),
+                BrokerJars.classPath(scenario),
                 BrokerProtocol.MAIN_CLASS,
                 Map.of(),
                 settings,
@@ -116,13 +119,25 @@ final class EmbeddedCluster implements Cluster {
 
     @Override
     public Map<String, Object> facts() {
-        return Map.of(
+        Map<String, Object> facts = new HashMap<>(Map.of(
                 "broker",
                 "Apache Kafka " + started.text(BrokerProtocol.VERSION),
                 "brokerJava",
                 started.text(BrokerProtocol.JAVA),
                 "brokerJvmFlags",
-                jvm.tuning());
+                jvm.tuning()));
+        // Two builds of a checkout have the same version.
+        scenario.find(VersionSettings.KAFKA_HOME)
+                .ifPresent(home -> facts.put("brokerCommit", started.text(BrokerProtocol.COMMIT_ID)));
+        if (!reportsCommits()) {
+            facts.put(NO_COMMITS, started.text(BrokerProtocol.HOOK_MISFIT));
+        }
+        return facts;
+    }
+
+    @Override
+    public boolean reportsCommits() {
+        return !started.has(BrokerProtocol.HOOK_MISFIT);
     }
 
     @Override
@@ -132,6 +147,9 @@ final class EmbeddedCluster implements Cluster {
 
     @Override
     public Runnable watchCommits(Topics.Topic topic, CommitListener listener) {
+        if (!reportsCommits()) {
+            return () -> {};
+        }
         int id = ++watchId;
         watches.put((long) id, listener);
         process.ask(

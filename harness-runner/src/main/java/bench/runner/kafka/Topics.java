@@ -1,8 +1,11 @@
 package bench.runner.kafka;
 
+import bench.api.Subscription;
+import bench.api.internal.ChildJob;
 import bench.core.UsageError;
 import bench.core.result.Finding;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
@@ -18,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -68,6 +72,16 @@ public final class Topics implements AutoCloseable {
 
     public String group() {
         return scenario.find(ClusterSettings.GROUP_ID).orElse(name);
+    }
+
+    public Rosters rosters(Subscription subscription) {
+        int groups = GroupSettings.groups(scenario);
+        return new Rosters(
+                view,
+                IntStream.range(0, groups)
+                        .mapToObj(index -> ChildJob.nameOfGroup(group(), index, groups))
+                        .toList(),
+                subscription);
     }
 
     /** Readies the user's group, if there is one, for an engine. Closing gives it back. */
@@ -182,8 +196,8 @@ public final class Topics implements AutoCloseable {
                 appendTimes);
     }
 
-    /** A check that deletes what has been read, if the broker is our own. */
-    public Runnable trimmer(Topic topic, long recordBytes, IntToLongFunction readOffset) {
+    /** A check that deletes what has been accounted for, if the broker is our own. */
+    public Runnable trimmer(Topic topic, long recordBytes, IntToLongFunction doneOffset) {
         return segmentBytes.isEmpty()
                 ? () -> {}
                 : new Trimmer(
@@ -191,7 +205,7 @@ public final class Topics implements AutoCloseable {
                         topic.name(),
                         topic.partitions(),
                         segmentBytes.getAsLong() / recordBytes,
-                        readOffset);
+                        doneOffset);
     }
 
     /** The sum over the topic's partitions, for this lease's group. */
@@ -212,12 +226,13 @@ public final class Topics implements AutoCloseable {
                         && scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once"))) {
                     sweeper.abortTransactions(name);
                 }
+                // First, since a share group cannot be removed while its topic is going.
+                if (cluster.shared()) {
+                    sweeper.removeGroups(name);
+                }
                 sweeper.removeTopics(created);
                 if (borrowed != null) {
                     borrowed.giveBack(supervisor);
-                }
-                if (cluster.shared()) {
-                    sweeper.removeGroups(name);
                 }
             }
         }

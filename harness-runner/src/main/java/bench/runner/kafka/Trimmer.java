@@ -11,21 +11,21 @@ final class Trimmer implements Runnable {
     private final Admin admin;
     private final String topic;
     private final long recordsPerSegment;
-    private final IntToLongFunction readOffset;
+    private final IntToLongFunction doneOffset;
     private final long[] trimmed;
 
-    Trimmer(Admin admin, String topic, int partitions, long recordsPerSegment, IntToLongFunction readOffset) {
+    Trimmer(Admin admin, String topic, int partitions, long recordsPerSegment, IntToLongFunction doneOffset) {
         this.admin = admin;
         this.topic = topic;
         this.recordsPerSegment = recordsPerSegment;
-        this.readOffset = readOffset;
+        this.doneOffset = doneOffset;
         this.trimmed = new long[partitions];
     }
 
     @Override
     public void run() {
         for (int partition = 0; partition < trimmed.length; partition++) {
-            long offset = readOffset.applyAsLong(partition);
+            long offset = doneOffset.applyAsLong(partition);
             // Half a segment, so that a segment goes soon after its last record is read.
             if (offset - trimmed[partition] > recordsPerSegment / 2) {
                 trimmed[partition] = offset;

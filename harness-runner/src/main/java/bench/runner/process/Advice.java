@@ -48,6 +48,8 @@ public final class Advice {
             advice = "Check the user name and password in sasl.jaas.config.";
         } else if (all.matches("(?s).*(No LoginModule found|ClassNotFoundException|could not be found).*")) {
             advice = "Give the plug-in's jar with --client-jar.";
+        } else if (all.matches("(?s).*(NoSuchMethod|NoSuchField|NoClassDefFound)Error.*kafka.*")) {
+            advice = "It was built for another version of Kafka: see --client-version and --kafka-version.";
         } else if (all.contains("TopicAuthorizationException")) {
             advice = "Ask for that right, use a --name-prefix that your ACLs allow, or name an existing --topic.";
         } else if (all.matches("(?s).*(Group|TransactionalId)AuthorizationException.*")) {

@@ -2,7 +2,6 @@ package bench.runner.process;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -20,10 +19,6 @@ public record Installation(Path lib) {
 
     public static String version() {
         return requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unknown");
-    }
-
-    public String brokerClassPath() {
-        return lib.resolve("broker") + File.separator + "*";
     }
 
     public static List<Path> list(Path folder) {

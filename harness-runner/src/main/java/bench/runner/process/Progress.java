@@ -24,6 +24,9 @@ public interface Progress {
 
     default void status(Status status) {}
 
+    /** Takes the share that is done, or NaN if nobody knows yet. */
+    default void downloaded(double fraction, long bytes) {}
+
     default void note(String line) {}
 
     default void warn(String message) {}

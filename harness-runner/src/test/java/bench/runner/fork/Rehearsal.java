@@ -118,8 +118,7 @@ public final class Rehearsal implements Source {
         traffic.awaitEnd(load);
         traffic.coolDown();
         ledger.finish(traffic.drain());
-        return Measurement.of(
-                ledger, new Measurement.Conditions(load.rate(), traffic.cutShort(), null, null), Vitals.NONE);
+        return Measurement.of(ledger, new Measurement.Conditions(load.rate(), traffic.cutShort(), null), Vitals.NONE);
     }
 
     public static Scenario scenario(Subcommand command, String line) {

@@ -1,0 +1,140 @@
+package bench.core.ledger;
+
+import static bench.core.ledger.Life.Field.ACK;
+import static bench.core.ledger.Life.Field.APPEND_MILLIS;
+import static bench.core.ledger.Life.Field.COMMIT;
+import static bench.core.ledger.Life.Field.FETCHED;
+import static bench.core.ledger.Life.Field.OFFSET;
+import static bench.core.ledger.Life.Field.OUTCOME;
+import static bench.core.ledger.Life.Field.READ;
+import static bench.core.ledger.Life.Field.SEEN;
+import static bench.core.ledger.Life.Field.SENT;
+
+import java.util.List;
+
+/** Takes deliveries out of flight in send order, each once it is complete or given up, and books it to its step. */
+final class Accounts {
+    /** What happened is kept this much longer than needed, in case the clock steps back. */
+    private static final long MARGIN_MICROS = 1_000_000;
+
+    private final Ledger.Setup setup;
+    private final Life.Field taken;
+    private final boolean owesOutputs;
+    private final InFlight inFlight;
+    private final List<Lane> lanes;
+    private final Completion completion;
+    private final Steps steps;
+    private final ClockBounds clock;
+
+    /** What was booked without its read, or without its output. If that comes after all, it is no duplicate. */
+    private final SeqSet neverRead = new SeqSet();
+
+    private final SeqSet neverSeen = new SeqSet();
+
+    /** Deliveries that were booked with no sign from the job. */
+    long silent;
+
+    /** Those of them that the job had been owing. */
+    long writtenOff;
+
+    long outputsGivenUp;
+
+    /** Deliveries that were given up, and then came. */
+    long late;
+
+    Accounts(
+            Ledger.Setup setup,
+            InFlight inFlight,
+            List<Lane> lanes,
+            Completion completion,
+            Steps steps,
+            ClockBounds clock) {
+        this.setup = setup;
+        this.taken = setup.taken();
+        this.owesOutputs = setup.owesOutputs();
+        this.inFlight = inFlight;
+        this.lanes = lanes;
+        this.completion = completion;
+        this.steps = steps;
+        this.clock = clock;
+    }
+
+    void advance(long nowMicros) {
+        while (inFlight.size() > 0 && isFinal(inFlight.oldest(), nowMicros)) {
+            bookOldest(true, false);
+        }
+    }
+
+    void finish(boolean drained) {
+        while (inFlight.size() > 0) {
+            bookOldest(completion.lostAtTheEnd(inFlight.oldest()), !drained);
+        }
+    }
+
+    /** Takes a read or an output of a delivery that is not waiting for one. Returns whether it is the first all the same. */
+    boolean cameAfterAll(Life.Field event, long delivery, long atMicros) {
+        boolean givenUp = (event == READ ? neverRead : neverSeen).remove(delivery);
+        if (givenUp && event == taken && completion.cameLate(atMicros)) {
+            steps.of(delivery / setup.groups()).cameLate((int) (delivery % setup.groups()));
+            late++;
+        }
+        return givenUp;
+    }
+
+    private boolean isFinal(Life life, long nowMicros) {
+        if (life.get(OUTCOME) != Life.ACKED) {
+            return life.get(OUTCOME) == Life.FAILED;
+        } else if (life.has(taken) && (!owesOutputs || life.has(SEEN))) {
+            return !setup.commits() || lanes.get(life.lane()).commits.hasPassed(life.get(OFFSET));
+        }
+        return completion.givenUp(life, nowMicros);
+    }
+
+    private void bookOldest(boolean lostIfSilent, boolean outputMayFollow) {
+        Life life = inFlight.oldest();
+        Step step = steps.of(life.seq());
+        Lane lane = lanes.get(life.lane());
+        if (life.has(OFFSET)) {
+            life.set(COMMIT, lane.commits.passedAt(life.get(OFFSET)));
+        }
+        if (life.has(COMMIT)) {
+            life.set(FETCHED, lane.reads.passedAt(life.get(COMMIT) - 1));
+        }
+        if (!life.has(taken)) {
+            writeOff(life, step, lostIfSilent);
+        }
+        lane.booked(life, life.get(SENT) - MARGIN_MICROS);
+        completion.forgetBefore(life, life.get(SENT) - MARGIN_MICROS);
+        if ((owesOutputs || taken != READ) && !life.has(SEEN)) {
+            neverSeen.add(life.delivery());
+        }
+        if (owesOutputs && life.has(READ) && !life.has(SEEN)) {
+            outputsGivenUp++;
+            step.outputsPending += outputMayFollow ? 1 : 0;
+            step.outputsMissing += outputMayFollow ? 0 : 1;
+        }
+        if (life.has(APPEND_MILLIS)) {
+            clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
+        }
+        step.account(life, clock);
+        inFlight.removeOldest();
+    }
+
+    private void writeOff(Life life, Step step, boolean lost) {
+        silent++;
+        if (taken == READ) {
+            neverRead.add(life.delivery());
+        }
+        if (life.get(OUTCOME) != Life.ACKED) {
+            return;
+        }
+        writtenOff += completion.filters() && completion.passedOver(life) ? 0 : 1;
+        if (!lost) {
+            step.group(life.group()).unread++;
+        } else if (completion.filters()) {
+            step.filtered++;
+        } else {
+            step.group(life.group()).missing++;
+        }
+    }
+}

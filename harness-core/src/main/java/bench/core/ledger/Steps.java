@@ -1,0 +1,90 @@
+package bench.core.ledger;
+
+import bench.core.result.Interval;
+import bench.core.result.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A fork's steps, and which of them each message belongs to. */
+public final class Steps {
+    private record Segment(long firstSeq, Step step) {}
+
+    final Timeline timeline;
+
+    private final Ledger.Setup setup;
+    private final Recorder recorder;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Segment> segments = new ArrayList<>();
+    private boolean sliced;
+
+    Steps(Ledger.Setup setup, Recorder recorder) {
+        this.setup = setup;
+        this.recorder = recorder;
+        this.timeline = new Timeline(setup.groups());
+    }
+
+    void begin(Phase phase, long startMicros, long firstSeq) {
+        if (phase == Phase.FILLER && steps.isEmpty()) {
+            timeline.beginStep(Phase.WARMUP, startMicros);
+        }
+        Step step = switch (phase) {
+            case SLICE -> last(Phase.MEASURE).orElseGet(() -> newStep(Phase.MEASURE, startMicros, timeline));
+            case FILLER -> last(phase).orElseGet(() -> newStep(phase, startMicros, new Timeline(setup.groups())));
+            default -> newStep(phase, startMicros, timeline);
+        };
+        sliced |= phase == Phase.SLICE;
+        step.resume();
+        segments.add(new Segment(firstSeq, step));
+    }
+
+    private Step newStep(Phase phase, long startMicros, Timeline seconds) {
+        Step step = new Step(phase, startMicros, setup, seconds, phase == Phase.MEASURE ? recorder : Recorder.NONE);
+        steps.add(step);
+        return step;
+    }
+
+    Step of(long seq) {
+        int index = segments.size() - 1;
+        while (segments.get(index).firstSeq() > seq) {
+            index--;
+        }
+        return segments.get(index).step();
+    }
+
+    /** All but the latest have had their last message. A sliced step may go on at any time. */
+    void closeEarlier() {
+        steps.subList(0, sliced ? 0 : Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
+    }
+
+    /** For when sending has stopped, so that the latest step has had its last message too. */
+    public void close() {
+        steps.forEach(Step::closeIfAccounted);
+    }
+
+    public Optional<Step> first(Phase phase) {
+        return steps.stream().filter(step -> step.phase() == phase).findFirst();
+    }
+
+    /** The latest step of a phase. */
+    public Optional<Step> last(Phase phase) {
+        return steps.stream().filter(step -> step.phase() == phase).reduce((earlier, later) -> later);
+    }
+
+    public long originMicros() {
+        return timeline.originMicros();
+    }
+
+    /** The time in which the last measured step was sent, and the messages that were read meanwhile. Between slices an engine's costs are no message's. */
+    public Stretch measuredStretch() {
+        return last(Phase.MEASURE)
+                .map(step -> sliced
+                        ? new Stretch(step.startMicros(), step.endMicros(), 0)
+                        : timeline.reads(step.startMicros(), step.endMicros()))
+                .orElse(Stretch.NONE);
+    }
+
+    public List<Interval> intervals(long untilMicros) {
+        return timeline.intervals(untilMicros);
+    }
+}

@@ -1,0 +1,96 @@
+package bench.runner.engine;
+
+import bench.core.UsageError;
+import bench.core.spec.KafkaVersion;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.VersionSettings;
+import bench.runner.process.Downloads;
+import bench.runner.process.Installation;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An engine's class path, with the kafka-clients that the scenario asks for. */
+public final class ClientJars {
+    private static final String CLIENTS = "kafka-clients";
+
+    /** The descriptor's keys for the newest release line that a framework works with. */
+    static final List<String> BOUNDS = List.of("clients.max", "clients.max.exactly-once");
+
+    private ClientJars() {}
+
+    static void check(KafkaVersion asked, Scenario scenario, EngineDescriptor engine) {
+
+        boolean transacts = scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once"))
+                && !engine.value("clients.max.exactly-once").isEmpty();
+        String newest = engine.value(transacts ? "clients.max.exactly-once" : "clients.max");
+        if (!newest.isEmpty() && asked.isAfter(newest)) {
+            throw UsageError.must(
+                    "--client-version",
+                    "be " + newest + " or older for " + engine.name() + (transacts ? " with exactly-once" : "")
+                            + ", which calls what later ones have removed",
+                    asked);
+        }
+    }
+
+    /** Nothing if the engine has hidden its kafka-clients in another jar. */
+    static Optional<KafkaVersion> version(Scenario scenario, EngineDescriptor engine) {
+        return scenario.find(VersionSettings.CLIENT_VERSION).or(() -> own(engine));
+    }
+
+    /** A framework that is a part of Kafka has the version of its clients. */
+    public static String frameworkVersion(Scenario scenario, EngineDescriptor engine) {
+        return scenario.find(VersionSettings.CLIENT_VERSION)
+                .filter(asked -> !engine.value("kafka-artifact").isEmpty())
+                .map(KafkaVersion::text)
+                .orElse(engine.value("version"));
+    }
+
+    /** None where the engine has that version already. */
+    public static List<String> fetch(Scenario scenario, EngineDescriptor engine, Downloads downloads) {
+        return scenario.find(VersionSettings.CLIENT_VERSION)
+                .filter(wanted -> !own(engine).equals(Optional.of(wanted)))
+                .map(wanted -> downloads.jars(VersionSettings.CLIENT_VERSION, artifact(engine), wanted))
+                .orElse(List.of());
+    }
+
+    /**
+     * This release's API, the fetched jars, and then the engine's own. The engine keeps its logging, and loses the jars that
+     * were replaced, whose newer classes would otherwise mix with the older ones.
+     */
+    static Stream<String> classPath(Scenario scenario, EngineDescriptor engine) {
+        Stream<String> api = Installation.list(Installation.current().lib().resolve("harness-cli")).stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("harness-api"))
+                .map(Path::toString);
+        List<String> fetched = scenario.get(VersionSettings.CLIENT_JARS);
+        Stream<String> rest = fetched.isEmpty()
+                ? engine.folders().map(folder -> folder + File.separator + "*")
+                : Stream.concat(
+                        fetched.stream().filter(jar -> !new File(jar).getName().startsWith("slf4j-")),
+                        jarsOf(engine)
+                                .filter(jar -> Stream.of(CLIENTS, artifact(engine))
+                                        .allMatch(name ->
+                                                KafkaVersion.ofJar(name, jar).isEmpty()))
+                                .map(Path::toString));
+        return Stream.concat(api, rest);
+    }
+
+    private static String artifact(EngineDescriptor engine) {
+        return engine.value("kafka-artifact").isEmpty() ? CLIENTS : engine.value("kafka-artifact");
+    }
+
+    private static Optional<KafkaVersion> own(EngineDescriptor engine) {
+        return jarsOf(engine)
+                .flatMap(jar -> KafkaVersion.ofJar(CLIENTS, jar).stream())
+                .findFirst();
+    }
+
+    private static Stream<Path> jarsOf(EngineDescriptor engine) {
+        return engine.folders()
+                .flatMap(folder -> Installation.list(folder).stream())
+                .filter(file -> file.toString().endsWith(".jar"));
+    }
+}

@@ -1,0 +1,77 @@
+package bench.runner.fork;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.Subscription;
+import bench.api.internal.EngineMain;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import bench.core.spec.Settings;
+import bench.runner.kafka.Rosters;
+import bench.runner.kafka.Topics;
+import bench.runner.process.Node;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Waits for an engine's groups to form, and notices if they rebalance afterwards. */
+final class GroupWatch {
+    /**
+     * The cluster does not tell a classic group's generation, and a client need not publish its metrics. A rebalance changes one or the other.
+     *
+     * @param rebalances by the consumers' own count
+     */
+    private record State(List<Rosters.Roster> rosters, String rebalances) {}
+
+    private final Stage stage;
+    private final Node engine;
+    private final boolean assigns;
+    private final Optional<Rosters> rosters;
+
+    /** Takes no subscription for an engine that does not say how it consumes. */
+    GroupWatch(Stage stage, Node engine, Topics topics, Optional<Subscription> subscription) {
+        this.stage = stage;
+        this.engine = engine;
+        this.assigns = subscription.equals(Optional.of(Subscription.ASSIGN));
+        this.rosters = subscription.filter(any -> !assigns).map(topics::rosters);
+    }
+
+    void awaitStable(int partitions) {
+        int readers = stage.scenario.get(Settings.PARALLELISM);
+        Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
+        Supplier<Optional<String>> unrest = () -> rosters.map(Rosters::now)
+                .flatMap(groups -> groups.isEmpty()
+                        ? Optional.of("the cluster does not know it")
+                        : groups.stream()
+                                .filter(group -> !group.stable(readers, partitions))
+                                .findFirst()
+                                .map(group -> "it has " + group.partitions().size() + " members for " + readers
+                                        + " readers, and they have " + group.assigned() + " of " + partitions
+                                        + " partitions"));
+        if (!stage.supervisor.within(limit, () -> unrest.get().isEmpty())) {
+            throw engine.failure(
+                    Finding.Kind.HUNG,
+                    "had no stable group after " + Durations.format(limit),
+                    unrest.get().orElse(""));
+        }
+    }
+
+    /** Returns what tells whether a group has rebalanced since now. */
+    BooleanSupplier fromNow() {
+        if (assigns) {
+            return () -> false;
+        }
+        State before = state();
+        return () -> !state().equals(before);
+    }
+
+    private State state() {
+        return new State(
+                rosters.map(Rosters::now).orElse(List.of()),
+                requireNonNull(engine.ask(EngineMain.REBALANCES, Map.of(), stage.scenario.get(Settings.START_TIMEOUT))
+                        .get(EngineMain.REBALANCES)));
+    }
+}
