@@ -65,6 +65,7 @@ public final class SpringEngine implements Engine {
             properties.setMessageListener(listeners.read());
         }
         job.engineProperties().forEach((key, value) -> set(properties, key, value));
+if (job.workload() == Workload.PIPELINE && properties.getAckMode() == ContainerProperties.AckMode.RECORD) { throw new RefusedSetting("--engine-property ackMode=RECORD does not go with a pipeline, whose listener takes batches"); }
         return properties;
     }
 

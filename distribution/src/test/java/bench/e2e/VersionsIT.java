@@ -44,17 +44,18 @@ class VersionsIT {
     void versusOfAScenarioFileGivesEachPointItsOwnVersions() throws IOException {
         Files.writeString(folder.resolve("versions.yaml"), """
                 forks: 4
+                strict: true
+                junit: junit.xml
                 points:
                   - {name: old, kafka-version: %s, subscription: consumer}
                   - {name: new, client-version: %s}
                 """.formatted(OLDEST_BROKER, OLDEST_CLIENT));
 
         Bench bench = Bench.finish(
-                folder,
-                0,
-                "versus versions.yaml --out out --warmup 1s --duration 700ms --rate 500 --partitions 1 --metric p50 --max-time 1s");
+                folder, 1, "versus versions.yaml --out out --warmup 1s --duration 700ms --rate 500 --partitions 1 --metric p50 --max-time 1s");
 
-        Map<String, Object> old = bench.result("old/client-1").environment();
+        assertThat(folder.resolve("junit.xml")).content().contains("strict", "unsettled");
+Map<String, Object> old = bench.result("old/client-1").environment();
         assertThat(old).containsEntry("broker", "Apache Kafka " + OLDEST_BROKER);
         assertThat(bench.result("new/client-1").environment())
                 .containsEntry("broker", "Apache Kafka " + old.get("engineKafkaClients"))
@@ -95,5 +96,6 @@ class VersionsIT {
         assertThat(Bench.finish(folder, 2, "run --expect commit-read.p99<1s --kafka-home", "my kafka")
                         .stderr())
                 .contains("--expect must be on a span that this run has");
+assertThat(Bench.finish(folder, 0, "versus --framework client,client --warmup 1s --duration 700ms --rate 500 --metric p50 --max-time 1s --kafka-home", "my kafka").stdout()).contains("Span: sent-read");
     }
 }

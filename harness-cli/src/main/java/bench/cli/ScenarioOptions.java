@@ -1,5 +1,11 @@
 package bench.cli;
 
+import bench.core.spec.Matrix;
+import bench.core.spec.Scenario;
+import bench.runner.engine.EngineCatalog;
+import bench.core.spec.Settings;
+import bench.runner.engine.EngineDescriptor;
+import java.util.regex.Pattern;
 import bench.core.spec.Setting;
 import java.util.HashMap;
 import java.util.List;
@@ -55,4 +61,20 @@ final class ScenarioOptions {
         }
         return typed;
     }
+
+    /** With --framework, what the file sets for other frameworks goes with them. */
+    static Matrix forFrameworks(Matrix file, Scenario typed) {
+        EngineCatalog catalog = EngineCatalog.installed(List.of());
+        List<EngineDescriptor> selected = catalog.engines().stream()
+                .filter(engine -> Pattern.compile(",")
+                        .splitAsStream(typed.get(Settings.FRAMEWORK))
+                        .map(String::strip)
+                        .anyMatch(engine::answersTo))
+                .toList();
+        return typed.has(Settings.FRAMEWORK)
+                ? file.without(key -> catalog.isForOthers(key.substring(key.indexOf('.') + 1), selected))
+                : file;
+    }
+
+
 }

@@ -114,20 +114,6 @@ final class SweepCommand implements Callable<Integer> {
         return exitCode;
     }
 
-    /** With --framework, what the file sets for other frameworks goes with them. */
-    private static Matrix forFrameworks(Matrix file, Scenario typed) {
-        EngineCatalog catalog = EngineCatalog.installed(List.of());
-        List<EngineDescriptor> selected = catalog.engines().stream()
-                .filter(engine -> Pattern.compile(",")
-                        .splitAsStream(typed.get(Settings.FRAMEWORK))
-                        .map(String::strip)
-                        .anyMatch(engine::answersTo))
-                .toList();
-        return typed.has(Settings.FRAMEWORK)
-                ? file.without(key -> catalog.isForOthers(key.substring(key.indexOf('.') + 1), selected))
-                : file;
-    }
-
     private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
         Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(Settings.OUT);
@@ -148,7 +134,7 @@ final class SweepCommand implements Callable<Integer> {
                     "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
         }
         Matrix matrix =
-                forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
+                ScenarioOptions.forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
         if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
             return matrix;
         }

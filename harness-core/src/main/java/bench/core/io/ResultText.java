@@ -109,7 +109,7 @@ public final class ResultText {
                                         ? ""
                                         : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
         DoubleSummaryStatistics tails = result.details().groups().stream()
-                .flatMap(group -> Stream.ofNullable(group.latency()))
+                .flatMap(group -> Optional.ofNullable(result.latencies().headlineSpan()).map(group.spans()::get).stream())
                 .mapToDouble(SpanStats::p99)
                 .summaryStatistics();
         if (tails.getCount() > 0) {

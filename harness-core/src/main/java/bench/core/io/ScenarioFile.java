@@ -1,5 +1,6 @@
 package bench.core.io;
 
+import bench.core.spec.VersionSettings;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
@@ -50,8 +51,7 @@ public final class ScenarioFile {
 
     private static final Set<String> INPUT_PATHS = Stream.of(
                     Settings.PAYLOAD_FILE,
-                    Settings.ENGINE_DIR,
-                    JobSettings.PAYLOAD_CONFIG,
+                    Settings.ENGINE_DIR, VersionSettings.KAFKA_HOME, JobSettings.PAYLOAD_CONFIG,
                     ClusterSettings.COMMAND_CONFIG,
                     ClusterSettings.CLIENT_JAR)
             .map(Setting::name)

@@ -1,5 +1,9 @@
 package bench.core.ledger;
 
+import java.util.Comparator;
+import bench.core.spec.Objective;
+import bench.core.result.Statistic;
+import static java.util.Objects.requireNonNull;
 import bench.core.result.Counts;
 import bench.core.result.Details;
 import bench.core.result.Finding;
@@ -119,7 +123,12 @@ public record Measurement(
         return latencies.spans();
     }
 
-    /** The messages that had not come through, and so are in no figure. They are the slowest. */
+    /** An objective must hold for every group, so it is judged on the one that did worst. */
+public Map<String, SpanStats> spansFor(Objective objective) { String label = objective.span() == null ? "" : objective.span().label();
+return details.groups().stream().map(Details.GroupFigures::spans).filter(own -> own.containsKey(label))
+.max(Comparator.comparingDouble(own -> requireNonNull(Statistic.of(requireNonNull(own.get(label))).get(objective.statistic())))).orElse(spans()); }
+
+/** The messages that had not come through, and so are in no figure. They are the slowest. */
     public long leftOut() {
         return counts.unread()
                 + (details.outputs() == null || details.answers() != null

@@ -26,14 +26,15 @@ final class SpanBook {
     private final Map<Span, SpanTally> current = new EnumMap<>(Span.class);
     private final Map<Span, SpanTally> totals = new EnumMap<>(Span.class);
     private final List<SpanTally> byPartition;
-    private final List<SpanTally> byGroup;
+    /** Empty where there is only one. */
+private final List<Map<Span, SpanTally>> byGroup;
     private final List<Map<String, SpanStats>> closedSeconds = new ArrayList<>();
     private int second;
 
     SpanBook(Span headline, int partitions, int groups, Timeline timeline, int firstSecond, Recorder recorder) {
         this.headline = headline;
         this.byGroup =
-                Stream.generate(() -> new SpanTally(headline, 3)).limit(groups).toList();
+                Stream.<Map<Span, SpanTally>>generate(() -> new EnumMap<>(Span.class)).limit(groups == 1 ? 0 : groups).toList();
         this.timeline = timeline;
         this.second = firstSecond;
         this.recorder = recorder;
@@ -58,8 +59,7 @@ final class SpanBook {
         requireNonNull(current.get(span)).record(micros);
         if (span == headline) {
             byPartition.get(partition).record(micros);
-            byGroup.get(group).record(micros);
-        }
+            } if (!byGroup.isEmpty() && span.endsAtReader()) { byGroup.get(group).computeIfAbsent(span, own -> new SpanTally(own, 3)).record(micros); }
     }
 
     void closeSecond() {
@@ -96,11 +96,7 @@ final class SpanBook {
         return stats;
     }
 
-    /** Null if the group has no sample. */
-    @Nullable
-    SpanStats ofGroup(int group) {
-        return byGroup.get(group).isEmpty() ? null : byGroup.get(group).stats();
-    }
+Map<String, SpanStats> ofGroup(int group) { Map<String, SpanStats> stats = new LinkedHashMap<>(); byGroup.get(group).forEach((span, tally) -> stats.put(span.label(), tally.stats())); return stats; }
 
     List<Latencies.PartitionLatency> partitions() {
         return IntStream.range(0, byPartition.size())

@@ -1,5 +1,6 @@
 package bench.core.result;
 
+import java.util.Map;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public record Details(
      * What one of several groups made of the messages.
      *
      * @param group counts from 1
-     * @param latency of the headline span; null if it has no sample
+     * @param spans those that end at its read or its output
      */
     public record GroupFigures(
             int group,
@@ -27,7 +28,7 @@ public record Details(
             long missing,
             long duplicate,
             long reordered,
-            @Nullable SpanStats latency) {}
+            Map<String, SpanStats> spans) {}
 
     /**
      * What became of a job's outputs.

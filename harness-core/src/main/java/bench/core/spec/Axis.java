@@ -37,8 +37,9 @@ public record Axis(String key, List<String> values) {
         }
     }
 
-    public static void refuseIfOfTheSweep(String key) {
-        if (OF_THE_SWEEP.stream().anyMatch(setting -> setting.name().equals(key))) {
+    public static boolean isOfTheSweep(String key) { return OF_THE_SWEEP.stream().anyMatch(setting -> setting.name().equals(key)); }
+
+public static void refuseIfOfTheSweep(String key) { if (isOfTheSweep(key)) {
             throw new UsageError(key + " holds for the whole sweep, and cannot differ between points");
         }
     }

@@ -167,7 +167,7 @@ public record Group(String label, int side, String name, Map<String, String> set
                 && forks.stream()
                         .allMatch(fork -> statistics.stream()
                                 .allMatch(statistic ->
-                                        requireNonNull(fork.spans().get(span)).count() >= statistic.samplesNeeded()));
+                                        fork.samples(span) >= statistic.samplesNeeded()));
     }
 
     /** Of all its forks together, if it is a job that is seen from outside. */

@@ -1,5 +1,6 @@
 package bench.core.stats;
 
+import bench.core.result.Moment;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
@@ -61,9 +62,9 @@ public record Question(
                     "The rate is the producer's, and a schedule sets the rate itself: test it with --rate sync and a producer, topic or broker setting in --vary. For an engine's rate, use bench throughput");
         } else if (span == null
                 && differIn(arms, AFTER_THE_READ)
-                && !spanFor(arms).endsAtOutput()) {
+                && !spanFor(arms, true).endsAtOutput()) {
             throw new UsageError("These arms differ in what they do after the read, where "
-                    + spanFor(arms).label()
+                    + spanFor(arms, true).label()
                     + " ends. Use --workload pipeline in every arm, or give --span to compare them all the same");
         } else if (span != null
                 && span.wholeMillis()
@@ -97,14 +98,14 @@ public record Question(
         }
     }
 
-    /** The finest span, in microseconds, that every arm has and that holds what they differ in. */
-    public Span spanFor(List<Scenario> arms) {
+    /** The finest span, in microseconds, that every arm has and that holds what they differ in. Takes whether the brokers give commit times, or are taken to. */
+public Span spanFor(List<Scenario> arms, boolean commits) {
+if (span != null && span.needs(Moment.COMMIT) && !commits) { throw UsageError.must("--span", "be one that every arm has, and the commit hook does not fit a broker", span.label()); }
         boolean whole = differIn(arms, BEFORE_THE_COMMIT);
         return span != null
                 ? span
                 : (whole ? Headline.END_TO_END : Headline.COMPARED)
-                        .among(candidate -> !candidate.wholeMillis()
-                                && arms.stream()
+                        .among(candidate -> !candidate.wholeMillis() && (commits || !candidate.needs(Moment.COMMIT)) && arms.stream()
                                         .allMatch(arm -> ScenarioRules.whyAbsent(candidate, arm)
                                                 .isEmpty()))
                         .orElseThrow();

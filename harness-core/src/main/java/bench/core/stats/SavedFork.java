@@ -1,5 +1,7 @@
 package bench.core.stats;
 
+import bench.core.spec.GroupSettings;
+import static java.util.Objects.requireNonNull;
 import bench.core.UsageError;
 import bench.core.result.Answers;
 import bench.core.result.Capacity;
@@ -128,7 +130,10 @@ public record SavedFork(
         return answers != null && !scenario.containsKey(JobSettings.JOB.jsonField());
     }
 
-    public boolean invalid() {
+    /** Its groups read the same messages at the same moments, and so add no samples. */
+long samples(String span) { return requireNonNull(spans.get(span)).count() / (scenario.get(GroupSettings.GROUPS.jsonField()) instanceof Number groups ? Math.max(1, groups.intValue()) : 1); }
+
+public boolean invalid() {
         return verdict != null && verdict.invalid();
     }
 

@@ -56,11 +56,7 @@ public final class Diagnosis {
             findings.addAll(delivery(measured.counts(), measured.conditions().shared()));
             Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
         }
-        if (measured.conditions().rebalanced()) {
-            add(
-                    Finding.Kind.REBALANCED,
-                    "A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.");
-        }
+        rebalance(measured).ifPresent(findings::add);
         saturation();
         machine();
         clock(Optional.ofNullable(details.clock()));
@@ -94,7 +90,9 @@ public final class Diagnosis {
         return found;
     }
 
-    /** The messages around a pause are in no figure, but a job must not lose them either. */
+    public static Optional<Finding> rebalance(Measurement measured) { return measured.conditions().rebalanced() ? Optional.of(Finding.Kind.REBALANCED.saying("A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.")) : Optional.empty(); }
+
+/** The messages around a pause are in no figure, but a job must not lose them either. */
     public static Optional<Finding> betweenSlices(Step fillers) {
         long lost = fillers.counts().missing()
                 + fillers.outputCounts()
@@ -235,8 +233,7 @@ public final class Diagnosis {
         if (warmUp.state() == Settling.State.OVERLOADED && !warmUp.reason().equals(cutShort)) {
             signs.add("in the warm-up " + warmUp.reason());
         }
-        if (warmUp.state() == Settling.State.BEHIND) {
-            signs.add("at the end of the warm-up " + warmUp.reason() + ", and the measured ones queued behind them");
+        if (workedOffAQueue()) { signs.add("at the end of the warm-up " + warmUp.reason() + ", and the measured ones queued behind them");
         }
         if (!cutShort.isEmpty()) {
             signs.add(
@@ -259,8 +256,10 @@ public final class Diagnosis {
         }
     }
 
-    private void machine() {
-        if (warmUp.state() == Settling.State.UNSETTLED) {
+    /** A job that holds every message for seconds has as many waiting, but its quickest are about as slow as the rest. */
+private boolean workedOffAQueue() { return warmUp.state() == Settling.State.BEHIND && Optional.ofNullable(measured.latencies().headlineSpan()).map(measured.spans()::get).filter(span -> span.min() < span.p50() / 2).isPresent(); }
+
+private void machine() { if (warmUp.state() == Settling.State.UNSETTLED || (warmUp.state() == Settling.State.BEHIND && !workedOffAQueue())) {
             add(
                     Finding.Kind.UNSETTLED,
                     "The warm-up did not settle: " + warmUp.reason()

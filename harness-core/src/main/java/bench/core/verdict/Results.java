@@ -33,12 +33,7 @@ public final class Results {
         return new LatencyResult(
                 origin,
                 verdict,
-                judge(
-                        Objective.of(origin.scenario()),
-                        measured.spans(),
-                        measured.achievedRate(),
-                        measured.leftOut(),
-                        verdict),
+                Objective.of(origin.scenario()).stream().map(objective -> objective.judge(measured.spansFor(objective), measured.achievedRate(), measured.leftOut(), verdict)).toList(),
                 measured.totals(warmUp.settled()),
                 measured.latencies(),
                 measured.details());
@@ -46,7 +41,7 @@ public final class Results {
 
     /** Takes the step whose figures are shown, and the last one, which knows the whole search's seconds and any failure. */
     public static CapacityResult capacity(
-            Origin origin, Settling warmUp, Capacity capacity, Measurement shown, Measurement last) {
+            Origin origin, Settling warmUp, Capacity capacity, Measurement shown, Measurement last, Optional<Finding> ofAnyStep) {
         boolean failed = capacity.limit().equals(Capacity.UNKNOWN);
         List<Finding> findings = new ArrayList<>(Diagnosis.of(warmUp, failed ? last : shown));
         if (capacity.rate() == 0 && !failed) {
@@ -54,7 +49,7 @@ public final class Results {
             findings.removeIf(finding -> !finding.code().equals(Finding.Kind.UNSETTLED.code())
                     && !finding.code().equals(Finding.Kind.CLOCK.code()));
         }
-        TrialJudge.lowerBound(capacity).ifPresent(findings::add);
+        ofAnyStep.filter(finding -> !findings.contains(finding)).ifPresent(findings::add); TrialJudge.lowerBound(capacity).ifPresent(findings::add);
         Verdict verdict = Verdict.of(findings);
         // That no rate keeps the latency is the answer of a search, and not a miss.
         List<Objective> objectives = Objective.of(origin.scenario()).stream()

@@ -1,5 +1,8 @@
 package bench.core.ledger;
 
+import java.util.Map;
+import bench.core.verdict.Results;
+import bench.core.result.Origin;
 import static bench.core.ledger.Script.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -91,7 +94,7 @@ class GroupsLedgerTest {
 
         assertThat(measured.counts()).isEqualTo(new Counts(10, 10, 0, 27, 2, 1, 1, 0, List.of(27L)));
         assertThat(measured.details().groups())
-                .extracting("group", "read", "unread", "missing", "duplicate", "latency.max")
+                .extracting("group", "read", "unread", "missing", "duplicate", "spans.commit-read.max")
                 .containsExactly(
                         tuple(1, 10L, 0L, 0L, 1L, 0.3), tuple(2, 9L, 0L, 1L, 0L, 0.5), tuple(3, 8L, 2L, 0L, 0L, 0.9));
         assertThat(Stream.of("commit-read", "sent-ack")
@@ -112,8 +115,15 @@ class GroupsLedgerTest {
         assertThat(verdict(finish(ledger))).isEqualTo("suspect (saturated)");
     }
 
-    @Test
-    void moreGroupsAreNoMoreSamples() {
+    @Test void objectiveIsMissedIfOneGroupMissesIt() {
+Ledger ledger = ledger(16, false, new Read()); send(ledger, 100);
+IntStream.range(0, 16 * 100).forEach(delivery -> read(ledger, delivery / 16, delivery % 16, delivery % 16 == 3 ? 500_000 : 300));
+Measurement measured = finish(ledger); Origin origin = new Origin("", "client", 1, "", Map.of(), Map.of("expect", List.of("due-read.p90<5ms")), Map.of());
+
+assertThat(measured.spans().get("due-read").p90()).isLessThan(1);
+assertThat(Results.latency(origin, new Settling(Settling.State.SETTLED, ""), measured).objectives()).extracting("met", "value").containsExactly(tuple(false, 500.1)); }
+
+@Test void moreGroupsAreNoMoreSamples() {
         Ledger ledger = ledger(16, false, new Read());
         send(ledger, 200);
         IntStream.range(0, 16 * 200).forEach(delivery -> read(ledger, delivery / 16, delivery % 16, 300));

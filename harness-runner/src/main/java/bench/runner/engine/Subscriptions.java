@@ -1,5 +1,6 @@
 package bench.runner.engine;
 
+import bench.runner.kafka.CommandConfig;
 import bench.api.Subscription;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
@@ -22,7 +23,8 @@ public final class Subscriptions {
     static final List<String> WORDS =
             Stream.of(Subscription.values()).map(Subscription::word).toList();
 
-    private static final String PROTOCOL = "group.protocol";
+    private static final int USUAL_SHARE_SIZE = 200;
+private static final String PROTOCOL = "group.protocol";
 
     /** The first release line in which each is ready for production. Its previews spoke other versions of the protocol. */
     private static final Map<Subscription, String> SINCE =
@@ -33,7 +35,8 @@ public final class Subscriptions {
     /** Nothing for an engine that does not say. One that joins a group anyway may be given its protocol as a property. */
     public static Optional<Subscription> of(Scenario scenario, EngineDescriptor engine) {
         List<String> offered = engine.list("subscriptions");
-        Optional<String> usual = offered.stream().findFirst();
+        // On the full topic of throughput, the first reader to join a group would drain it alone.
+Optional<String> usual = offered.stream().filter(word -> scenario.command() == Subcommand.THROUGHPUT && word.equals(Subscription.ASSIGN.word())).findFirst().or(() -> offered.stream().findFirst());
         return scenario.find(GroupSettings.SUBSCRIPTION)
                 .or(() -> property(scenario, engine)
                         .filter(offered::contains)
@@ -59,7 +62,7 @@ public final class Subscriptions {
         scenario.find(GroupSettings.SUBSCRIPTION).ifPresent(asked -> checkAsked(asked, scenario, engine));
         of(scenario, engine).ifPresent(subscription -> {
             checkVersions(subscription, scenario, engine);
-            if (subscription == Subscription.CONSUMER) {
+            if (subscription == Subscription.SHARE) { checkShareSize(scenario); } else if (subscription == Subscription.CONSUMER) {
                 refuseClassicSettings(engine.ownShare(scenario.get(Settings.CONSUMER_PROPERTY)));
             }
             if (scenario.has(ClusterSettings.GROUP_ID)
@@ -107,11 +110,12 @@ public final class Subscriptions {
         }
     }
 
-    private static void refuseClassicSettings(Map<String, String> properties) {
-        Stream.of(
-                        ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
-                        ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-                        ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG)
+    private static void checkShareSize(Scenario scenario) { String key = "group.share.max.size";
+if (!scenario.has(Settings.BOOTSTRAP_SERVER) && !scenario.get(Settings.BROKER_PROPERTY).containsKey(key) && scenario.find(Settings.PARALLELISM).orElse(1) > USUAL_SHARE_SIZE) {
+throw UsageError.must("--parallelism", "be at most " + USUAL_SHARE_SIZE + " for a share group, unless --broker-property raises " + key, scenario.get(Settings.PARALLELISM)); } }
+
+private static void refuseClassicSettings(Map<String, String> properties) {
+        CommandConfig.CLASSIC_ONLY.stream()
                 .filter(properties::containsKey)
                 .forEach(key -> {
                     throw UsageError.must(

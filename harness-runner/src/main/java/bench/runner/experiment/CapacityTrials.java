@@ -60,6 +60,9 @@ final class CapacityTrials {
 
     private boolean held;
 
+/** One in any step may have sent the search astray. */
+private Optional<Finding> rebalance = Optional.empty();
+
     /** The rate of the last step, if its latency was rising but still met the objectives. */
     private long risingRate;
 
@@ -80,7 +83,7 @@ final class CapacityTrials {
                 .map(found -> Capacity.of(found.rate(), found.lowestMissed(), trials))
                 .orElseGet(() -> Capacity.unfinished(trials));
         return Results.capacity(
-                origin.get(), warmUp, capacity, requireNonNullElse(shown, requireNonNull(last)), requireNonNull(last));
+                origin.get(), warmUp, capacity, requireNonNullElse(shown, requireNonNull(last)), requireNonNull(last), rebalance);
     }
 
     private CapacitySearch.Outcome attempt(long rate, boolean hold) {
@@ -89,8 +92,7 @@ final class CapacityTrials {
                 .at(rate, scenario.get(hold ? CapacitySettings.HOLD : Settings.DURATION));
         Measurement measured =
                 steps.take((hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), load);
-        last = measured;
-        if (measured.conditions().failure() != null) {
+        last = measured; rebalance = rebalance.or(() -> Diagnosis.rebalance(measured)); if (measured.conditions().failure() != null) {
             return CapacitySearch.Outcome.FAILED;
         }
         TrialJudge judge = new TrialJudge(measured, objectives);

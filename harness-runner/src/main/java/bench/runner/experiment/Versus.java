@@ -1,5 +1,6 @@
 package bench.runner.experiment;
 
+import bench.core.spec.GroupSettings;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -44,7 +45,7 @@ public final class Versus {
     private final Supervisor supervisor;
     private final List<Plan> arms;
     private final Question question;
-    private final String span;
+    private String span;
     private final Contest contest;
     private final Map<String, List<Round.Outcome>> outcomes = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
@@ -56,7 +57,7 @@ public final class Versus {
         this.supervisor = supervisor;
         this.arms = arms;
         this.question = question;
-        this.span = question.spanFor(scenarios).label();
+        this.span = question.spanFor(scenarios, true).label();
         this.contest = new Contest(arms.stream().map(Plan::label).toList(), question.metrics(), question.gates());
     }
 
@@ -73,7 +74,8 @@ public final class Versus {
                     .toList();
             Optional<String> stopped;
             try (Round round = forks.openRound(left)) {
-                stopped = take(
+                if (rounds == 0) { span = question.spanFor(arms.stream().map(Plan::scenario).toList(), round.hasCommits()).label(); }
+stopped = take(
                         left,
                         round.run(
                                 rounds + 1,
@@ -136,8 +138,8 @@ public final class Versus {
             } else if (stats == null) {
                 notes.add(arm.label() + " has no sample of " + span + " on this cluster. Give another --span.");
                 return Optional.of("failure");
-            } else if (question.metrics().stream().anyMatch(metric -> stats.count() < metric.samplesNeeded())) {
-                notes.add(arm.label() + " had " + stats.count()
+            } else if (question.metrics().stream().anyMatch(metric -> stats.count() / GroupSettings.groups(arm.scenario()) < metric.samplesNeeded())) {
+                notes.add(arm.label() + " had " + stats.count() / GroupSettings.groups(arm.scenario())
                         + " samples in a round, too few for --metric. Raise --duration.");
                 return Optional.of("failure");
             } else {

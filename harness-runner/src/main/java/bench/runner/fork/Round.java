@@ -86,7 +86,10 @@ public final class Round implements AutoCloseable {
         return forks.stream().map(this::save).toList();
     }
 
-    private static Traffic traffic(Fork fork) {
+    /** Whether every broker gives commit times. */
+public boolean hasCommits() { return forks.stream().allMatch(fork -> fork.cluster.reportsCommits()); }
+
+private static Traffic traffic(Fork fork) {
         return fork.circuit().traffic;
     }
 

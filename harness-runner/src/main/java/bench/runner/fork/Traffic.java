@@ -165,8 +165,7 @@ final class Traffic {
         if (!supervisor.within(drainLimit, caughtUp)) {
             // Only an engine that is still reading is slow. One that is not has hung, which the watchdog will say.
             long readsAtLimit = ledger.reads();
-            supervisor.until(() -> caughtUp.getAsBoolean()
-                    || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
+            supervisor.until(() -> caughtUp.getAsBoolean() || (!ledger.readsToTheEnd() && watchdog.outputsStalled()) || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
         }
         boolean reached = caughtUp.getAsBoolean();
         if (!reached) {

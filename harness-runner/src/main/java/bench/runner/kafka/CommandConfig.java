@@ -1,5 +1,7 @@
 package bench.runner.kafka;
 
+import java.util.Optional;
+import bench.core.spec.GroupSettings;
 import bench.core.Secrets;
 import bench.core.Text;
 import bench.core.TextFiles;
@@ -50,7 +52,10 @@ public final class CommandConfig {
     private static final Set<String> FOR_AN_APPLICATION =
             Set.of("enable.auto.commit", "client.id", "interceptor.classes");
 
-    private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
+    /** The newer group protocols leave these to the broker, and refuse them in a client. */
+public static final List<String> CLASSIC_ONLY = List.of("partition.assignment.strategy", "session.timeout.ms", "heartbeat.interval.ms");
+
+private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
     private static final Pattern JAAS =
             Pattern.compile("(?:\\s*[\\w.$]+\\s+(?i:required|requisite|sufficient|optional)(?:\\s*" + WORD + "\\s*=\\s*"
                     + WORD + ")*\\s*;)+\\s*");
@@ -81,7 +86,7 @@ public final class CommandConfig {
                     && !entry.getValue().isBlank()) {
                 scenario =
                         scenario.with(ClusterSettings.GROUP_ID, entry.getValue().strip());
-            } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key)) {
+            } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key) || (CLASSIC_ONLY.contains(key) && hasNewerProtocol(given))) {
                 passedOver.add(key);
             } else {
                 if (!producer && !consumer && !AdminClientConfig.configNames().contains(key)) {
@@ -107,7 +112,9 @@ public final class CommandConfig {
         return scenario;
     }
 
-    /** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
+    private static boolean hasNewerProtocol(Scenario scenario) { return scenario.find(GroupSettings.SUBSCRIPTION).equals(Optional.of("consumer")) || scenario.get(Settings.FRAMEWORK).matches("(.*,)?\\s*share\\s*(,.*)?"); }
+
+/** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
     private static String unknown(String key, String value) {
         List<String> known = Stream.concat(
                         Stream.of(ProducerConfig.configNames(), ConsumerConfig.configNames())

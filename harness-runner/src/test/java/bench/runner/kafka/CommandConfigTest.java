@@ -1,5 +1,7 @@
 package bench.runner.kafka;
 
+import java.util.function.Function;
+import bench.core.spec.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -95,4 +97,13 @@ class CommandConfigTest {
     void whatJavaCannotDoIsRefusedWithItsRemedy(String line, String remedy) {
         assertThatThrownBy(() -> read(line)).isInstanceOf(UsageError.class).hasMessageContaining(remedy);
     }
+
+@Test void sessionTimeoutOfTheFileIsPassedOverWhereTheBrokerDecidesIt(@TempDir Path own) throws IOException {
+Path file = Files.writeString(own.resolve("client.properties"), "session.timeout.ms=45000\n");
+List<String> said = new ArrayList<>();
+Function<String, Map<String, String>> under = subscription -> CommandConfig.merge(Scenario.of(Subcommand.RUN, Map.of("command-config", List.of(file.toString()), "subscription", List.of(subscription))), new Secrets(), said::add).get(Settings.CONSUMER_PROPERTY);
+
+assertThat(under.apply("classic")).containsEntry("session.timeout.ms", "45000");
+assertThat(under.apply("consumer")).isEmpty();
+assertThat(said).singleElement().asString().endsWith("not used: session.timeout.ms"); }
 }
