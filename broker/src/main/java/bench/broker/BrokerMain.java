@@ -1,5 +1,10 @@
 package bench.broker;
 
+import java.util.regex.Pattern;
+import java.util.List;
+import org.apache.kafka.common.Uuid;
+import java.security.GeneralSecurityException;
+import kafka.server.KafkaRaftServer;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.BrokerProtocol;
@@ -23,10 +28,11 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts the embedded cluster and reports the commits of the topics that it is told to watch. */
+/** Hosts the embedded cluster, or one node of it, and reports the commits of the topics that it is told to watch. */
 public final class BrokerMain implements Child.Service {
     private final ChildSettings settings;
-    private volatile @Nullable CommitHook hook;
+    private volatile @Nullable EmbeddedKafka kafka;
+private volatile @Nullable CommitHook hook;
 
     private BrokerMain(ChildSettings settings) {
         this.settings = settings;
@@ -38,32 +44,54 @@ public final class BrokerMain implements Child.Service {
 
     @Override
     public Map<String, String> start() throws Exception {
-        ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
-        EmbeddedKafka kafka = new EmbeddedKafka(
-                settings.number(BrokerProtocol.COUNT),
-                settings.number(BrokerProtocol.PORT),
-                settings.workDir(),
-                settings.under(BrokerProtocol.PROPERTY),
-                security);
-        kafka.start();
+        return settings.has(BrokerProtocol.CLUSTER_ID) ? joinCluster() : foundCluster();
+    }
 
+    private Map<String, String> joinCluster() throws IOException, ReflectiveOperationException {
+        EmbeddedKafka started = startNodes(List.of(settings.under(BrokerProtocol.NODE)), settings.text(BrokerProtocol.CLUSTER_ID), List.of());
+        if (!settings.has(BrokerProtocol.TRY_HOOK)) {
+            hook = new CommitHook(started.servers());
+        }
+        return Map.of();
+    }
+
+    private Map<String, String> foundCluster() throws IOException, GeneralSecurityException, InterruptedException {
+        boolean apart = settings.has(BrokerProtocol.APART);
+        ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
+        Layout layout = new Layout(settings.number(BrokerProtocol.COUNT), settings.number(BrokerProtocol.PORT), apart, settings.under(BrokerProtocol.PROPERTY), security);
+        String clusterId = Uuid.randomUuid().toString();
+        EmbeddedKafka started = startNodes(apart ? List.of(layout.node(0)) : layout.brokers(), clusterId, security.formatArguments());
+        Map<String, String> facts = versions();
+        facts.put(BrokerProtocol.CLIENT + "bootstrap.servers", layout.bootstrapServers());
+        security.client().forEach((key, value) -> facts.put(BrokerProtocol.CLIENT + key, value));
+        if (!apart) {
+            Map<String, Object> client = new HashMap<>(new ChildSettings(facts).under(BrokerProtocol.CLIENT));
+            attachHook(started, client).ifPresent(why -> facts.put(BrokerProtocol.HOOK_MISFIT, why));
+            return facts;
+        } else if (settings.has(BrokerProtocol.TRY_HOOK)) {
+            facts.put(BrokerProtocol.HOOK_MISFIT, "it is not the bundled one, and the hook cannot be tried where each broker has its own process");
+        }
+        facts.put(BrokerProtocol.CLUSTER_ID, clusterId);
+        layout.brokers().forEach(node -> node.forEach((key, value) -> facts.put(BrokerProtocol.NODE + node.get("node.id") + "." + key, value)));
+        return facts;
+    }
+
+    private EmbeddedKafka startNodes(List<Map<String, String>> nodes, String clusterId, List<String> formatArguments) throws IOException {
+        EmbeddedKafka started = new EmbeddedKafka(nodes, settings.workDir(), clusterId, formatArguments);
+        started.start();
+        kafka = started;
+        return started;
+    }
+
+    private static Map<String, String> versions() throws IOException {
         Properties version = new Properties();
         try (InputStream in = ClassLoader.getSystemResourceAsStream("kafka/kafka-version.properties")) {
             version.load(in);
         }
-        Map<String, String> facts = new HashMap<>(Map.of(
-                BrokerProtocol.CLIENT + "bootstrap.servers",
-                kafka.bootstrapServers(),
-                BrokerProtocol.VERSION,
-                version.getProperty("version"),
-                BrokerProtocol.COMMIT_ID,
-                version.getProperty("commitId", "unknown"),
-                BrokerProtocol.JAVA,
-                JvmMeter.javaVersion()));
-        security.client().forEach((key, value) -> facts.put(BrokerProtocol.CLIENT + key, value));
-        Map<String, Object> client = new HashMap<>(new ChildSettings(facts).under(BrokerProtocol.CLIENT));
-        attachHook(kafka, client).ifPresent(why -> facts.put(BrokerProtocol.HOOK_MISFIT, why));
-        return facts;
+        return new HashMap<>(Map.of(
+                BrokerProtocol.VERSION, version.getProperty("version"),
+                BrokerProtocol.COMMIT_ID, version.getProperty("commitId", "unknown"),
+                BrokerProtocol.JAVA, JvmMeter.javaVersion()));
     }
 
     /** Returns why there can be no commit times, if there cannot. */
@@ -84,7 +112,8 @@ public final class BrokerMain implements Child.Service {
     @Override
     public Map<String, String> obey(Frame.Note command)
             throws InterruptedException, TimeoutException, JMException, ReflectiveOperationException {
-        ChildSettings values = new ChildSettings(command.values());
+        if (command.kind().equals(BrokerProtocol.SHUT_DOWN)) { requireNonNull(kafka).servers().forEach(KafkaRaftServer::shutdown); return Map.of(); }
+ChildSettings values = new ChildSettings(command.values());
         return command.kind().equals(BrokerProtocol.SERVED)
                 ? Map.of(BrokerProtocol.SERVED, Boolean.toString(hasServed(values.text(BrokerProtocol.TOPIC))))
                 : watch(values);
@@ -104,7 +133,7 @@ public final class BrokerMain implements Child.Service {
         requireNonNull(hook)
                 .watch(
                         values.text(BrokerProtocol.TOPIC),
-                        values.number(BrokerProtocol.PARTITIONS),
+                        Pattern.compile(" ").splitAsStream(values.text(BrokerProtocol.PARTITIONS)).filter(number -> !number.isEmpty()).map(Integer::valueOf).toList(),
                         values.number(BrokerProtocol.REPLICAS),
                         (partition, highWatermark, atMicros) ->
                                 uplink.sample(id, partition, highWatermark, 0, atMicros));

@@ -53,11 +53,11 @@ final class CommitHook {
                 .getName();
     }
 
-    /** Returns once every replica of the topic is watched. The watch ends when the topic is deleted. */
-    void watch(String topic, int partitions, int replicas, Listener listener)
+    /** Returns once this many replicas of each partition are watched. The watch ends when the topic is deleted. */
+    void watch(String topic, List<Integer> partitions, int replicas, Listener listener)
             throws InterruptedException, TimeoutException, ReflectiveOperationException {
         long deadline = System.nanoTime() + REPLICA_DEADLINE.toNanos();
-        for (int partition = 0; partition < partitions; partition++) {
+        for (int partition : partitions) {
             TopicPartition name = new TopicPartition(topic, partition);
             List<Object> unwatched = new ArrayList<>(replicaManagers);
             while (true) {

@@ -24,10 +24,10 @@ class CommitHookIT {
     @Test
     void eachCommitIsReportedOnceByWhoeverLeads(@TempDir Path folder) throws Exception {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
-        EmbeddedKafka kafka = new EmbeddedKafka(
-                2, 0, folder, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
+        Layout layout = new Layout(2, 0, false, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
+EmbeddedKafka kafka = new EmbeddedKafka(layout.brokers(), folder, org.apache.kafka.common.Uuid.randomUuid().toString(), List.of());
         kafka.start();
-        Map<String, Object> config = Map.of("bootstrap.servers", kafka.bootstrapServers());
+        Map<String, Object> config = Map.of("bootstrap.servers", layout.bootstrapServers());
         TopicPartition partition = new TopicPartition("t", 0);
         List<Long> watermarks = new CopyOnWriteArrayList<>();
         try (Admin admin = Admin.create(config);
@@ -35,7 +35,7 @@ class CommitHookIT {
             admin.createTopics(List.of(new NewTopic("t", Map.of(0, List.of(1, 2)))))
                     .all()
                     .get();
-            new CommitHook(kafka.servers()).watch("t", 1, 2, (index, watermark, micros) -> watermarks.add(watermark));
+            new CommitHook(kafka.servers()).watch("t", List.of(0), 2, (index, watermark, micros) -> watermarks.add(watermark));
             for (int i = 0; i < 6; i++) {
                 if (i == 3) {
                     // A follower that has not yet heard of a commit would announce it again as leader; the ledger keeps

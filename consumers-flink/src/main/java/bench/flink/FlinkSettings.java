@@ -1,5 +1,6 @@
 package bench.flink;
 
+import java.io.IOException;
 import bench.api.Job;
 import bench.api.RefusedSetting;
 import bench.api.Workload;
@@ -33,11 +34,11 @@ final class FlinkSettings {
 
     private FlinkSettings() {}
 
-    static Configuration of(Job job) throws ReflectiveOperationException {
-        Configuration config = new Configuration();
+    static Configuration of(Job job) throws ReflectiveOperationException, IOException { Configuration config = new Configuration();
         config.setString("parallelism.default", Integer.toString(job.parallelism()));
-        // A restart would replay messages and hide the failure.
-        config.setString("restart-strategy.type", "none");
+        if (!job.recovers()) {
+// A restart would replay messages and hide the failure.
+config.setString("restart-strategy.type", "none"); } else if (job.cluster().isEmpty()) { Checkpoints.keepIn(job.workDir(), config); }
         for (String key : List.of(
                 "rest.bind-address",
                 "rest.address",
@@ -48,7 +49,7 @@ final class FlinkSettings {
         }
         config.setString("rest.bind-port", "0");
         job.cluster().ifPresent(cluster -> SessionCluster.configure(config, cluster, job.parallelism()));
-        if (job.workload() == Workload.PIPELINE) {
+        if (job.workload() == Workload.PIPELINE || job.recovers()) {
             config.setString("execution.checkpointing.interval", "1s");
             config.setString("execution.checkpointing.mode", job.exactlyOnce() ? "EXACTLY_ONCE" : "AT_LEAST_ONCE");
         }

@@ -1,5 +1,6 @@
 package bench.pekko;
 
+import bench.api.OffsetCommit;
 import bench.api.Age;
 import bench.api.Codec;
 import bench.api.Feed;
@@ -54,7 +55,8 @@ final class Streams {
     }
 
     CompletionStage<Done> read(int reader) {
-        return switch (job.offsetCommit()) {
+        // A plain source keeps no place to go on from.
+return switch (job.recovers() ? OffsetCommit.BATCH : job.offsetCommit()) {
             case DEFAULT, NONE ->
                 Consumer.plainSource(consumer, partitionsOf(reader)).runForeach(this::receive, actors);
             case EACH ->

@@ -1,5 +1,7 @@
 package bench.spark;
 
+import org.apache.spark.streaming.kafka010.OffsetRange;
+import org.apache.spark.streaming.kafka010.CanCommitOffsets;
 import bench.api.Engine;
 import bench.api.Job;
 import bench.api.ProbeHandle;
@@ -42,13 +44,12 @@ public final class DStreamEngine implements Engine {
         String outputTopic = job.workload() == Workload.PIPELINE ? job.outputTopic() : null;
         Map<String, Object> producer = new HashMap<>(job.producerProperties());
         ProbeHandle probes = job.probes();
-        KafkaUtils.createDirectStream(
-                        streaming,
-                        LocationStrategies.PreferConsistent(),
-                        ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer))
-                .foreachRDD(batch -> batch.foreachPartition(new BatchTask(
-                        probes, List.of(((HasOffsetRanges) batch.rdd()).offsetRanges()), outputTopic, producer)));
-
+boolean commits = job.recovers();
+if (commits) { consumer.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false); }
+var stream = KafkaUtils.createDirectStream(streaming, LocationStrategies.PreferConsistent(), ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer));
+stream.foreachRDD(batch -> { OffsetRange[] ranges = ((HasOffsetRanges) batch.rdd()).offsetRanges();
+batch.foreachPartition(new BatchTask(probes, List.of(ranges), outputTopic, producer));
+if (commits) { ((CanCommitOffsets) stream.inputDStream()).commitAsync(ranges); } });
         streaming.start();
         Termination.report(job, streaming::awaitTermination);
     }

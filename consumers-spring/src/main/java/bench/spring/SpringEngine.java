@@ -39,7 +39,7 @@ public final class SpringEngine implements Engine {
                 new DefaultKafkaConsumerFactory<>(config, ByteArrayDeserializer::new, ByteArrayDeserializer::new),
                 properties(job));
         started.setConcurrency(job.parallelism());
-        started.setCommonErrorHandler(new EndOnError(job));
+        if (!job.recovers()) { started.setCommonErrorHandler(new EndOnError(job)); }
         container = started;
         started.start();
     }

@@ -1,5 +1,7 @@
 package bench.e2e;
 
+import bench.core.result.ObservedResult;
+import bench.core.result.FaultFigures;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.result.Answers;
@@ -56,7 +58,7 @@ record Saved(
         List<Block> blocks,
         List<Latencies.PartitionLatency> partitions,
         List<Details.GroupFigures> groups,
-        Cores cores,
+        List<FaultFigures> faults, Details.FineTimeline timeline, List<ObservedResult.Stall> stalls, Cores cores,
         Map<String, JvmUsage> jvms,
         List<Interval> intervals) {
     static Saved read(Path file) throws IOException {

@@ -1,5 +1,7 @@
 package bench.cli;
 
+import bench.core.spec.FaultSettings;
+import bench.core.spec.Fault;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
@@ -42,7 +44,9 @@ final class FromOption {
                     from + " is of a job, and a saved command is never run. To run it, give it again: --job "
                             + Text.quoted(String.join(" ", job)));
         }
-        boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
+        if (!typed.displaces(FaultSettings.FAULT.name()) && whole.values().getOrDefault(FaultSettings.FAULT.name(), List.of()).stream().anyMatch(Fault::runsCommand)) {
+throw new UsageError(from + " has a fault with a command, and a saved command is never run. To run it, give each --fault again"); }
+boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
         Options saved = whole.without(key -> typed.displaces(key)
                 || (JobSettings.isOwn(key) && !hasJob)
                 || (key.equals(JobSettings.PAYLOAD_SERVER.name()) && typed.displaces(JobSettings.PAYLOAD_CONFIG.name()))

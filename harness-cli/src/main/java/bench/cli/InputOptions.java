@@ -33,7 +33,7 @@ final class InputOptions {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "What to test: mean, p50, p90, p99, p99.9, max or rate. Several are corrected for. Default: p99.")
+                    "What to test: mean, p50, p90, p99, p99.9, max or rate; of faults, stall, recovery, lost or duplicates. Several are corrected for. Default: p99.")
     List<String> metrics = new ArrayList<>();
 
     @Option(names = "--verbose", description = "Stack traces.")

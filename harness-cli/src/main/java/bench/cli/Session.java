@@ -1,5 +1,6 @@
 package bench.cli;
 
+import bench.core.spec.FaultSettings;
 import bench.cli.report.Report;
 import bench.core.Clock;
 import bench.core.UsageError;
@@ -76,7 +77,8 @@ final class Session {
     Scenario adopt(Scenario typed) {
         Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(typed.get(setting)));
         typed.get(JobSettings.JOB).forEach(job -> terminal.secrets().learnCommand(job.command()));
-        CommandConfig.loadPlugins(typed);
+        typed.get(FaultSettings.FAULT).forEach(fault -> terminal.secrets().learnCommand(fault.command()));
+CommandConfig.loadPlugins(typed);
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }
 

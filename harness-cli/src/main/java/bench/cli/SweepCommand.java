@@ -1,5 +1,7 @@
 package bench.cli;
+import bench.core.spec.FaultSettings;
 
+import bench.core.result.Statistic;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
@@ -74,7 +76,10 @@ final class SweepCommand implements Callable<Integer> {
     @Nullable
     String command;
 
-    @Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
+    @Option(names = "--metric", paramLabel = "NAME", split = ",", description = "The figures of the closing table, as for compare. Default: p50,p99, and with faults stall,recovery,lost,duplicates too.")
+List<String> metrics = new ArrayList<>();
+
+@Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
     boolean dryRun;
 
     @Option(names = "--resume", description = "Run only the forks that the result folder lacks, or has as invalid.")
@@ -86,25 +91,26 @@ final class SweepCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Matrix matrix = matrix();
+        List<Statistic> shown = InputOptions.metricsNamed(metrics);
+Matrix matrix = matrix();
         List<Scenario> scenarios = matrix.scenarios();
         Session session = new Session(terminal, scenarios.get(0), terminal::result);
         SweepFolder before = resume ? SweepFolder.read(scenarios.get(0).get(Settings.OUT)) : SweepFolder.NONE;
         List<Plan> plans = Sweep.plansOf(before.carryOn(scenarios), session::adopt);
-        before.refuseIfOther(plans);
+        before.refuseIfOther(plans); shown.forEach(metric -> refuseIfAbsent(metric, scenarios));
         Study study = new Study(
                 dryRun ? plans : session.withJars(plans),
-                plan -> before.sound(plan).size());
+                plan -> before.done(plan).size());
         List<String> preview = SweepTables.plan(plans, study, before);
         if (dryRun) {
             terminal.result(preview);
             return ExitCode.DONE;
         }
         preview.forEach(terminal::note);
-        int exitCode = session.conduct(before.soundResults(plans), (forks, folder) -> {
+        int exitCode = session.conduct(before.doneResults(plans), (forks, folder) -> {
             SavedSweep.save(matrix, folder);
             List<String> failures = Sweep.run(study, session.supervisor, forks);
-            terminal.result(SweepTables.results(plans, SweepFolder.read(folder)));
+            terminal.result(SweepTables.results(plans, SweepFolder.read(folder), shown));
             failures.forEach(terminal::error);
             if (session.supervisor.interrupted()) {
                 terminal.note("To go on: bench sweep --resume " + Text.quoted(folder.toString()));
@@ -114,7 +120,13 @@ final class SweepCommand implements Callable<Integer> {
         return exitCode;
     }
 
-    private Matrix matrix() {
+    private static void refuseIfAbsent(Statistic metric, List<Scenario> scenarios) {
+if (Statistic.OF_FAULTS.contains(metric) && scenarios.stream().noneMatch(FaultSettings::any)) {
+throw UsageError.must("--metric " + metric.label(), "go with --fault", "none");
+} else if (metric.ofSpan() && scenarios.get(0).command() == Subcommand.THROUGHPUT) {
+throw UsageError.must("--metric", "be rate in a sweep of throughput", metric.label()); } }
+
+private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
         Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(Settings.OUT);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();

@@ -1,4 +1,5 @@
 package bench.cli;
+import bench.core.stats.Gate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -69,7 +70,10 @@ record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
         return of(plan).stream().filter(fork -> !fork.invalid()).toList();
     }
 
-    /** What a saved fork has set otherwise than the plan will. */
+    /** Those that need not run again. A loss through a fault is an answer, which a luckier fork must not replace. */
+List<SavedFork> done(Plan plan) { return of(plan).stream().filter(fork -> !fork.invalid() || (fork.hasFaults() && Gate.lostMessages(requireNonNull(fork.verdict())))).toList(); }
+
+/** What a saved fork has set otherwise than the plan will. */
     private static List<String> differences(Scenario scenario, SavedFork fork) {
         Map<String, Object> json = scenario.toJson();
         // A comparison lets these differ, but within one study they make another study.
@@ -94,9 +98,7 @@ record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
         return keys;
     }
 
-    List<Result> soundResults(List<Plan> plans) {
-        return plans.stream()
-                .flatMap(plan -> sound(plan).stream())
+    List<Result> doneResults(List<Plan> plans) { return plans.stream().flatMap(plan -> done(plan).stream())
                 .map(fork -> requireNonNull(fork.result()))
                 .toList();
     }

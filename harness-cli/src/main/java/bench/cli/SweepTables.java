@@ -1,5 +1,6 @@
 package bench.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.cli.compare.ComparisonTable;
@@ -37,7 +38,7 @@ final class SweepTables {
                 point.values().isEmpty() ? "-" : point.label(),
                 Integer.toString(plans.stream().mapToInt(Plan::forks).sum()),
                 Integer.toString(plans.stream()
-                        .mapToInt(plan -> before.sound(plan).size())
+                        .mapToInt(plan -> before.done(plan).size())
                         .sum()),
                 plans.stream().map(plan -> plan.engine().name()).collect(joining(", ")))));
         List<String> lines = new ArrayList<>(table.lines());
@@ -52,7 +53,7 @@ final class SweepTables {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    static List<String> results(List<Plan> plans, SweepFolder folder) {
+    static List<String> results(List<Plan> plans, SweepFolder folder, List<Statistic> asked) {
         List<SavedFork> forks =
                 plans.stream().flatMap(plan -> folder.sound(plan).stream()).toList();
         if (forks.isEmpty()) {
@@ -60,16 +61,20 @@ final class SweepTables {
         }
         String span = SpanChoice.of(forks, null);
         List<String> lines = new ArrayList<>();
-        if (span == null) {
-            lines.addAll(table(plans, folder, null));
-        } else {
-            SpanChoice.withEndToEnd(forks, span).forEach(shown -> lines.addAll(table(plans, folder, shown)));
-        }
+        List<Statistic> metrics = !asked.isEmpty() ? asked : span == null ? List.of(Statistic.RATE)
+ : Stream.concat(Stream.of(Statistic.P50, Statistic.P99), Statistic.OF_FAULTS.stream().filter(any -> forks.stream().anyMatch(SavedFork::hasFaults))).toList();
+Map<Boolean, List<Statistic>> ofSpan = metrics.stream().collect(Collectors.partitioningBy(Statistic::ofSpan));
+List<Statistic> latencies = requireNonNull(ofSpan.get(true));
+List<Statistic> others = requireNonNull(ofSpan.get(false));
+if (span != null && !latencies.isEmpty()) { SpanChoice.withEndToEnd(forks, span).forEach(shown -> lines.addAll(table(shown + " in ms, " + labels(latencies) + " over all forks", plans, plan -> figures(plan, folder, shown, latencies)))); }
+if (!others.isEmpty()) { lines.addAll(table((others.equals(List.of(Statistic.RATE)) ? "Messages a second" : labels(others) + ", with times in ms") + ", as the median over forks" + (others.stream().anyMatch(Statistic::isCount) ? " (of a count, the highest)" : ""), plans, plan -> figures(plan, folder, span, others))); }
         lines.add("");
         return lines;
     }
 
-    private static List<String> table(List<Plan> plans, SweepFolder folder, @Nullable String span) {
+    private static String labels(List<Statistic> statistics) { return statistics.stream().map(Statistic::label).collect(joining(" / ")); }
+
+private static List<String> table(String heading, List<Plan> plans, Function<Plan, String> cell) {
         String axis = plans.stream()
                 .map(plan -> plan.point().values().keySet())
                 .max(Comparator.comparingInt(Set::size))
@@ -91,7 +96,7 @@ final class SweepTables {
                                                 + plan.point().without(axis).label())
                                         .strip(),
                                 label -> new HashMap<>())
-                        .put(column.apply(plan), figures(plan, folder, span)));
+                        .put(column.apply(plan), cell.apply(plan)));
         Table table = new Table(Stream.concat(Stream.of(axis.equals(Point.NAME) ? "" : axis), columns.stream())
                 .map(title -> "<" + title)
                 .toList());
@@ -100,21 +105,21 @@ final class SweepTables {
                 .toList()));
         List<String> lines = new ArrayList<>(List.of(
                 "",
-                span == null
-                        ? "Messages a second, as the median over forks"
-                        : span + " in ms, p50 / p99 over all forks"));
+                heading));
         lines.addAll(table.lines());
         return lines;
     }
 
-    private static String figures(Plan plan, SweepFolder folder, @Nullable String span) {
+    private static String figures(Plan plan, SweepFolder folder, @Nullable String span, List<Statistic> shown) {
         List<SavedFork> sound = folder.sound(plan);
         if (sound.isEmpty()) {
             return folder.of(plan).isEmpty() ? "no result" : Verdict.INVALID;
         }
         Group group = new Group("", 0, plan.engine().name(), Map.of(), sound);
         Map<Statistic, Double> pooled = group.pooled(span);
-        List<Statistic> shown = span == null ? List.of(Statistic.RATE) : List.of(Statistic.P50, Statistic.P99);
+// A fork that loses messages is invalid, and must still show.
+folder.of(plan).forEach(fork -> shown.stream().filter(Statistic::isCount).forEach(count -> fork.value(span, count).ifPresent(value -> pooled.merge(count, value, Math::max))));
+        
         Verdict verdict = group.verdictOn(span, shown).orElseThrow();
         return shown.stream()
                         .map(statistic -> ComparisonTable.number(statistic, pooled.get(statistic)))

@@ -32,7 +32,10 @@ public final class EngineMain implements Child.Service {
     /** Asks how often the consumers in this JVM have rebalanced. */
     public static final String REBALANCES = "rebalances";
 
-    public static final String FILE = "file";
+    /** Set for a JVM that a fault may kill. */
+public static final String JOURNAL = "journal";
+
+public static final String FILE = "file";
     public static final String JAVA = "java";
     public static final String KAFKA_CLIENTS = "kafkaClients";
 
@@ -50,7 +53,8 @@ public final class EngineMain implements Child.Service {
 
     @Override
     public Map<String, String> start() throws Exception {
-        String kafkaClients = kafkaClientsVersion();
+        if (settings.has(JOURNAL)) { Uplink.to(settings.link()).keepJournal(settings.workDir()); }
+String kafkaClients = kafkaClientsVersion();
         refuseUnknownKeys(ChildJob.CONSUMER, "consumer.ConsumerConfig", kafkaClients);
         refuseUnknownKeys(ChildJob.PRODUCER, "producer.ProducerConfig", kafkaClients);
         for (int group = 0; group < settings.number(ChildJob.GROUPS); group++) {

@@ -1,5 +1,7 @@
 package bench.api.internal;
 
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -37,6 +39,7 @@ public final class Uplink {
     private final JvmMeter meter;
     private final DataOutputStream out;
     private final Thread shipper;
+private volatile @Nullable SampleJournal journal;
 
     public static Uplink to(LinkAddress address) {
         return OPEN.computeIfAbsent(address, unused -> {
@@ -70,11 +73,15 @@ public final class Uplink {
         Threads.daemon("bench-pings", () -> untilClosed(this::answerPing));
     }
 
-    /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
+    /** For a JVM that may be killed. Comes before its first sample. */
+void keepJournal(Path folder) throws IOException { journal = new SampleJournal(folder, CAPACITY); }
+
+/** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
     public void sample(long id, int partition, long offset, long appendMillis, long atMicros) {
         long position = ring.offer(id, partition, offset, appendMillis, atMicros);
-        if (position < 0) {
-            lostSamples.incrementAndGet();
+        SampleJournal copy = journal;
+if (copy != null && position >= 0) { copy.write(position, id, partition, offset, appendMillis, atMicros); }
+if (position < 0) { lostSamples.incrementAndGet();
         } else if ((position & WAKE_MASK) == WAKE_MASK) {
             LockSupport.unpark(shipper);
         }

@@ -144,7 +144,7 @@ public final class ComparisonTable {
     }
 
     public static String number(Statistic statistic, @Nullable Double value) {
-        return value == null ? ABSENT : statistic == Statistic.RATE ? Text.count(value) : Text.millis(value);
+        return value == null ? ABSENT : statistic.isTime() ? Text.millis(value) : Text.count(value);
     }
 
     public static String median(Statistic metric, Median median) {

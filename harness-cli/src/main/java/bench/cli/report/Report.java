@@ -1,5 +1,6 @@
 package bench.cli.report;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -83,7 +84,10 @@ public final class Report {
         List<Map<String, Object>> objectives = objectives();
         model.put("objectives", objectives);
         model.put("anyObjective", !objectives.isEmpty());
-        model.put("metric", metric.label());
+        List<Map<String, String>> faults = faults();
+model.put("faults", faults);
+model.put("anyFault", !faults.isEmpty());
+model.put("metric", metric.label());
         model.put(
                 "columns",
                 Stream.concat(
@@ -155,7 +159,12 @@ public final class Report {
                 .toList();
     }
 
-    /** Each of a group once, with the figure of a fork that missed it, or else of the first. */
+    /** Those of invalid forks too, since a loss is what a fault is to find. */
+private List<Map<String, String>> faults() {
+return Stream.concat(comparison.rows().stream().flatMap(row -> row.group().results()), comparison.leftOut().stream().map(SavedFork::result).filter(Objects::nonNull))
+.flatMap(result -> result.details().faults().stream().map(fault -> Map.of("fork", result.title(), "text", fault.describe()))).toList(); }
+
+/** Each of a group once, with the figure of a fork that missed it, or else of the first. */
     private List<Map<String, Object>> objectives() {
         List<Map<String, Object>> rows = new ArrayList<>();
         ranking.entries()

@@ -136,6 +136,26 @@ function overTime(id, column, withPauses) {
   });
 }
 
+function throughFaults(id, key, yAxis, unit) {
+  const shown = having('timeline');
+  const latency = key === 'worst';
+  draw(id, 300, shown, {
+    xAxis: axis('value', { name: 'seconds from the start of the measurement', max: 'dataMax', axisLine: { onZero: false }, axisLabel: { formatter: short, hideOverlap: true } }),
+    yAxis,
+    describe: ({ seriesName, value }) => (Array.isArray(value) ? `${seriesName}: ${short(value[1])}${unit} at ${short(value[0])} s` : seriesName),
+    series: shown.map((group) => line(group,
+      group.timeline[key].map((value, step) => [(step * group.timeline.step) / 1000, value]).filter(([, value]) => !latency || value > 0),
+      {
+        symbolSize: 2,
+        lineStyle: { width: 1 },
+        markLine: {
+          silent: true, symbol: 'none', lineStyle: { type: 'dashed' }, label: { position: 'insideEndTop', formatter: ({ name }) => name },
+          data: group.faults.map(({ kind, at }) => ({ name: kind, xAxis: at / 1000 })),
+        },
+      })),
+  });
+}
+
 function breakdown() {
   const shown = having('parts');
   const total = (group) => Object.values(group.parts).reduce((sum, ms) => sum + Math.max(0, ms), 0);
@@ -210,5 +230,9 @@ if (span) {
   for (const id of ['percentiles', 'time-p50', 'breakdown', 'partitions']) {
     document.getElementById(id).closest('section').remove();
   }
+}
+if (document.getElementById('faults')) {
+  throughFaults('faults-worst', 'worst', { ...latencyAxis(), axisLine: { onZero: false } }, ' ms');
+  throughFaults('faults-done', 'done', axis('value'), ' messages');
 }
 bars('cpu', 'cpuMicros', ' µs');

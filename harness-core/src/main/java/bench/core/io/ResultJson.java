@@ -36,8 +36,8 @@ public final class ResultJson {
 
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
-        answers matching rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
-        blockSpan blocks partitions groups cores jvms intervals""";
+        answers matching faults stalls rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
+        blockSpan blocks partitions groups cores jvms intervals timeline""";
 
     /** Left out while they are empty. */
     private static final JsonNode OPTIONAL = MAPPER.valueToTree(Map.of(
@@ -49,8 +49,7 @@ public final class ResultJson {
             List.of(),
             "remoteClocks",
             List.of(),
-            "groups",
-            List.of()));
+            "groups", List.of(), "faults", List.of(), "stalls", List.of()));
 
     /** A missing number must not pass for zero. */
     private static final ObjectReader STRICT = MAPPER.reader().with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);

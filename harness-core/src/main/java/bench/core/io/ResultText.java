@@ -1,5 +1,8 @@
 package bench.core.io;
 
+import bench.core.result.FaultFigures;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
 import bench.core.Table;
 import bench.core.Text;
 import bench.core.result.Block;
@@ -118,7 +121,11 @@ public final class ResultText {
                     result.details().groups().size() + ", whose reads are counted together; their own p99 is from "
                             + Text.millis(tails.getMin()) + " to " + Text.millis(tails.getMax()) + " ms");
         }
-        Optional.ofNullable(result.details().background())
+        List<FaultFigures> faults = result.details().faults();
+IntStream.range(0, faults.size()).forEach(index -> lines.put("Fault " + (index + 1), faults.get(index).describe()));
+result.as(ObservedResult.class).map(ObservedResult::stalls).filter(stalls -> !stalls.isEmpty()).ifPresent(stalls -> lines.put("Stalls",
+stalls.stream().limit(5).map(stall -> Text.format("%.1f s at %.1f s", stall.length() / 1000, stall.at() / 1000)).collect(joining(", ")) + (stalls.size() > 5 ? ", and " + (stalls.size() - 5) + " more" : "")));
+Optional.ofNullable(result.details().background())
                 .ifPresent(load -> lines.put(
                         "Background",
                         Text.format(

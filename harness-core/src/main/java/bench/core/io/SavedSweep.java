@@ -1,5 +1,7 @@
 package bench.core.io;
 
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.Secrets;
 import bench.core.TextFiles;
 import bench.core.spec.JobSettings;
@@ -101,8 +103,9 @@ public final class SavedSweep {
     }
 
     private static void put(Map<String, Object> into, Options options) {
-        new TreeMap<>(options.values())
-                .forEach((key, texts) -> into.put(
+        Map<String, List<String>> values = new TreeMap<>(options.values());
+values.computeIfPresent(FaultSettings.FAULT.name(), (key, faults) -> faults.stream().map(Fault::withoutCommand).toList());
+values.forEach((key, texts) -> into.put(
                         key,
                         key.equals(JobSettings.JOB.name())
                                         || texts.stream().anyMatch(text -> Secrets.isSecret(key, text))

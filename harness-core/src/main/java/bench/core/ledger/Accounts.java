@@ -1,5 +1,8 @@
 package bench.core.ledger;
 
+import java.util.TreeSet;
+import java.util.NavigableSet;
+import bench.core.result.Phase;
 import static bench.core.ledger.Life.Field.ACK;
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.COMMIT;
@@ -19,7 +22,10 @@ final class Accounts {
 
     private final Ledger.Setup setup;
     private final Life.Field taken;
-    private final boolean owesOutputs;
+    /** The end of the headline span. */
+private final Life.Field end;
+
+private final boolean owesOutputs;
     private final InFlight inFlight;
     private final List<Lane> lanes;
     private final Completion completion;
@@ -31,13 +37,17 @@ final class Accounts {
 
     private final SeqSet neverSeen = new SeqSet();
 
-    /** Deliveries that were booked with no sign from the job. */
+    /** The times at which the reports of commits were interrupted. */
+final NavigableSet<Long> commitGaps = new TreeSet<>();
+
+/** Deliveries that were booked with no sign from the job. */
     long silent;
 
     /** Those of them that the job had been owing. */
     long writtenOff;
 
     long outputsGivenUp;
+long readsUnreported;
 
     /** Deliveries that were given up, and then came. */
     long late;
@@ -50,7 +60,7 @@ final class Accounts {
             Steps steps,
             ClockBounds clock) {
         this.setup = setup;
-        this.taken = setup.taken();
+        this.taken = setup.taken(); this.end = setup.workload().hasOutputs() ? SEEN : READ;
         this.owesOutputs = setup.owesOutputs();
         this.inFlight = inFlight;
         this.lanes = lanes;
@@ -71,15 +81,15 @@ final class Accounts {
         }
     }
 
-    /** Takes a read or an output of a delivery that is not waiting for one. Returns whether it is the first all the same. */
-    boolean cameAfterAll(Life.Field event, long delivery, long atMicros) {
+    /** Takes a read or an output of a delivery that is not waiting for one. It is the first all the same if that was given up. */
+boolean isDuplicate(Life.Field event, long delivery, long atMicros) {
         boolean givenUp = (event == READ ? neverRead : neverSeen).remove(delivery);
         if (givenUp && event == taken && completion.cameLate(atMicros)) {
             steps.of(delivery / setup.groups()).cameLate((int) (delivery % setup.groups()));
             late++;
         }
-        return givenUp;
-    }
+        if (event == end) { steps.ticks.ifPresent(givenUp ? Ticks::found : ticks -> ticks.duplicate(atMicros)); }
+return !givenUp; }
 
     private boolean isFinal(Life life, long nowMicros) {
         if (life.get(OUTCOME) != Life.ACKED) {
@@ -95,13 +105,18 @@ final class Accounts {
         Step step = steps.of(life.seq());
         Lane lane = lanes.get(life.lane());
         if (life.has(OFFSET)) {
-            life.set(COMMIT, lane.commits.passedAt(life.get(OFFSET)));
+            long commitMicros = lane.commits.passedAt(life.get(OFFSET));
+Long gap = commitGaps.isEmpty() ? null : commitGaps.ceiling(life.get(SENT));
+life.set(COMMIT, gap != null && gap < commitMicros ? Life.UNKNOWN : commitMicros);
         }
         if (life.has(COMMIT)) {
             life.set(FETCHED, lane.reads.passedAt(life.get(COMMIT) - 1));
         }
-        if (!life.has(taken)) {
-            writeOff(life, step, lostIfSilent);
+        if (!life.has(taken) && life.has(SEEN) && setup.faults()) {
+// Its output shows that it was read. The sample died with a remote worker, which keeps no journal.
+silent++; readsUnreported++; step.countRead(life);
+} else if (!life.has(taken)) {
+writeOff(life, step, lostIfSilent);
         }
         lane.booked(life, life.get(SENT) - MARGIN_MICROS);
         completion.forgetBefore(life, life.get(SENT) - MARGIN_MICROS);
@@ -111,12 +126,12 @@ final class Accounts {
         if (owesOutputs && life.has(READ) && !life.has(SEEN)) {
             outputsGivenUp++;
             step.outputsPending += outputMayFollow ? 1 : 0;
-            step.outputsMissing += outputMayFollow ? 0 : 1;
-        }
+            step.outputsMissing += outputMayFollow ? 0 : 1; if (!outputMayFollow) { lost(life, step); } }
         if (life.has(APPEND_MILLIS)) {
             clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
         }
-        step.account(life, clock);
+        if (step.phase() == Phase.MEASURE && setup.faults()) { steps.ticks.orElseThrow().record(life, end); }
+step.account(life, clock);
         inFlight.removeOldest();
     }
 
@@ -134,7 +149,7 @@ final class Accounts {
         } else if (completion.filters()) {
             step.filtered++;
         } else {
-            step.group(life.group()).missing++;
-        }
-    }
+            step.group(life.group()).missing++; lost(life, step); } }
+
+private void lost(Life life, Step step) { if (step.phase() != Phase.COOLDOWN) { steps.ticks.ifPresent(ticks -> ticks.lost(life)); } }
 }

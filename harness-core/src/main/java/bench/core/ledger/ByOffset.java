@@ -14,9 +14,10 @@ final class ByOffset implements Completion {
     private static final long ANY_ORDER_GIVE_UP_MICROS = 60_000_000;
 
     private final List<Lane> lanes;
-    private boolean anyOrder;
+    private final long outageMicros;
+private boolean anyOrder;
 
-    ByOffset(List<Lane> lanes, boolean anyOrder) {
+    ByOffset(List<Lane> lanes, boolean anyOrder, long outageMicros) { this.outageMicros = outageMicros;
         this.lanes = lanes;
         this.anyOrder = anyOrder;
     }
@@ -44,7 +45,7 @@ final class ByOffset implements Completion {
     @Override
     public boolean givenUp(Life life, long nowMicros) {
         Lane lane = lanes.get(life.lane());
-        long longAgo = nowMicros - (anyOrder ? ANY_ORDER_GIVE_UP_MICROS : GIVE_UP_MICROS);
+        long longAgo = nowMicros - Math.max(outageMicros, anyOrder ? ANY_ORDER_GIVE_UP_MICROS : GIVE_UP_MICROS);
         if (!life.has(Life.Field.READ)) {
             return lane.hasPassedOver(life) && lane.passedOverAt(life) < longAgo;
         } else if (lane.highestSeenSeq < life.seq()) {

@@ -1,5 +1,7 @@
 package bench.core.ledger;
 
+import java.time.Duration;
+import bench.core.spec.Durations;
 import static bench.core.ledger.Life.Field.ACK;
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.DUE;
@@ -32,6 +34,7 @@ public final class Ledger {
      * @param scheduled whether messages have a time at which they are due
      * @param groups how many read every message
      * @param shared whether a group's readers share partitions, and so owe no order
+ * @param outage how long faults may hold a message up; zero if there are none
      */
     public record Setup(
             int partitions,
@@ -40,8 +43,7 @@ public final class Ledger {
             boolean appendTimes,
             boolean scheduled,
             Workload workload,
-            int groups,
-            boolean shared) {
+            int groups, boolean shared, Duration outage) {
         /** For one group that has a reader for each partition. */
         public Setup(
                 int partitions,
@@ -50,11 +52,15 @@ public final class Ledger {
                 boolean appendTimes,
                 boolean scheduled,
                 Workload workload) {
-            this(partitions, blockSize, commits, appendTimes, scheduled, workload, 1, false);
-        }
+            this(partitions, blockSize, commits, appendTimes, scheduled, workload, 1, false, Duration.ZERO); }
 
-        public Span headline() {
-            return workload.headline()
+boolean faults() { return !outage.isZero(); }
+
+/** A job that starts again, or hands a partition over, goes back and forth in it. */
+public boolean anyOrder() { return shared || faults(); }
+
+        /** Through a fault it begins at {@code due}, so that the producer's stall counts. */
+public Span headline() { if (faults()) { return workload.hasOutputs() ? Span.DUE_SEEN : Span.DUE_READ; } return workload.headline()
                     .among(span -> (commits || !span.needs(Moment.COMMIT))
                             && (appendTimes || !span.needs(Moment.APPEND))
                             && (scheduled || !span.needs(Moment.DUE)))
@@ -96,7 +102,7 @@ public final class Ledger {
         this.lanes = Lane.of(setup.partitions(), groups);
         this.completion = setup.workload() instanceof Outside job
                 ? new BySequence(job, setup.partitions())
-                : new ByOffset(lanes, setup.shared());
+                : new ByOffset(lanes, setup.anyOrder(), Durations.micros(setup.outage()));
         this.steps = new Steps(setup, recorder);
         this.accounts = new Accounts(setup, inFlight, lanes, completion, steps, clock);
     }
@@ -158,7 +164,10 @@ public final class Ledger {
         lanes.get(partition * groups).commits.add(highWatermark, atMicros);
     }
 
-    public void read(long delivery, int partition, long offset, long appendMillis, long readMicros) {
+    /** The reports of commits were interrupted, so a message that was on its way at this time may have been committed earlier than it seems. */
+public void commitsInterrupted(long atMicros) { accounts.commitGaps.add(atMicros); }
+
+public void read(long delivery, int partition, long offset, long appendMillis, long readMicros) {
         long seq = delivery / groups;
         if (delivery < 0 || seq >= sends() || partition < 0 || partition >= setup.partitions()) {
             throw new IllegalArgumentException(
@@ -167,7 +176,7 @@ public final class Ledger {
         int group = (int) (delivery % groups);
         Lane lane = lanes.get(partition * groups + group);
         if (!inFlight.awaits(delivery, READ)) {
-            steps.of(seq).group(group).duplicate += accounts.cameAfterAll(READ, delivery, readMicros) ? 0 : 1;
+            steps.of(seq).group(group).duplicate += accounts.isDuplicate(READ, delivery, readMicros) ? 1 : 0;
         } else {
             Life life = inFlight.get(delivery);
             life.set(READ, readMicros);
@@ -185,7 +194,7 @@ public final class Ledger {
     public void output(long delivery, long answer, long outputMillis, long seenMicros) {
         Step step = steps.of(delivery / groups);
         if (!inFlight.awaits(delivery, SEEN)) {
-            step.outputsDuplicate += accounts.cameAfterAll(SEEN, delivery, seenMicros) ? 0 : 1;
+            step.outputsDuplicate += accounts.isDuplicate(SEEN, delivery, seenMicros) ? 1 : 0;
             return;
         }
         Life life = inFlight.get(delivery);
@@ -285,7 +294,7 @@ public final class Ledger {
 
     /** Messages that the engine has yet to read, as the mean of its groups. */
     public long backlog() {
-        return sends() - failedSends - Math.floorDiv(reads + accounts.writtenOff, groups);
+        return sends() - failedSends - Math.floorDiv(reads + accounts.readsUnreported + accounts.writtenOff, groups);
     }
 
     /** Messages that have yet to reach the end of the headline span. */
@@ -295,7 +304,7 @@ public final class Ledger {
 
     /** Messages that were read, and whose outputs have yet to be seen. */
     public long outputsDue() {
-        return owesOutputs ? -Math.floorDiv(outputs() - reads, groups) : 0;
+        return owesOutputs ? -Math.floorDiv(outputs() - reads - accounts.readsUnreported, groups) : 0;
     }
 
     /** Deliveries held in memory. */

@@ -40,18 +40,17 @@ public record Measurement(
      * What the ledger cannot know.
      *
      * @param cutShort why sending was stopped before the end; empty if it was not
-     * @param shared whether the readers share partitions, and so owe no order
+     * @param anyOrder whether the readers owe no order
      */
     public record Conditions(
             Rate rate,
             String cutShort,
             Details.@Nullable Background background,
-            boolean shared,
-            boolean rebalanced,
+            boolean anyOrder, boolean exactlyOnce, boolean rebalanced, List<Strike> strikes,
             @Nullable Finding failure) {
         /** With nothing else to tell. */
         public Conditions(Rate rate, String cutShort, @Nullable Finding failure) {
-            this(rate, cutShort, null, false, false, failure);
+            this(rate, cutShort, null, false, false, false, List.of(), failure);
         }
     }
 
@@ -81,7 +80,7 @@ public record Measurement(
                                 step.breakdown().orElse(null),
                                 ledger.clockOf(step).orElse(null),
                                 vitals.remoteClocks(),
-                                step.groups()),
+                                step.groups(), ledger.steps().ticks.map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes())).orElse(List.of()), ledger.steps().ticks.map(Ticks::timeline).orElse(null)),
                         step.strain(),
                         conditions,
                         vitals))
@@ -113,8 +112,7 @@ public record Measurement(
                         conditions.rate(),
                         conditions.cutShort(),
                         conditions.background(),
-                        conditions.shared(),
-                        conditions.rebalanced(),
+                        conditions.anyOrder(), conditions.exactlyOnce(), conditions.rebalanced(), conditions.strikes(),
                         failure),
                 vitals);
     }

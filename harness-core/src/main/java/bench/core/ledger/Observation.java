@@ -1,5 +1,6 @@
 package bench.core.ledger;
 
+import bench.core.result.ObservedResult;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.result.Block;
@@ -119,10 +120,10 @@ public final class Observation {
         return floors.growth();
     }
 
-    /** The longest time for which inputs waited and no output came, unless that is the job's own rhythm. */
-    public OptionalLong stallMicros() {
-        return silences.stallMicros();
-    }
+    /** The times for which inputs waited and no output came, but for the job's own rhythm. */
+public List<ObservedResult.Stall> stalls() { return silences.stalls(startMicros); }
+
+public OptionalLong stallMicros() { return stalls().stream().mapToLong(stall -> Math.round(stall.length() * 1000)).max(); }
 
     /** Whether the outputs only carry their inputs' timestamps, as Kafka Streams' do on a CreateTime topic. */
     public boolean timestampsCopied() {

@@ -117,9 +117,7 @@ public final class Step {
         LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
         if (life.has(setup.taken())) {
-            readByPartition[life.partition()]++;
-            group(life.group()).read++;
-        }
+            countRead(life); }
         if (life.has(READ) && life.has(APPEND_MILLIS)) {
             breakdown.record(life, correctionMicros);
         }
@@ -133,7 +131,9 @@ public final class Step {
         }
     }
 
-    /** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
+    void countRead(Life life) { readByPartition[life.partition()]++; group(life.group()).read++; }
+
+/** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
     void cameLate(int index) {
         GroupTally group = group(index);
         if (filtered + group.missing > 0) {

@@ -12,6 +12,9 @@ public final class Steps {
 
     final Timeline timeline;
 
+/** Only with faults. */
+final Optional<Ticks> ticks;
+
     private final Ledger.Setup setup;
     private final Recorder recorder;
     private final List<Step> steps = new ArrayList<>();
@@ -21,6 +24,7 @@ public final class Steps {
     Steps(Ledger.Setup setup, Recorder recorder) {
         this.setup = setup;
         this.recorder = recorder;
+this.ticks = setup.faults() ? Optional.of(new Ticks(setup.partitions() * setup.groups())) : Optional.empty();
         this.timeline = new Timeline(setup.groups());
     }
 
@@ -41,6 +45,7 @@ public final class Steps {
     private Step newStep(Phase phase, long startMicros, Timeline seconds) {
         Step step = new Step(phase, startMicros, setup, seconds, phase == Phase.MEASURE ? recorder : Recorder.NONE);
         steps.add(step);
+if (phase == Phase.MEASURE) { ticks.ifPresent(fine -> fine.begin(startMicros)); }
         return step;
     }
 

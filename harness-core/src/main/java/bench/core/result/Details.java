@@ -12,11 +12,20 @@ public record Details(
         @Nullable Breakdown breakdown,
         @Nullable BrokerClock clock,
         List<RemoteClockOffset> remoteClocks,
-        List<GroupFigures> groups) {
-    public static final Details NONE = new Details(null, null, null, null, null, List.of(), List.of());
+        List<GroupFigures> groups, List<FaultFigures> faults, @Nullable FineTimeline timeline) {
+    public static final Details NONE = new Details(null, null, null, null, null, List.of(), List.of(), List.of(), null);
 
     /**
-     * What one of several groups made of the messages.
+ * A measurement with faults, from its start.
+ *
+ * @param step the length of each
+ * @param worst the longest latency of the messages that were due in each step; 0 if none came through
+ * @param done the messages that came through in each step
+ */
+public record FineTimeline(double step, List<Double> worst, List<Long> done) {}
+
+/**
+ * What one of several groups made of the messages.
      *
      * @param group counts from 1
      * @param spans those that end at its read or its output

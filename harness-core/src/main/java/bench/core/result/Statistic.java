@@ -1,5 +1,6 @@
 package bench.core.result;
 
+import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -17,7 +18,11 @@ public enum Statistic {
     P999("p99.9", 99.9, 2995),
     MAX("max", Double.NaN, 2995),
     /** Messages a second: the one for which more is better. */
-    RATE("rate", Double.NaN, 5);
+    RATE("rate", Double.NaN, 5),
+/** This and the rest are those of a fork's faults. */
+STALL("stall", Double.NaN, 0), RECOVERY("recovery", Double.NaN, 0), LOST("lost", Double.NaN, 0), DUPLICATES("duplicates", Double.NaN, 0);
+
+public static final List<Statistic> OF_FAULTS = List.of(STALL, RECOVERY, LOST, DUPLICATES);
 
     private final String label;
     private final double percentile;
@@ -34,7 +39,15 @@ public enum Statistic {
         return samplesNeeded;
     }
 
-    public String label() {
+    /** Whether it is taken from a span, and not from the fork as a whole. */
+public boolean ofSpan() { return this != RATE && !OF_FAULTS.contains(this); }
+
+/** Whether it is in milliseconds, and no count. */
+public boolean isTime() { return this != RATE && !isCount(); }
+
+public boolean isCount() { return this == LOST || this == DUPLICATES; }
+
+public String label() {
         return label;
     }
 
@@ -58,7 +71,7 @@ public enum Statistic {
         return Arrays.stream(values()).map(Statistic::label).collect(joining(", "));
     }
 
-    /** All but the rate. */
+    /** Those of a span. */
     public static Map<Statistic, Double> of(SpanStats span) {
         return new EnumMap<>(Map.of(
                 MEAN,

@@ -23,7 +23,9 @@ public record Axis(String key, List<String> values) {
             throw new UsageError(key + " must name the property that varies, as in " + key + ".KEY");
         } else if (setting.equals(JobSettings.JOB)) {
             throw new UsageError("job cannot vary; give it several times, each with a name");
-        } else if (Secrets.isSecret(key) || values.stream().anyMatch(value -> Secrets.isSecret(key, value))) {
+        } else if (setting.equals(FaultSettings.FAULT) && values.stream().anyMatch(Fault::runsCommand)) {
+throw new UsageError("a fault with a command cannot vary, since values name folders; give each a named point in a scenario file");
+} else if (Secrets.isSecret(key) || values.stream().anyMatch(value -> Secrets.isSecret(key, value))) {
             throw new UsageError(key + " cannot vary, since values name folders; vary command-config");
         } else if (values.isEmpty() || values.stream().anyMatch(String::isBlank)) {
             throw new UsageError(key + " must have no empty value; " + DEFAULT + " leaves it unset");

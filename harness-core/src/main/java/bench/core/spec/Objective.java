@@ -15,17 +15,21 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code --expect} asks of each fork: {@code due-read.p99<50ms}, or {@code rate>79k}.
+ * What {@code --expect} asks of each fork: {@code due-read.p99<50ms}, {@code rate>79k} or {@code stall<15s}.
  *
- * @param span null for the rate
- * @param limit milliseconds, or messages a second
+ * @param span null for the rate, and for the figures of faults
+ * @param limit milliseconds, messages a second, or a count
  */
 public record Objective(String text, @Nullable Span span, Statistic statistic, double limit, boolean inclusive) {
     private static final Pattern LATENCY = Pattern.compile("([a-z-]+)\\.([a-z0-9.]+) ?<(=?) ?(.+)");
     private static final Pattern RATE = Pattern.compile("rate ?>(=?) ?(.+)");
 
-    public static Objective parse(String typed) {
-        String text = typed.strip();
+    private static final Pattern OF_FAULTS = Pattern.compile("(stall|recovery|lost|duplicates) ?(?:<(=?)|==?(?= ?0$)) ?(.+)");
+
+public static Objective parse(String typed) { String text = typed.strip();
+Matcher fault = OF_FAULTS.matcher(text);
+if (fault.matches()) { Statistic statistic = Statistic.named(fault.group(1)).orElseThrow();
+return new Objective(text, null, statistic, statistic.isTime() ? millis(fault.group(3), text) : count(fault.group(3), text), !"".equals(fault.group(2))); }
         Matcher rate = RATE.matcher(text);
         Matcher latency = LATENCY.matcher(text);
         if (rate.matches()) {
@@ -33,25 +37,23 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
                     text,
                     null,
                     Statistic.RATE,
-                    Types.wholeNumber(rate.group(2))
-                            .orElseThrow(() -> wrong("end in a whole number", text))
-                            .doubleValue(),
+                    count(rate.group(2), text),
                     !rate.group(1).isEmpty());
         } else if (!latency.matches()) {
-            throw wrong("be like 'due-read.p99<50ms' or 'rate>79k', in quotes", text);
+            throw wrong("be like 'due-read.p99<50ms' or 'rate>79k', or with --fault 'stall<15s' or 'lost=0', in quotes", text);
         }
         return new Objective(
                 text,
                 Span.named(latency.group(1))
                         .orElseThrow(() -> wrong("begin with one of " + String.join(", ", Span.labels()), text)),
                 Statistic.named(latency.group(2))
-                        .filter(found -> found != Statistic.RATE)
+                        .filter(Statistic::ofSpan)
                         .orElseThrow(() -> wrong("name one of mean, p50, p90, p99, p99.9 and max", text)),
-                Durations.micros(Durations.parse(latency.group(4))
-                                .orElseThrow(() -> wrong("end in a duration such as 500us or 50ms", text)))
-                        / 1000.0,
-                !latency.group(3).isEmpty());
-    }
+                millis(latency.group(4), text), !latency.group(3).isEmpty()); }
+
+private static double millis(String limit, String text) { return Durations.micros(Durations.parse(limit).orElseThrow(() -> wrong("end in a duration such as 500us or 50ms", text))) / 1000.0; }
+
+private static double count(String limit, String text) { return Types.wholeNumber(limit).orElseThrow(() -> wrong("end in a whole number", text)).doubleValue(); }
 
     public static List<Objective> of(Scenario scenario) {
         return scenario.get(Settings.EXPECT).stream().map(Objective::parse).toList();
@@ -75,10 +77,10 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
     }
 
     /** Figures that leave messages out would flatter, so an invalid fork meets nothing, nor does one with messages that have no sample. */
-    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, long leftOut, Verdict verdict) {
-        Double value = span == null
-                ? (Double) achievedRate
-                : Optional.ofNullable(spans.get(span.label()))
+    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, long leftOut, Verdict verdict) { return judge(spans, Map.of(Statistic.RATE, achievedRate), leftOut, verdict); }
+
+/** Takes the figures of the fork as a whole. */
+public Result.Judged judge(Map<String, SpanStats> spans, Map<Statistic, Double> whole, long leftOut, Verdict verdict) { Double value = span == null ? whole.get(statistic) : Optional.ofNullable(spans.get(span.label()))
                         .map(stats -> Statistic.of(stats).get(statistic))
                         .orElse(null);
         if (value == null || verdict.invalid() || leftOut > 0) {
@@ -93,16 +95,14 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
                                     : Text.count(leftOut)
                                             + " messages had not come through, and are not in the figures");
         }
-        boolean met = value == limit ? inclusive : (value > limit) == (span == null);
+        boolean met = value == limit ? inclusive : (value > limit) == (statistic == Statistic.RATE);
         return new Result.Judged(
-                text, met, value, span == null ? Text.count(value) + "/s" : Text.millis(value) + " ms");
+                text, met, value, statistic.isTime() ? Text.millis(value) + " ms" : Text.count(value) + (statistic == Statistic.RATE ? "/s" : ""));
     }
 
     /** Refuses an objective on a span that the scenario cannot have. */
     void check(Scenario scenario) {
-        if (span == null) {
-            return;
-        } else if (scenario.command() == Subcommand.THROUGHPUT) {
+        if (Statistic.OF_FAULTS.contains(statistic) && !FaultSettings.any(scenario)) { throw wrong("go with --fault if it is on " + statistic.label(), text); } else if (span == null) { return; } else if (scenario.command() == Subcommand.THROUGHPUT) {
             throw wrong("be on the rate, which is all that throughput measures", text);
         } else if (scenario.command() == Subcommand.OBSERVE) {
             if (span != Span.APPEND_SEEN

@@ -31,8 +31,11 @@ public final class ScenarioRules {
         return resolved.find(Settings.KAFKA).orElse("").equals("embedded");
     }
 
-    private static Scenario latency(Scenario given) {
-        return given.workload().resolve(length(background(load(cluster(given)))));
+    /** A reader for each partition, shared out among the instances. */
+public static int defaultParallelism(Scenario scenario) { return Math.max(1, scenario.get(Settings.PARTITIONS) / FaultSettings.mostInstances(scenario)); }
+
+private static Scenario latency(Scenario given) {
+        return given.workload().resolve(length(background(load(FaultSettings.resolve(cluster(given))))));
     }
 
     private static Scenario cluster(Scenario given) {
@@ -84,8 +87,7 @@ public final class ScenarioRules {
         exclusive(given, Settings.MESSAGE_SIZE, Settings.PAYLOAD_FILE);
         exclusive(given, Settings.MESSAGE_SIZE, JobSettings.PAYLOAD_TOPIC);
         exclusive(given, Settings.PAYLOAD_FILE, JobSettings.PAYLOAD_TOPIC);
-        int partitions = given.get(Settings.PARTITIONS);
-        Scenario scenario = given.workload().reads() ? given.withDefault(Settings.PARALLELISM, partitions) : given;
+        Scenario scenario = given.workload().reads() ? given.withDefault(Settings.PARALLELISM, defaultParallelism(given)) : given;
         GroupSettings.check(scenario);
         if (!scenario.get(Settings.RATE).scheduled()
                 && !scenario.get(Settings.ARRIVALS).equals("steady")) {

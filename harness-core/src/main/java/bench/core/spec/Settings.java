@@ -104,7 +104,7 @@ public final class Settings {
             "N",
             Types.ints(1, 10_000),
             null,
-            "Reader tasks of a group; only share takes more than the partitions. Default: the partitions.");
+            "Reader tasks of a group in one instance; only share takes more than the partitions. Default: the partitions, divided among the instances.");
     public static final Setting<Duration> PROCESSING_TIME = new Setting<>(
             "processing-time",
             "TIME",
@@ -277,7 +277,7 @@ public final class Settings {
                             PROCESSING_WAIT,
                             BACKGROUND_PARTITIONS,
                             BACKGROUND_RATE),
-                    GroupSettings.ALL,
+                    GroupSettings.ALL, FaultSettings.ALL,
                     JobSettings.ALL,
                     DATA,
                     CLUSTER,

@@ -47,7 +47,9 @@ public final class ThroughputSettings {
     static final Map<Setting<?>, String> REFUSED = Map.of(
             GroupSettings.SUBSCRIPTION,
                     "the first reader to join would drain the full topic before its group had formed",
-            GroupSettings.GROUPS, "it counts the records of each partition, and cannot tell the groups apart");
+            GroupSettings.GROUPS, "it counts the records of each partition, and cannot tell the groups apart",
+FaultSettings.INSTANCES, "it counts the records of each partition in one JVM",
+FaultSettings.FAULT, "it has no schedule against which a stall could count");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(
@@ -66,7 +68,7 @@ public final class ThroughputSettings {
                             Settings.PARALLELISM,
                             Settings.PROCESSING_TIME,
                             Settings.PROCESSING_WAIT),
-                    GroupSettings.ALL,
+                    GroupSettings.ALL, FaultSettings.ALL,
                     Settings.DATA,
                     Settings.CLUSTER,
                     Settings.PROCESSES,
@@ -82,7 +84,7 @@ public final class ThroughputSettings {
         REFUSED.forEach((setting, reason) -> {
             if (given.has(setting)) {
                 throw new UsageError(
-                        setting.flag() + " does not go with throughput: " + reason + "; use bench capacity");
+                        setting.flag() + " does not go with throughput: " + reason + "; use bench " + (setting.equals(FaultSettings.FAULT) ? "run" : "capacity"));
             }
         });
         Scenario scenario = given.workload().resolve(given);

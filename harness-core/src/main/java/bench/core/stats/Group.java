@@ -223,12 +223,12 @@ public record Group(String label, int side, String name, Map<String, String> set
     }
 
     /**
-     * The latencies of all its messages together, and the median rate of its forks. Percentiles come from added
+     * The latencies of all its messages together, and the medians of its forks' other figures. Percentiles come from added
      * histograms, or are absent: they cannot be averaged.
      */
     public Map<Statistic, Double> pooled(@Nullable String span) {
         Map<Statistic, Double> pooled = new EnumMap<>(Statistic.class);
-        medianOf(values(span, Statistic.RATE)).ifPresent(rate -> pooled.put(Statistic.RATE, rate));
+        Stream.of(Statistic.values()).filter(statistic -> !statistic.ofSpan()).forEach(statistic -> medianOf(values(span, statistic)).ifPresent(median -> pooled.put(statistic, median)));
         if (span == null) {
             return pooled;
         }

@@ -1,5 +1,6 @@
 package bench.core.stats;
 
+import java.util.Collections;
 import bench.core.result.Moment;
 import static java.util.Objects.requireNonNull;
 
@@ -55,8 +56,7 @@ public record Question(
 
     /** Refuses a question that these arms could not answer, or a gate that they could not fail. */
     public void check(List<Scenario> arms) {
-        if (metrics.contains(Statistic.RATE)
-                && !(differIn(arms, BEFORE_THE_COMMIT)
+        if (!Collections.disjoint(metrics, Statistic.OF_FAULTS)) { throw new UsageError("versus has no faults, and so none of their figures; use bench run --fault with --forks, and bench compare"); } else if (metrics.contains(Statistic.RATE) && !(differIn(arms, BEFORE_THE_COMMIT)
                         && arms.stream().allMatch(arm -> arm.get(Settings.RATE).equals(Rate.SYNC)))) {
             throw new UsageError(
                     "The rate is the producer's, and a schedule sets the rate itself: test it with --rate sync and a producer, topic or broker setting in --vary. For an engine's rate, use bench throughput");

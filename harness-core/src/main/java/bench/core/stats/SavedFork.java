@@ -1,5 +1,8 @@
 package bench.core.stats;
 
+import bench.core.result.FaultFigures;
+import java.util.List;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import static java.util.Objects.requireNonNull;
 import bench.core.UsageError;
@@ -133,6 +136,8 @@ public record SavedFork(
     /** Its groups read the same messages at the same moments, and so add no samples. */
 long samples(String span) { return requireNonNull(spans.get(span)).count() / (scenario.get(GroupSettings.GROUPS.jsonField()) instanceof Number groups ? Math.max(1, groups.intValue()) : 1); }
 
+public boolean hasFaults() { return scenario.get(FaultSettings.FAULT.jsonField()) instanceof List<?> faults && !faults.isEmpty(); }
+
 public boolean invalid() {
         return verdict != null && verdict.invalid();
     }
@@ -148,8 +153,8 @@ public boolean invalid() {
     }
 
     public Optional<Double> value(@Nullable String span, Statistic statistic) {
-        return statistic == Statistic.RATE
-                ? Optional.ofNullable(rate)
+        if (Statistic.OF_FAULTS.contains(statistic)) { return Optional.ofNullable(result).map(whole -> FaultFigures.totals(whole.details().faults()).get(statistic)); }
+return statistic == Statistic.RATE ? Optional.ofNullable(rate)
                 : Optional.ofNullable(span == null ? null : spans.get(span))
                         .map(figures -> figures.values().get(statistic));
     }

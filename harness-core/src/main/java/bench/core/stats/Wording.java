@@ -18,7 +18,8 @@ public final class Wording {
     public static String change(double ratio, Statistic metric) {
         double factor = Math.max(ratio, 1 / ratio);
         double percent = Math.abs(ratio - 1) * 100;
-        String way = (ratio > 1) == (metric == Statistic.RATE) ? "faster" : "slower";
+        boolean better = (ratio > 1) == (metric == Statistic.RATE);
+String way = Statistic.OF_FAULTS.contains(metric) ? better ? "better" : "worse" : better ? "faster" : "slower";
         return !Double.isFinite(factor)
                 ? way
                 : factor >= 9.95
@@ -33,12 +34,12 @@ public final class Wording {
     }
 
     public static String figure(double value, Statistic metric) {
-        return metric == Statistic.RATE ? Text.count(value) + " messages/s" : Text.millis(value) + " ms";
+        return metric.isTime() ? Text.millis(value) + " ms" : Text.count(value) + (metric == Statistic.RATE ? " messages/s" : " messages");
     }
 
     /** Such as {@code commit-read p50}. */
     public static String subject(@Nullable String span, Statistic metric) {
-        return metric == Statistic.RATE ? "the rate" : span + " " + metric.label();
+        return metric.ofSpan() ? span + " " + metric.label() : metric == Statistic.RATE ? "the rate" : metric.label();
     }
 
     /** How a sentence about a metric begins. */

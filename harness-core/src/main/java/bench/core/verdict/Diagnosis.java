@@ -50,12 +50,7 @@ public final class Diagnosis {
                     Text.count(measured.vitals().lostSamples())
                             + " samples found their buffer full and were lost. Lower --rate.");
         }
-        if (details.answers() != null && details.outputs() != null) {
-            answers(details.answers());
-        } else {
-            findings.addAll(delivery(measured.counts(), measured.conditions().shared()));
-            Optional.ofNullable(details.outputs()).ifPresent(this::outputs);
-        }
+        findings.addAll(DeliveryDiagnosis.of(measured));
         rebalance(measured).ifPresent(findings::add);
         saturation();
         machine();
@@ -68,29 +63,7 @@ public final class Diagnosis {
         return findings;
     }
 
-    static List<Finding> delivery(Counts counts, boolean shared) {
-        List<Finding> found = new ArrayList<>();
-        if (counts.missing() > 0) {
-            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of "
-                    + Text.count(counts.read() + counts.unread() + counts.missing())
-                    + " messages were passed over by the engine. Look at its log, and at the topic's retention."));
-        }
-        if (counts.duplicate() > 0) {
-            found.add(
-                    Finding.Kind.DUPLICATES.saying(
-                            Text.count(counts.duplicate())
-                                    + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log."));
-        }
-        if (counts.reordered() > 0 && !shared) {
-            found.add(
-                    Finding.Kind.REORDERED.saying(
-                            Text.count(counts.reordered())
-                                    + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
-        }
-        return found;
-    }
-
-    public static Optional<Finding> rebalance(Measurement measured) { return measured.conditions().rebalanced() ? Optional.of(Finding.Kind.REBALANCED.saying("A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.")) : Optional.empty(); }
+public static Optional<Finding> rebalance(Measurement measured) { return measured.conditions().rebalanced() ? Optional.of(Finding.Kind.REBALANCED.saying("A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.")) : Optional.empty(); }
 
 /** The messages around a pause are in no figure, but a job must not lose them either. */
     public static Optional<Finding> betweenSlices(Step fillers) {
@@ -105,43 +78,6 @@ public final class Diagnosis {
                         Finding.Kind.MISSING.saying(
                                 Text.count(lost)
                                         + " of the messages just before and after the slices were lost or garbled. Look at the engine's log."));
-    }
-
-    /** The user's job may well write several outputs for an input. */
-    private void answers(Answers answers) {
-        Counts counts = measured.counts();
-        if (counts.missing() > 0) {
-            add(
-                    Finding.Kind.MISSING,
-                    Text.count(counts.missing()) + " of " + Text.count(counts.sent())
-                            + " inputs got no output. Look at the job's log. For a filter give --outputs some, and for a job that holds some inputs back raise --match-timeout.");
-        } else if (answers.answered() == 0 && counts.unread() == 0) {
-            add(
-                    Finding.Kind.NO_MATCHES,
-                    "None of the " + Text.count(counts.sent())
-                            + " measured inputs got an output in time. Measure for longer, or send payloads that the job answers.");
-        }
-    }
-
-    private void outputs(Details.OutputCounts outputs) {
-        if (outputs.wrong() > 0) {
-            add(
-                    Finding.Kind.WRONG_OUTPUT,
-                    Text.count(outputs.wrong()) + " outputs had the wrong name or age. Check the job.");
-        }
-        if (outputs.missing() > 0) {
-            add(
-                    Finding.Kind.MISSING,
-                    Text.count(outputs.missing())
-                            + " messages were read, but their outputs never came. Look at the engine's log.");
-        }
-
-        if (outputs.duplicate() > 0) {
-            add(
-                    Finding.Kind.DUPLICATES,
-                    Text.count(outputs.duplicate())
-                            + " outputs came again; the first counts. Look for a retry in the engine's log.");
-        }
     }
 
     /** Takes what to do about busy cores. Stolen time counts as busy too, and is then the one to name. */

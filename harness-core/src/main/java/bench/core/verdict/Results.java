@@ -1,5 +1,7 @@
 package bench.core.verdict;
 
+import bench.core.result.FaultFigures;
+import bench.core.result.Statistic;
 import bench.core.ledger.Measurement;
 import bench.core.ledger.ProgressCurve;
 import bench.core.ledger.Tally;
@@ -30,10 +32,11 @@ public final class Results {
 
     public static LatencyResult latency(Origin origin, Settling warmUp, Measurement measured) {
         Verdict verdict = Verdict.of(Diagnosis.of(warmUp, measured));
+Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults()); whole.put(Statistic.RATE, measured.achievedRate());
         return new LatencyResult(
                 origin,
                 verdict,
-                Objective.of(origin.scenario()).stream().map(objective -> objective.judge(measured.spansFor(objective), measured.achievedRate(), measured.leftOut(), verdict)).toList(),
+                Objective.of(origin.scenario()).stream().map(objective -> objective.judge(measured.spansFor(objective), whole, measured.leftOut(), verdict)).toList(),
                 measured.totals(warmUp.settled()),
                 measured.latencies(),
                 measured.details());
@@ -109,7 +112,7 @@ public final class Results {
 
     /** The inputs that Ctrl-C cut off are not held against an objective. */
     public static ObservedResult observed(
-            Origin origin, List<Finding> findings, Totals totals, Latencies latencies, Matching matching) {
+            Origin origin, List<Finding> findings, Totals totals, Latencies latencies, Matching matching, List<ObservedResult.Stall> stalls) {
         Verdict verdict = Verdict.of(findings);
         return new ObservedResult(
                 origin,
@@ -121,8 +124,7 @@ public final class Results {
                         matching.unmatchedInputs(),
                         verdict),
                 totals,
-                latencies,
-                matching);
+                latencies, matching, stalls);
     }
 
     private static List<Result.Judged> judge(

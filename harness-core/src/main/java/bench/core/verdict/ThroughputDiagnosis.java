@@ -41,7 +41,7 @@ public final class ThroughputDiagnosis {
             Counts counts,
             long expectedOffsets,
             @Nullable Long committedOffsets) {
-        List<Finding> findings = new ArrayList<>(Diagnosis.delivery(counts, false));
+        List<Finding> findings = new ArrayList<>(DeliveryDiagnosis.reads(counts, false));
         if (committedOffsets != null && committedOffsets != expectedOffsets) {
             findings.add(Finding.Kind.FAILED.saying("The group has committed " + Text.count(committedOffsets)
                     + " offsets, and not " + Text.count(expectedOffsets) + ". Look at the engine's log."));

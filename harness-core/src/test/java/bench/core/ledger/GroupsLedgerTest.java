@@ -1,5 +1,6 @@
 package bench.core.ledger;
 
+import java.time.Duration;
 import java.util.Map;
 import bench.core.verdict.Results;
 import bench.core.result.Origin;
@@ -37,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GroupsLedgerTest {
     private static Ledger ledger(int groups, boolean shared, Workload workload) {
         Ledger ledger =
-                new Ledger(new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared), Recorder.NONE);
+                new Ledger(new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared, Duration.ZERO), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, T0);
         return ledger;
     }
@@ -65,7 +66,7 @@ class GroupsLedgerTest {
         return Measurement.of(
                 ledger,
                 new Measurement.Conditions(
-                        Rate.of(1000), "", null, ledger.setup().shared(), false, null),
+                        Rate.of(1000), "", null, ledger.setup().shared(), false, false, List.of(), null),
                 Vitals.NONE);
     }
 

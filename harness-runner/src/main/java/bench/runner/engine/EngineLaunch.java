@@ -1,5 +1,7 @@
 package bench.runner.engine;
 
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.Subscription;
@@ -41,14 +43,13 @@ public final class EngineLaunch {
             Scenario scenario,
             Cluster cluster,
             Topics topics,
-            Map<String, String> job,
-            Path log) {
+            Map<String, String> job, int instance, Path log) {
         Workload workload = scenario.workload();
         Map<String, String> settings = new HashMap<>(job);
         settings.putAll(Map.of(
                 ChildJob.ENGINE_CLASS, engine.value("class"),
                 ChildJob.WORKLOAD, workload.job().name(),
-                ChildJob.NAME, topics.name(),
+                ChildJob.NAME, topics.name() + (instance == 0 ? "" : "-i" + (instance + 1)),
                 ChildJob.GROUP, topics.group(),
                 ChildJob.PARTITIONS, scenario.get(Settings.PARTITIONS).toString(),
                 ChildJob.PARALLELISM,
@@ -61,7 +62,9 @@ public final class EngineLaunch {
                                 .orElse("default")
                                 .toUpperCase(Locale.ROOT),
                 ChildJob.PARSE, scenario.find(ThroughputSettings.PARSE).orElse("json")));
-        settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
+        if (FaultSettings.any(scenario) || FaultSettings.instances(scenario) > 1) { settings.put(ChildJob.RECOVERS, ""); }
+if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE)) { settings.put(EngineMain.JOURNAL, ""); }
+settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
         settings.put(
                 ChildJob.SUBSCRIPTION,
                 Subscriptions.of(scenario, engine).orElse(Subscription.ASSIGN).name());
@@ -96,7 +99,7 @@ public final class EngineLaunch {
                 engine.list("jvm.flags"),
                 scenario.get(Settings.ENGINE_JVM_ARG));
         return new Nodes.Launch(
-                "The " + engine.name() + " engine",
+                "The " + engine.name() + " engine" + (instance == 0 ? "" : " " + (instance + 1)),
                 jvm,
                 Stream.concat(ClientJars.classPath(scenario, engine), plugins.stream())
                         .collect(joining(File.pathSeparator)),

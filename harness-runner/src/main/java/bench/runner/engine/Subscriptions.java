@@ -1,5 +1,6 @@
 package bench.runner.engine;
 
+import bench.core.spec.FaultSettings;
 import bench.runner.kafka.CommandConfig;
 import bench.api.Subscription;
 import bench.core.UsageError;
@@ -35,8 +36,8 @@ private static final String PROTOCOL = "group.protocol";
     /** Nothing for an engine that does not say. One that joins a group anyway may be given its protocol as a property. */
     public static Optional<Subscription> of(Scenario scenario, EngineDescriptor engine) {
         List<String> offered = engine.list("subscriptions");
-        // On the full topic of throughput, the first reader to join a group would drain it alone.
-Optional<String> usual = offered.stream().filter(word -> scenario.command() == Subcommand.THROUGHPUT && word.equals(Subscription.ASSIGN.word())).findFirst().or(() -> offered.stream().findFirst());
+        // Instances need a group. On the full topic of throughput, the first reader to join one would drain it alone.
+Optional<String> usual = offered.stream().filter(word -> word.equals(Subscription.ASSIGN.word()) ? scenario.command() == Subcommand.THROUGHPUT : FaultSettings.mostInstances(scenario) > 1).findFirst().or(() -> offered.stream().findFirst());
         return scenario.find(GroupSettings.SUBSCRIPTION)
                 .or(() -> property(scenario, engine)
                         .filter(offered::contains)

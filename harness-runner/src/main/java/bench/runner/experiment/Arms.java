@@ -1,5 +1,6 @@
 package bench.runner.experiment;
 
+import bench.core.spec.FaultSettings;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.UsageError;
@@ -162,8 +163,7 @@ public final class Arms {
                 + plans.stream()
                         .filter(plan -> !JobSettings.hasJobs(plan.scenario()))
                         .filter(plan -> plan.scenario().get(Settings.ENGINE_JVM_ARG).stream()
-                                .noneMatch(flag -> flag.startsWith("-Xmx")))
-                        .count()
+                                .noneMatch(flag -> flag.startsWith("-Xmx"))).mapToLong(plan -> FaultSettings.instances(plan.scenario())).sum()
                 + plans.stream()
                         .map(Plan::scenario)
                         .filter(ScenarioRules::embedded)

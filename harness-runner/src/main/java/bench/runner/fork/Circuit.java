@@ -1,5 +1,7 @@
 package bench.runner.fork;
 
+import bench.runner.kafka.Cluster;
+import bench.core.spec.FaultSettings;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Measurement;
@@ -32,6 +34,7 @@ final class Circuit {
     private final Ledger ledger;
     private final SendLog sends;
     private final Sender sender;
+private final Faults faults;
 
     private final Optional<BackgroundTopic> background;
     private BooleanSupplier hasRebalanced = () -> false;
@@ -55,20 +58,21 @@ final class Circuit {
                         scenario.get(Settings.RATE).scheduled(),
                         workload,
                         GroupSettings.groups(scenario),
-                        Subscriptions.shared(scenario, plan.engine())),
+                        Subscriptions.shared(scenario, plan.engine()), FaultSettings.outage(scenario)),
                 stage.files);
         ledger = book;
         Supplier<String> disk = ownBroker
                 ? Disk.guard(scenario, plan.messageBytes(), () -> book.sends() - book.answeredSends())
                 : () -> "";
-        stage.onClose(stage.cluster.watchCommits(topic, book::committed));
-        stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::doneOffset));
+        stage.onClose(stage.cluster.watchCommits(topic, commitsInto(book)));
+        // Through a fault a job may go back to any record.
+if (!FaultSettings.any(scenario)) { stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::doneOffset)); }
 
         background = scenario.find(Settings.BACKGROUND_PARTITIONS)
                 .filter(count -> count > 0)
                 .map(count -> new BackgroundTopic(stage, plan, topics, count));
         subject = pending.start().apply(new Subject.Wiring(topics, topic, book));
-        sends = subject.sends();
+        sends = subject.sends(); faults = new Faults(stage, subject.crew(), topics, topic.name());
         sender = Senders.open(plan.target(stage.cluster, topic), pending.records(), sends);
         stage.onClose(sender::close);
         traffic = new Traffic(
@@ -77,13 +81,18 @@ final class Circuit {
                 book,
                 sender,
                 new Watchdog(
-                        stage.supervisor, book, subject, disk, scenario.get(Settings.STALL_TIMEOUT), stage.files.log()),
+                        stage.supervisor, book, subject, disk, FaultSettings.stallLimit(scenario), stage.files.log()),
                 scenario.get(Settings.DRAIN_TIMEOUT),
                 () -> subject.chase(sender));
         stage.watch(this::check);
     }
 
-    private static Topics.Topic inputTopic(Stage stage, Topics topics, Records records) {
+    private static Cluster.CommitListener commitsInto(Ledger ledger) { return new Cluster.CommitListener() {
+@Override public void committed(int partition, long highWatermark, long atMicros) { ledger.committed(partition, highWatermark, atMicros); }
+
+@Override public void interrupted(long atMicros) { ledger.commitsInterrupted(atMicros); } }; }
+
+private static Topics.Topic inputTopic(Stage stage, Topics topics, Records records) {
         Topics.Topic topic = topics.topic(ClusterSettings.TOPIC, "");
         if (stage.cluster.shared()) {
             var marker = records.marker(topic.name(), 0);
@@ -116,7 +125,8 @@ final class Circuit {
         stage.vitals.start();
         Supplier<Cores> cores = stage.spinners.watchCores();
         background.ifPresent(BackgroundTopic::start);
-        traffic.awaitEnd(load);
+        if (FaultSettings.any(stage.scenario)) { faults.play(traffic.awaitStart(), traffic::hasEnded); }
+traffic.awaitEnd(load);
         stage.vitals.stop(cores.get());
         background.ifPresent(BackgroundTopic::stop);
         traffic.coolDown();
@@ -146,8 +156,7 @@ final class Circuit {
                         rate,
                         traffic.cutShort(),
                         background.map(BackgroundTopic::figures).orElse(null),
-                        ledger.setup().shared(),
-                        rebalanced,
+                        ledger.setup().anyOrder(), stage.scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once")), rebalanced, faults.strikes(),
                         stage.failure),
                 stage.vitals.over(ledger.steps().originMicros(), ledger.steps().measuredStretch()));
     }

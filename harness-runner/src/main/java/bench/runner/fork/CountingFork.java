@@ -75,7 +75,7 @@ public final class CountingFork extends Stage {
                 plan.engine(),
                 topics,
                 job,
-                (count, partition, offset, unused, atMicros) -> curve.add(partition, count, offset, atMicros));
+                samples -> samples.forEach((count, partition, offset, unused, atMicros) -> curve.add(partition, count, offset, atMicros))).first();
         enter(preloaded == null ? "producing" : "consuming");
         awaitEnd(engine);
         if (scenario.has(ThroughputSettings.OFFSET_COMMIT)) {

@@ -29,7 +29,7 @@ final class EngineSubject implements Subject {
     private final Stage stage;
     private final Ledger ledger;
     private final SendLog sends;
-    private final Node engine;
+    private final Crew<Node> crew;
     private final Optional<Outputs> outputs;
     private final GroupWatch groups;
 
@@ -55,19 +55,18 @@ final class EngineSubject implements Subject {
                 answers.outputBytes(),
                 record -> record.value() == null ? null : answers.read(record.value(), topics.run())));
         outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
-        engine = stage.startEngine(plan.engine(), topics, job, (seq, partition, offset, appendMillis, atMicros) -> {});
-        engine.onSamples(this::takeReads);
-        groups = new GroupWatch(stage, engine, topics, Subscriptions.of(plan.scenario(), plan.engine()));
+        crew = stage.startEngine(plan.engine(), topics, job, this::takeReads); groups = new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine()));
     }
 
-    @Override
-    public SendLog sends() {
+    @Override public Crew<?> crew() { return crew; }
+
+@Override public SendLog sends() {
         return sends;
     }
 
     @Override
     public RunFailure failure(Finding.Kind kind, String what, String cause) {
-        return engine.failure(kind, what, cause);
+        return crew.first().failure(kind, what, cause);
     }
 
     /** Once each group is stable, has read a marker from every partition, and has written an output. */
@@ -85,8 +84,7 @@ final class EngineSubject implements Subject {
                                 || groupsThatWrote.cardinality()
                                         == ledger.setup().groups()))) {
             int marked = markedPartitions.cardinality();
-            throw engine.failure(
-                    Finding.Kind.HUNG,
+            throw failure(Finding.Kind.HUNG,
                     (marked == partitions
                                     ? "had written nothing"
                                     : "had read from " + marked + " of " + partitions + " partitions")
@@ -129,13 +127,14 @@ final class EngineSubject implements Subject {
                 }
             });
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw engine.failure(Finding.Kind.FAILED, "reported nonsense", String.valueOf(e.getMessage()));
+            // It may come while the engine is still starting.
+throw stage.supervisor.failure(Finding.Kind.FAILED, "The engine reported nonsense", ": " + e.getMessage() + ". Its log is " + stage.files.log());
         }
     }
 
     @Override
     public void tellRecorder(String command) {
-        engine.ask(
+        crew.first().ask(
                 command,
                 Map.of(EngineMain.FILE, stage.files.file("jfr").toAbsolutePath().toString()),
                 stage.scenario.get(Settings.START_TIMEOUT));

@@ -1,5 +1,6 @@
 package bench.runner.fork;
 
+import bench.core.spec.FaultSettings;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.Subscription;
@@ -40,7 +41,7 @@ final class GroupWatch {
     }
 
     void awaitStable(int partitions) {
-        int readers = stage.scenario.get(Settings.PARALLELISM);
+        int readers = stage.scenario.get(Settings.PARALLELISM) * FaultSettings.instances(stage.scenario);
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
         Supplier<Optional<String>> unrest = () -> rosters.map(Rosters::now)
                 .flatMap(groups -> groups.isEmpty()
@@ -59,9 +60,9 @@ final class GroupWatch {
         }
     }
 
-    /** Returns what tells whether a group has rebalanced since now. */
+    /** Returns what tells whether a group has rebalanced since now. A fault asks for that. */
     BooleanSupplier fromNow() {
-        if (assigns) {
+        if (assigns || FaultSettings.any(stage.scenario)) {
             return () -> false;
         }
         State before = state();

@@ -1,4 +1,5 @@
 package bench.runner.fork;
+import bench.core.spec.Durations;
 
 import bench.core.Text;
 import bench.core.ledger.Ledger;
@@ -78,7 +79,7 @@ final class JobReads implements JobAnswers {
         for (long seq : found) {
             Told told = waiting.remove();
             boolean unknown = seq == OffsetIndex.UNKNOWN;
-            if (unknown && nowMicros - told.heardMicros() > ACK_WAIT_MICROS) {
+            if (unknown && nowMicros - told.heardMicros() > ACK_WAIT_MICROS + Durations.micros(ledger.setup().outage())) {
                 stranger = told;
             } else if (unknown || heldUp.get(told.partition())) {
                 // The later reads of a partition wait with one of ours, or they would seem to have overtaken it.

@@ -1,5 +1,8 @@
 package bench.runner.fork;
 
+import bench.runner.kafka.Rosters;
+import java.util.stream.IntStream;
+import bench.core.spec.FaultSettings;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Folders;
@@ -40,7 +43,7 @@ final class JobSubject implements Subject {
     private final Trials trials;
     private final JobAnswers answers;
     private final SendLog sends;
-    private final JobProcess process;
+    private final Crew<JobProcess> crew;
 
     JobSubject(Stage stage, Plan plan, Wiring wiring, JobRecords records) {
         this.stage = stage;
@@ -49,71 +52,70 @@ final class JobSubject implements Subject {
         this.trials = new Trials(wiring.topic().partitions(), records::trialsMade);
         UsersJob job = plan.scenario().get(JobSettings.JOB).get(0);
         wiring.topics().startGroupAtEnd();
-        try {
-            Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
-            stage.onClose(() -> Folders.delete(scratch));
-            answers = plan.scenario().workload().hasOutputs()
-                    ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes())
-                    : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
-            stage.enter("starting the job");
-            process = stage.startJob(new JobProcess.Launch(
-                    job.name().equals("job") ? "The job" : "The job " + job.name(),
-                    job.command(),
-                    variables(stage, wiring, answers, scratch),
-                    scratch,
-                    stage.files.log()));
-        } catch (IOException e) {
-            throw new RunFailure(Finding.Kind.FAILED, "The job's files could not be written: " + e.getMessage(), e);
-        }
+Path scratch = newScratch(stage);
+JobAnswers own = plan.scenario().workload().hasOutputs() ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes()) : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
+answers = own;
+stage.enter("starting the job");
+crew = new Crew<>(plan.scenario(), (number, role, dead) -> {
+// Each guard removes its own folder, and the first has the pipe.
+Path folder = number == 0 && dead.isEmpty() ? scratch : newScratch(stage);
+return stage.startJob(new JobProcess.Launch((job.name().equals("job") ? "The job" : "The job " + job.name()) + (number == 0 ? "" : " (instance " + (number + 1) + ")"), job.command(), variables(stage, wiring, own, folder, number), folder, stage.files.log()), role); });
+IntStream.range(0, FaultSettings.instances(plan.scenario())).forEach(number -> crew.add());
         sends = new SendLog(sentMicros -> 0, answers.offsets());
     }
 
-    private static JobAnswers reads(Stage stage, int partitions, Path path) {
+    private static Path newScratch(Stage stage) { try { Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath(); stage.onClose(() -> Folders.delete(scratch)); return scratch; } catch (IOException e) { throw unwritten(e); } }
+
+private static RunFailure unwritten(IOException cause) { return new RunFailure(Finding.Kind.FAILED, "The job's files could not be written: " + cause.getMessage(), cause); }
+
+private static JobAnswers reads(Stage stage, int partitions, Path path) {
         ProbePipe pipe = new ProbePipe(path, stage.supervisor);
         stage.onClose(pipe::close);
         return new JobReads(stage.supervisor, partitions, path, pipe::drain);
     }
 
-    private static Map<String, String> variables(Stage stage, Wiring wiring, JobAnswers answers, Path scratch)
-            throws IOException {
+    private static Map<String, String> variables(Stage stage, Wiring wiring, JobAnswers answers, Path scratch, int number) {
         Map<String, String> client = stage.cluster.clientProperties();
         Map<String, String> ours = new HashMap<>(answers.variables());
         ours.put(JobVariables.BOOTSTRAP_SERVERS, requireNonNull(client.get("bootstrap.servers")));
         ours.put(JobVariables.INPUT_TOPIC, wiring.topic().name());
         ours.put(JobVariables.GROUP_ID, wiring.topics().group());
         ours.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
-        ours.put(
-                JobVariables.CLIENT_CONFIG, ClientFiles.forJava(client, scratch).toString());
+        ours.put(JobVariables.INSTANCE, Integer.toString(number + 1));
+try { ours.put( JobVariables.CLIENT_CONFIG, ClientFiles.forJava(client, scratch).toString());
         ours.put(
                 JobVariables.LIBRDKAFKA_CONFIG,
                 ClientFiles.forLibrdkafka(client, scratch).toString());
-        return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
+        } catch (IOException e) { throw unwritten(e); }
+return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
     }
 
-    @Override
-    public SendLog sends() {
+    @Override public Crew<?> crew() { return crew; }
+
+@Override public SendLog sends() {
         return sends;
     }
 
     @Override
     public RunFailure failure(Finding.Kind kind, String what, String cause) {
-        return process.failure(kind, what, cause);
+        return crew.first().failure(kind, what, cause);
     }
 
     @Override
     public void lostMessages() {
-        process.blame();
+        crew.first().blame();
     }
 
     @Override
     public void report() {
-        answers.drainTo(ledger, sends, trials, process);
+        answers.drainTo(ledger, sends, trials, this);
     }
 
     @Override
     public void awaitReady(Sender sender) {
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
-        trials.begin();
+if (FaultSettings.instances(stage.scenario) > 1) { awaitInstances(limit); }
+trials.begin();
         sender.sendMarkers();
         stage.supervisor.within(
                 limit, () -> trials.allPartitionsAnswered() || (trials.answers() == 0 && answers.hopeless()));
@@ -126,7 +128,7 @@ final class JobSubject implements Subject {
                             likelyCause());
         }
         sender.apply();
-        if (stage.scenario.get(Settings.KEEP_AWAKE).equals("on") && process.hasLeftSession()) {
+        if (stage.scenario.get(Settings.KEEP_AWAKE).equals("on") && crew.first().hasLeftSession()) {
             stage.supervisor
                     .progress()
                     .warn(
@@ -138,7 +140,12 @@ final class JobSubject implements Subject {
                 limit, () -> sender.finished() && (trials.latestAnswered() || quiet.stalled(trials.answers(), true)));
     }
 
-    private String likelyCause() {
+    /** Or the first to start would answer for all, and the others would join during the measurement. */
+private void awaitInstances(Duration limit) { int instances = FaultSettings.instances(stage.scenario); Rosters rosters = wiring.topics().rosters(bench.api.Subscription.CLASSIC);
+if (!stage.supervisor.within(limit, () -> rosters.now().stream().anyMatch(group -> group.agreed() && group.partitions().size() >= instances && group.partitions().size() % instances == 0))) {
+throw failure(Finding.Kind.HUNG, "had no stable group after " + Durations.format(limit), "each of its " + instances + " instances must join the consumer group $BENCH_GROUP_ID"); } }
+
+private String likelyCause() {
         Topics.Topic topic = wiring.topic();
         if (trials.answers() > 0) {
             return "it answered trial inputs from " + trials.partitionsAnswered() + " of " + topic.partitions()
@@ -166,7 +173,7 @@ final class JobSubject implements Subject {
     private final class Chase implements BooleanSupplier {
         private final Sender sender;
         private final Stall quiet = new Stall(stage.supervisor, QUIET);
-        private final Stall hung = new Stall(stage.supervisor, stage.scenario.get(Settings.STALL_TIMEOUT));
+        private final Stall hung = new Stall(stage.supervisor, FaultSettings.stallLimit(stage.scenario));
         private final boolean filters = ledger.setup().workload() instanceof Outside job && job.filters();
         private boolean asked;
         private boolean atTheEnd;

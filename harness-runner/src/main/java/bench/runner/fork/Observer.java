@@ -139,7 +139,6 @@ public final class Observer extends Stage {
                 origin(),
                 findings,
                 observation.totals(matching.waiting(), warmUpMicros / 1e6, endMicros, cores),
-                observation.latencies(endMicros),
-                matching);
+                observation.latencies(endMicros), matching, observation.stalls());
     }
 }

@@ -1,5 +1,11 @@
 package bench.runner.fork;
 
+import java.util.stream.IntStream;
+import java.util.function.IntFunction;
+import bench.core.spec.FaultSettings;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import bench.runner.process.Errand;
 import bench.api.Subscription;
 import bench.api.internal.Causes;
 import bench.api.internal.ChildSettings;
@@ -69,7 +75,7 @@ public abstract class Stage implements AutoCloseable {
         this.files = site.files();
         this.scenario = scenario;
         environment.putAll(cluster.facts());
-        cluster.process().ifPresent(broker -> vitals.add("broker", broker));
+        cluster.processes().forEach(vitals::add);
         closers.addAll(List.of(supervisor.watch(vitals::sample)::close, vitals::close, files::close));
     }
 
@@ -139,27 +145,41 @@ public abstract class Stage implements AutoCloseable {
         return topic;
     }
 
-    /** The engine may report samples before it reports its start, so their consumer comes with it. */
-    Node startEngine(EngineDescriptor descriptor, Topics topics, Map<String, String> job, Frame.Samples.Reader reader) {
+    /** The engine may report samples before it reports its start, so their consumer comes with it. Returns once the first instances are up. */
+    Crew<Node> startEngine(EngineDescriptor descriptor, Topics topics, Map<String, String> job, Consumer<Frame.Samples> reader) {
         enter("starting the engine");
-        Nodes.Launch launch = EngineLaunch.of(descriptor, scenario, cluster, topics, job, files.log());
-        Node engine = nodes.start(launch, scenario.get(Settings.STALL_TIMEOUT));
-        onClose(engine::close);
-        engine.onSamples(samples -> samples.forEach(reader));
-        // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.
-        vitals.add(descriptor.remote(scenario).isPresent() ? "driver" : "engine", engine);
-        ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
-        environment.put("engineJava", started.text(EngineMain.JAVA));
-        environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
-        environment.put("engineJvmFlags", launch.jvm().tuning());
-        return engine;
+        IntFunction<Nodes.Launch> launch = number -> EngineLaunch.of(descriptor, scenario, cluster, topics, job, number, files.log());
+        List<Node> all = new ArrayList<>();
+        Crew<Node> crew = new Crew<>(scenario, (number, role, dead) -> {
+            Node engine = dead.map(nodes::restart).orElseGet(() -> all.isEmpty() ? nodes.start(launch.apply(number), FaultSettings.stallLimit(scenario)) : nodes.startBeside(all.get(0), launch.apply(number)));
+            all.add(engine);
+            engine.onSamples(reader);
+            // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.
+            vitals.add(descriptor.remote(scenario).isPresent() ? "driver" : role, engine);
+            onClose(engine::close);
+            return engine;
+        });
+        IntStream.range(0, FaultSettings.instances(scenario)).forEach(number -> crew.add());
+        for (Node engine : all) {
+            ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+            environment.put("engineJava", started.text(EngineMain.JAVA));
+            environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
+        }
+        environment.put("engineJvmFlags", launch.apply(0).jvm().tuning());
+        return crew;
     }
 
-    JobProcess startJob(JobProcess.Launch launch) {
+    JobProcess startJob(JobProcess.Launch launch, String role) {
         JobProcess job = new JobProcess(launch, supervisor, secrets);
         onClose(job::close);
-        vitals.add("engine", job);
+        vitals.add(role, job);
         return job;
+    }
+
+    Errand startErrand(String command, Map<String, String> variables) {
+        Errand errand = new Errand(command, variables, files.log(), supervisor, secrets);
+        onClose(errand::close);
+        return errand;
     }
 
     /** In reverse, also when opening failed half way. */

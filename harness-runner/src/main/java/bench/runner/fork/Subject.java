@@ -43,7 +43,9 @@ interface Subject extends Culprit {
         }
     }
 
-    /** Where the sender is to note its sends. */
+    Crew<?> crew();
+
+/** Where the sender is to note its sends. */
     SendLog sends();
 
     /** Gives the ledger what has been heard of it. */

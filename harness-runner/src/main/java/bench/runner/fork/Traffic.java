@@ -133,10 +133,13 @@ final class Traffic {
         return source.finished();
     }
 
-    /** Returns when the load has been sent, or there is no room for more of it. */
-    void awaitEnd(Load load) {
-        supervisor.until(
-                () -> coolDown.get().isPresent() || (piledUp() && measured.get().isPresent()));
+    /** Waits for the measured load to begin, and returns when that was. */
+long awaitStart() { supervisor.until(() -> measured.get().isPresent()); return measured.get().orElseThrow().startMicros(); }
+
+/** Whether the measured load has been sent, or there is no room for more of it. */
+boolean hasEnded() { return coolDown.get().isPresent() || (piledUp() && measured.get().isPresent()); }
+
+void awaitEnd(Load load) { supervisor.until(this::hasEnded);
         cutShort = coolDown.get().isEmpty()
                 ? noRoom()
                 : load.messages() != Load.UNLIMITED

@@ -12,7 +12,9 @@ public interface Cluster extends AutoCloseable {
     /** Hears that a partition's high watermark has moved. */
     interface CommitListener {
         void committed(int partition, long highWatermark, long atMicros);
-    }
+
+/** Commits around this time may have gone unreported. */
+default void interrupted(long atMicros) {} }
 
     /** What any client needs in order to connect. */
     Map<String, String> clientProperties();
@@ -25,7 +27,10 @@ public interface Cluster extends AutoCloseable {
         return Optional.empty();
     }
 
-    default boolean reportsCommits() {
+    /** Every JVM of ours that it consists of, by its role. */
+default Map<String, Node> processes() { return process().map(broker -> Map.of("broker", broker)).orElse(Map.of()); }
+
+default boolean reportsCommits() {
         return false;
     }
 

@@ -1,5 +1,9 @@
 package bench.runner.kafka;
 
+import java.util.stream.Collectors;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
+import java.util.ArrayList;
 import bench.core.Secrets;
 import bench.core.io.ResultFolder;
 import bench.core.spec.ClusterSettings;
@@ -40,8 +44,7 @@ public final class Clusters implements AutoCloseable {
                         Stream.concat(Settings.CLUSTER.stream(), owner),
                         Stream.of(ClusterSettings.CONNECTION, Settings.START_TIMEOUT, Settings.STALL_TIMEOUT))
                 .filter(setting -> !setting.equals(ClusterSettings.NAME_PREFIX))
-                .map(scenario::find)
-                .toList();
+                .<Object>map(scenario::find).collect(Collectors.toCollection(() -> new ArrayList<>(List.of(FaultSettings.hits(scenario, Fault.Target.BROKER), FaultSettings.outage(scenario)))));
     }
 
     /** Whether the scenario's cluster is up and healthy. */
@@ -72,8 +75,8 @@ public final class Clusters implements AutoCloseable {
             return UsersCluster.connect(scenario, supervisor);
         }
         supervisor.enter("kafka", "starting the broker");
-        Path log = logs.newLog("broker");
-        Cluster started = ScenarioRules.embedded(scenario)
+        Path log = logs.newLog(FaultSettings.hits(scenario, Fault.Target.BROKER) ? "controller" : "broker");
+        Cluster started = FaultSettings.hits(scenario, Fault.Target.BROKER) ? SplitCluster.start(scenario, nodes, supervisor, log, () -> logs.newLog("broker")) : ScenarioRules.embedded(scenario)
                 ? EmbeddedCluster.start(scenario, nodes, log)
                 : ContainerCluster.start(scenario, supervisor, secrets, log);
         secrets.learn(started.clientProperties());

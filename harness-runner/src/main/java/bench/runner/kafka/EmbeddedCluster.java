@@ -1,5 +1,8 @@
 package bench.runner.kafka;
 
+import java.util.stream.IntStream;
+import bench.core.spec.FaultSettings;
+import static java.util.stream.Collectors.joining;
 import bench.api.internal.BrokerProtocol;
 import bench.api.internal.ChildSettings;
 import bench.core.UsageError;
@@ -37,7 +40,7 @@ final class EmbeddedCluster implements Cluster {
     private final Node process;
     private final Jvm jvm;
 
-    private final ChildSettings started;
+    final ChildSettings started;
     private final Map<Long, CommitListener> watches = new HashMap<>();
     private int watchId;
 
@@ -51,8 +54,9 @@ final class EmbeddedCluster implements Cluster {
                 watches.getOrDefault(watch, NOBODY).committed(partition, highWatermark, atMicros)));
     }
 
-    static Cluster start(Scenario scenario, Nodes nodes, Path log) {
-        Map<String, String> settings = new HashMap<>();
+    static EmbeddedCluster start(Scenario scenario, Nodes nodes, Path log) { return start(scenario, nodes, "The broker", Map.of(), log); }
+
+static EmbeddedCluster start(Scenario scenario, Nodes nodes, String title, Map<String, String> more, Path log) { Map<String, String> settings = new HashMap<>(more);
         settings.put(
                 BrokerProtocol.SECURITY, scenario.find(ClusterSettings.SECURITY).orElse("plaintext"));
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
@@ -63,28 +67,13 @@ final class EmbeddedCluster implements Cluster {
 
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
-        if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) {
-            settings.put(BrokerProtocol.TRY_HOOK, "");
-        }
-        // The throughput that is measured may be the broker's own.
-        Jvm jvm = Jvm.of(
-                scenario.find(Settings.BROKER_JAVA_HOME),
-                scenario.command() == Subcommand.THROUGHPUT ? List.of() : QUICK_JIT,
-                scenario.get(Settings.BROKER_JVM_ARG));
-        var launch = new Nodes.Launch(
-                "The broker",
-                jvm,
-                BrokerJars.classPath(scenario),
-                BrokerProtocol.MAIN_CLASS,
-                Map.of(),
-                settings,
-                Disk.dataParent(scenario),
-                log);
+        
+        Nodes.Launch launch = launch(scenario, title, settings, log);
         for (int attempt = 1; ; attempt++) {
-            Node process = nodes.start(launch, scenario.get(Settings.STALL_TIMEOUT));
+            Node process = nodes.start(launch, FaultSettings.stallLimit(scenario));
             try {
                 return new EmbeddedCluster(
-                        scenario, process, jvm, process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+                        scenario, process, launch.jvm(), process.awaitStart(scenario.get(Settings.START_TIMEOUT)));
             } catch (RuntimeException e) {
                 process.close();
                 // Another process took a port between our finding it free and Kafka's binding it.
@@ -95,6 +84,24 @@ final class EmbeddedCluster implements Cluster {
         }
     }
 
+static Nodes.Launch launch(Scenario scenario, String title, Map<String, String> given, Path log) { Map<String, String> settings = new HashMap<>(given);
+if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) { settings.put(BrokerProtocol.TRY_HOOK, ""); }
+// The throughput that is measured may be the broker's own.
+        Jvm jvm = Jvm.of(
+                scenario.find(Settings.BROKER_JAVA_HOME),
+                scenario.command() == Subcommand.THROUGHPUT ? List.of() : QUICK_JIT,
+                scenario.get(Settings.BROKER_JVM_ARG));
+        return new Nodes.Launch(
+                title,
+                jvm,
+                BrokerJars.classPath(scenario),
+                BrokerProtocol.MAIN_CLASS,
+                Map.of(),
+                settings,
+                Disk.dataParent(scenario),
+                log);
+}
+
     private static void refuseIfTaken(int port) {
         try {
             new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
@@ -104,12 +111,13 @@ final class EmbeddedCluster implements Cluster {
     }
 
     @Override
-    public Optional<Boolean> hasServed(Topics.Topic topic) {
-        return Optional.of(Boolean.valueOf(process.ask(
+    public Optional<Boolean> hasServed(Topics.Topic topic) { return Optional.of(hasServed(process, topic)); }
+
+boolean hasServed(Node broker, Topics.Topic topic) { return Boolean.parseBoolean(broker.ask(
                         BrokerProtocol.SERVED,
                         Map.of(BrokerProtocol.TOPIC, topic.name()),
                         scenario.get(Settings.START_TIMEOUT))
-                .get(BrokerProtocol.SERVED)));
+                .get(BrokerProtocol.SERVED));
     }
 
     @Override
@@ -160,7 +168,7 @@ final class EmbeddedCluster implements Cluster {
                         BrokerProtocol.TOPIC,
                         topic.name(),
                         BrokerProtocol.PARTITIONS,
-                        Integer.toString(topic.partitions()),
+                        IntStream.range(0, topic.partitions()).mapToObj(Integer::toString).collect(joining(" ")),
                         BrokerProtocol.REPLICAS,
                         Integer.toString(topic.replicas())),
                 scenario.get(Settings.START_TIMEOUT));

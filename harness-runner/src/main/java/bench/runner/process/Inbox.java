@@ -1,5 +1,7 @@
 package bench.runner.process;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import bench.api.internal.Frame;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +22,7 @@ final class Inbox {
     private final AtomicBoolean childCame = new AtomicBoolean();
     private volatile long lastHeardNanos;
     private volatile boolean heard;
+private final CountDownLatch hungUp = new CountDownLatch(1);
 
     Peer connect() {
         if (!childCame.getAndSet(true)) {
@@ -46,7 +49,12 @@ final class Inbox {
         }
     }
 
-    boolean silentFor(Duration limit) {
+    void hangUp(Peer peer) { if (peer.equals(child)) { hungUp.countDown(); } }
+
+/** Waits for the last frames of a dead child. */
+void awaitHangUp(Duration limit) throws InterruptedException { var unused = !childCame.get() || hungUp.await(limit.toMillis(), TimeUnit.MILLISECONDS); }
+
+boolean silentFor(Duration limit) {
         return heard && System.nanoTime() - lastHeardNanos > limit.toNanos();
     }
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The user's command with all that it starts, under guard.sh. While it is open, the supervisor notices its death. */
-public final class JobProcess implements Culprit, AutoCloseable {
+public final class JobProcess implements Culprit, Instance, AutoCloseable {
     /**
      * A command to start.
      *
@@ -68,9 +68,7 @@ public final class JobProcess implements Culprit, AutoCloseable {
     /** Linux may share the cores out by session, and the spinners then do not give way to the job. */
     public boolean hasLeftSession() {
         Function<String, Optional<String>> session = pid -> Host.THIS.field("proc/" + pid + "/status", "NSsid");
-        return new Host(launch.scratch())
-                .field("pid", "")
-                .flatMap(session)
+        return pid().flatMap(session)
                 .filter(own -> !session.apply("self").equals(Optional.of(own)))
                 .isPresent();
     }
@@ -114,7 +112,23 @@ public final class JobProcess implements Culprit, AutoCloseable {
         return supervisor.failure(kind, launch.title() + " " + what, cause, launch.log());
     }
 
-    /** Has its last lines shown, although it did not end the fork. */
+    @Override public boolean hasStarted() { return pid().isPresent(); }
+
+private Optional<String> pid() { return new Host(launch.scratch()).field("pid", "").filter(pid -> !pid.isBlank()); }
+
+@Override public String signalTarget() { return "-" + pid().orElseThrow(); }
+
+/** The parents die first, so that none hears of a child's death. */
+@Override public void kill() { registration.close();
+pid().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid))).stream().flatMap(job -> Stream.of(Stream.of(job), job.descendants(), tree.members()).flatMap(some -> some))
+.filter(member -> member.pid() != guard.pid()).toList().forEach(ProcessHandle::destroyForcibly);
+retire(); }
+
+@Override public void retire() { registration.close(); try { guard.getOutputStream().close(); } catch (IOException gone) {
+// As good as closed.
+} }
+
+/** Has its last lines shown, although it did not end the fork. */
     public void blame() {
         blamed = true;
     }

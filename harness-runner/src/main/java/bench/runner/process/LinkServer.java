@@ -68,7 +68,7 @@ final class LinkServer implements AutoCloseable {
             if (ungreeted.remove(socket) && inbox != null) {
                 socket.setSoTimeout(0);
                 socket.setTcpNoDelay(true);
-                converse(socket, token, inbox);
+                Peer peer = inbox.connect(); try { converse(socket, token, inbox, peer); } finally { inbox.hangUp(peer); }
             }
         } catch (IOException closed) {
             // A stranger, or a child that has gone; its owner notices the exit or the silence.
@@ -78,9 +78,8 @@ final class LinkServer implements AutoCloseable {
     }
 
     /** A child with our own clock is pinged only at first. Any other JVM is pinged again after each of its reports. */
-    private void converse(Socket socket, String token, Inbox inbox) throws IOException {
+    private void converse(Socket socket, String token, Inbox inbox, Peer peer) throws IOException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), 1 << 16));
-        Peer peer = inbox.connect();
         long askedMicros = ping(socket);
         boolean asking = true;
         for (int pongs = 0; inboxes.containsKey(token); ) {

@@ -1,5 +1,9 @@
 package bench.runner.process;
+import java.util.Optional;
 
+import bench.api.internal.SampleJournal;
+import bench.api.internal.SampleRing;
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Frame;
@@ -19,19 +23,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A running child. While it is open, the supervisor reads its frames and notices its death or silence. */
-public final class Node implements Culprit, AutoCloseable {
+public final class Node implements Culprit, Instance, AutoCloseable {
     /** A child gives itself five seconds to stop. */
     private static final Duration EXIT_DEADLINE = Duration.ofSeconds(7);
     /** A child reports ten times a second, so one that has failed and is silent this long is not going to stop by itself. */
     private static final Duration FROZEN_AFTER = Duration.ofSeconds(1);
 
-    private final Nodes.Launch launch;
+    final Nodes.Launch launch;
+final Nodes.Home home;
     private final Process process;
     private final DataOutputStream input;
     private final Inbox inbox;
     private final NodeLog log;
     private final Supervisor supervisor;
-    private final Duration stallTimeout;
+    final Duration stallTimeout;
     private final Runnable cleanUp;
     private final Supervisor.Registration registration;
 
@@ -39,16 +44,20 @@ public final class Node implements Culprit, AutoCloseable {
     private final ExecutorService writer = Executors.newSingleThreadExecutor();
     private Consumer<Frame.Samples> samples = rows -> {};
     private boolean failed;
+private boolean leaving;
+private long samplesTaken;
+
+/** A child removes its folder when bench dies. This does so for one that has been killed. */
+private Optional<Pledge> caretaker = Optional.empty();
 
     Node(
-            Nodes.Launch launch,
-            Process process,
+            Nodes.Launch launch, Nodes.Home home, Process process,
             Inbox inbox,
             NodeLog log,
             Supervisor supervisor,
             Duration stallTimeout,
             Runnable cleanUp) {
-        this.launch = launch;
+        this.launch = launch; this.home = home;
         this.process = process;
         this.input = new DataOutputStream(process.getOutputStream());
         this.inbox = inbox;
@@ -72,7 +81,30 @@ public final class Node implements Culprit, AutoCloseable {
         return awaitNote(command, limit, "had not answered");
     }
 
-    private Map<String, String> awaitNote(String kind, Duration limit, String otherwise) {
+    /** Gives a command, and returns what tells whether it has been carried out. */
+public BooleanSupplier order(String command) { send(new Frame.Note(command, Map.of())); return () -> notes.containsKey(command); }
+
+@Override public boolean hasStarted() { return notes.containsKey(Frame.Note.STARTED); }
+
+@Override public String signalTarget() { return Long.toString(process.pid()); }
+
+/** Its folder stays, for {@link Nodes#restart}. */
+@Override public void kill() { leaving = true; registration.close();
+try { process.destroyForcibly(); caretaker = Optional.of(new Pledge("true", "rm -rf \"$1\"", home.folder().toString()));
+process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS); inbox.awaitHangUp(EXIT_DEADLINE); inbox.drain(this::take);
+take(inbox.child, SampleJournal.salvage(home.folder(), samplesTaken));
+} catch (IOException e) { throw failure(Finding.Kind.FAILED, "could not be tidied up after", String.valueOf(e.getMessage()));
+} catch (InterruptedException e) { Thread.currentThread().interrupt(); } }
+
+/** Another child has taken its folder over. */
+void handOver() { caretaker.ifPresent(Pledge::cut); }
+
+@Override public void retire() { leaving = true;
+writer.execute(() -> { try { input.close(); } catch (IOException dead) {
+// As good as closed.
+} }); }
+
+private Map<String, String> awaitNote(String kind, Duration limit, String otherwise) {
         if (!supervisor.within(limit, () -> notes.containsKey(kind))) {
             throw failure(Finding.Kind.HUNG, otherwise + " after " + Durations.format(limit), "");
         }
@@ -121,8 +153,7 @@ public final class Node implements Culprit, AutoCloseable {
 
     private void check() {
         boolean alive = process.isAlive();
-        inbox.drain(this::take);
-        Map<String, String> refused = notes.remove(Frame.Note.REFUSED);
+        inbox.drain(this::take); if (leaving) { return; } Map<String, String> refused = notes.remove(Frame.Note.REFUSED);
         Map<String, String> failure = notes.remove(Frame.Note.FAILED);
         if (refused != null) {
             throw new UsageError(
@@ -138,7 +169,7 @@ public final class Node implements Culprit, AutoCloseable {
 
     private void take(Peer from, Frame frame) {
         if (frame instanceof Frame.Samples batch) {
-            samples.accept(from.corrected(batch));
+            samplesTaken += from.equals(inbox.child) ? batch.rows().length / SampleRing.WIDTH : 0; samples.accept(from.corrected(batch));
         } else if (frame instanceof Frame.Vitals vitals) {
             from.add(vitals);
         } else if (frame instanceof Frame.Pause pause) {
@@ -161,15 +192,7 @@ public final class Node implements Culprit, AutoCloseable {
     /** Closes the child's input, which tells it to exit, and kills it if it does not. */
     @Override
     public void close() {
-        registration.close();
-        writer.execute(() -> {
-            try {
-                input.close();
-            } catch (IOException dead) {
-                // As good as closed.
-            }
-        });
-        writer.shutdown();
+        registration.close(); retire(); writer.shutdown();
         try {
             if (frozen() || !process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -179,8 +202,7 @@ public final class Node implements Culprit, AutoCloseable {
         } catch (InterruptedException e) {
             process.destroyForcibly();
             Thread.currentThread().interrupt();
-        } finally {
-            cleanUp.run();
+        } finally { cleanUp.run(); handOver();
         }
     }
 }

@@ -39,7 +39,14 @@ public final class Nodes implements AutoCloseable {
             Path scratchParent,
             Path log) {}
 
-    private final Supervisor supervisor;
+    /**
+ * What a child keeps when it is started again.
+ *
+ * @param archive the flags for its class-data archive
+ */
+record Home(Path folder, List<String> archive) {}
+
+private final Supervisor supervisor;
     private final Secrets secrets;
     private final boolean verbose;
     private final LinkServer link;
@@ -63,25 +70,33 @@ public final class Nodes implements AutoCloseable {
 
     public Node start(Launch launch, Duration stallTimeout) {
         List<String> archive = Archives.flags(launch, supervisor);
-        Inbox inbox = new Inbox();
+return start(launch, stallTimeout, new Home(newFolder(launch), archive)); }
+
+/** For a start during a measurement, in which no archive may be made. */
+public Node startBeside(Node other, Launch launch) { return start(launch, other.stallTimeout, new Home(newFolder(launch), other.home.archive())); }
+
+/** The same child in the same folder, after it has been killed. */
+public Node restart(Node dead) { Node heir = start(dead.launch, dead.stallTimeout, dead.home); dead.handOver(); return heir; }
+
+private static Path newFolder(Launch launch) { try { return Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath(); } catch (IOException e) { throw notStarted(launch, e); } }
+
+private static RunFailure notStarted(Launch launch, IOException cause) { return new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + cause.getMessage(), cause); }
+
+private Node start(Launch launch, Duration stallTimeout, Home home) { Path workDir = home.folder(); Inbox inbox = new Inbox();
         LinkAddress address = link.admit(inbox);
         // Standard error is the coordinator's log.
         System.err.println("The link listens on " + address + " for: " + launch.title());
         try {
-            Path workDir =
-                    Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath();
             Map<String, String> settings = new HashMap<>(launch.settings());
             settings.put(ChildSettings.LINK_HOST, address.host());
             settings.put(ChildSettings.LINK_PORT, Integer.toString(address.port()));
             settings.put(ChildSettings.LINK_TOKEN, address.token());
             settings.put(ChildSettings.WORK_DIR, workDir.toString());
 
-            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir, archive)).redirectErrorStream(true);
+            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir, home.archive())).redirectErrorStream(true);
             builder.environment().putAll(launch.environment());
             Process process = builder.start();
-            Node child = new Node(
-                    launch,
-                    process,
+            Node child = new Node(launch, home, process,
                     inbox,
                     new NodeLog(process.getInputStream(), launch.log(), secrets),
                     supervisor,
@@ -93,7 +108,7 @@ public final class Nodes implements AutoCloseable {
             child.send(new Frame.Note("settings", settings));
             return child;
         } catch (IOException e) {
-            throw new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + e.getMessage(), e);
+            throw notStarted(launch, e);
         }
     }
 

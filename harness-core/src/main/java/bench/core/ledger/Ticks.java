@@ -1,0 +1,99 @@
+package bench.core.ledger;
+import java.util.stream.Stream;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.ArrayList;
+import bench.core.result.Details;
+/** A measurement in steps of a tenth of a second, from which the cost of its faults is worked out. */
+final class Ticks {
+    static final long MICROS = 100_000;
+
+    /** A measurement with faults lasts at most an hour. What comes after two is filed under the last. */
+    private static final int MAX_TICKS = 72_000;
+
+    /** One step. */
+    static final class Tick {
+        /** The longest latency of the messages that were due in it. */
+        long worstMicros;
+
+        /** Of the messages that were due in it. */
+        long lost;
+
+        /** Whether a message that was due in it never came through. */
+boolean incomplete;
+
+long done;
+        long duplicates;
+
+        /** The longest stall that ended in it. */
+        long stallMicros;
+    }
+
+    private final List<Tick> ticks = new ArrayList<>();
+    private final List<Stalls> lanes;
+
+    private long startMicros = Long.MAX_VALUE;
+
+    Ticks(int lanes) {
+        this.lanes = Stream.generate(() -> new Stalls(this::stalled)).limit(lanes).toList(); }
+
+private void stalled(long endMicros, long lengthMicros) { Tick tick = at(endMicros); tick.stallMicros = Math.max(tick.stallMicros, lengthMicros); }
+
+    void begin(long atMicros) {
+        startMicros = atMicros;
+    }
+
+    long startMicros() {
+        return startMicros;
+    }
+
+    /** Once every delivery is recorded. Takes the time of the last measured send. */
+List<Tick> finish(long endMicros) { lanes.forEach(lane -> lane.finish(endMicros));
+        return ticks;
+    }
+
+    private Tick at(long micros) {
+        int index = micros <= startMicros ? 0 : (int) Math.min(MAX_TICKS, (micros - startMicros) / MICROS);
+        while (ticks.size() <= index) {
+            ticks.add(new Tick());
+        }
+        return ticks.get(index);
+    }
+
+    /** Takes the measured deliveries in send order, with the field that says when one came through. */
+    void record(Life life, Life.Field end) {
+        Stalls lane = lanes.get(life.lane());
+        long dueMicros = life.get(Life.Field.DUE);
+        
+        Tick due = at(dueMicros);
+        if (life.has(end)) {
+            long doneMicros = life.get(end);
+            
+            due.worstMicros = Math.max(due.worstMicros, doneMicros - dueMicros);
+            at(doneMicros).done++; lane.came(dueMicros, doneMicros); } else { due.incomplete = true; lane.neverCame(dueMicros); }
+    }
+
+    /** A fault may also take messages of the warm-up, which are filed under the first step. */
+    void lost(Life life) {
+        at(life.get(Life.Field.DUE)).lost++;
+    }
+
+    /** A message that was taken for lost has come after all. */
+    void found() {
+        ticks.stream().filter(tick -> tick.lost > 0).findFirst().ifPresent(tick -> tick.lost--);
+    }
+
+    void duplicate(long atMicros) {
+        if (atMicros >= startMicros) {
+            at(atMicros).duplicates++;
+        }
+    }
+
+    Details.FineTimeline timeline() {
+        return new Details.FineTimeline(
+                MICROS / 1000.0,
+                ticks.stream().map(tick -> tick.worstMicros / 1000.0).toList(),
+                ticks.stream().map(tick -> tick.done).toList());
+    }
+}

@@ -1,0 +1,98 @@
+package bench.core.spec;
+
+import java.time.Duration;
+import bench.core.UsageError;
+import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import bench.core.Text;
+import bench.core.Secrets;
+import java.util.List;
+import java.util.Locale;
+import static java.util.Objects.requireNonNullElse;
+/**
+ * One {@code --fault}.
+ *
+ * @param length how long its process stays down or frozen
+ * @param command that of {@code exec}; else empty
+ * @param at from the start of the measurement
+ */
+public record Fault(Kind kind, Duration length, String command, Duration at) {
+    /** What a fault is done to. Faults with one target take turns. */
+    public enum Target { BROKER, ENGINE, OTHER }
+
+    public enum Kind {
+        KILL_BROKER(Target.BROKER, "10s"),
+        STOP_BROKER(Target.BROKER, "10s"),
+        FREEZE_BROKER(Target.BROKER, ""),
+        ROLLING_RESTART(Target.BROKER, null),
+        KILL_ENGINE(Target.ENGINE, "0s"),
+        FREEZE_ENGINE(Target.ENGINE, ""),
+        ADD_ENGINE(Target.ENGINE, null),
+        REMOVE_ENGINE(Target.ENGINE, null),
+        EXEC(Target.OTHER, "");
+
+        private final Target target;
+
+        /** Empty if it must be given, and null if it may not. */
+        private final @Nullable String argument;
+
+        Kind(Target target, @Nullable String argument) {
+            this.target = target;
+            this.argument = argument;
+        }
+
+        public Target target() {
+            return target;
+        }
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    private static final String FLAG = "--fault";
+    private static final Pattern FORM = Pattern.compile("(?s)\\s*([^:@]*?)\\s*(?::(.*))?@(\\s*\\d[\\w. ]*)");
+
+    static Fault parse(String text) {
+        String shown = Secrets.maskedCommand(text);
+        Matcher form = FORM.matcher(text);
+        if (!form.matches()) {
+            throw UsageError.must(FLAG, "be KIND[:ARGUMENT]@TIME, such as kill-broker@20s", shown);
+        }
+        List<String> words = Stream.of(Kind.values()).map(Kind::word).toList();
+        Kind kind = Stream.of(Kind.values())
+                .filter(known -> known.word().equals(form.group(1)))
+                .findFirst()
+                .orElseThrow(() -> UsageError.must(FLAG, "be one of " + String.join(", ", words), form.group(1) + Text.didYouMean(form.group(1), words)));
+        Duration at = Types.durations("1s", "1h").parse("The time of " + FLAG + " " + kind.word(), List.of(form.group(3).strip()));
+        String argument = requireNonNullElse(form.group(2), requireNonNullElse(kind.argument, "")).strip();
+        if (kind.argument == null) {
+            if (form.group(2) != null) {
+                throw UsageError.must(FLAG + " " + kind.word(), "have no argument", shown);
+            }
+            return new Fault(kind, Duration.ZERO, "", at);
+        } else if (argument.isEmpty()) {
+            throw UsageError.must(FLAG + " " + kind.word(), "have an argument, as in " + kind.word() + (kind == Kind.EXEC ? ":./restart.sh" : ":3s") + "@20s", shown);
+        }
+        return kind == Kind.EXEC
+                ? new Fault(kind, Duration.ZERO, argument, at)
+                : new Fault(kind, Types.durations(kind.argument.isEmpty() ? "100ms" : "0s", "100s").parse("The length of " + FLAG + " " + kind.word(), List.of(argument)), "", at);
+    }
+
+    /** Whether a text of the option has a command in it, which is never run from a saved file. */
+    public static boolean runsCommand(String text) {
+        return text.matches("(?s)\\s*" + Kind.EXEC.word() + "\\s*:.*");
+    }
+
+    /** The text with its command left out, if it has one. */
+    public static String withoutCommand(String text) {
+        return runsCommand(text) ? text.replaceFirst("(?s):.*@", ":" + Secrets.MASK + "@") : text;
+    }
+
+    /** As it can be typed again, but for the secrets in a command. */
+    String text() {
+        return kind.word() + (kind.argument == null ? "" : ":" + (kind == Kind.EXEC ? Secrets.maskedCommand(command) : Durations.format(length))) + "@" + Durations.format(at);
+    }
+}

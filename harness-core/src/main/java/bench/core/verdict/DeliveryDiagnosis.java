@@ -1,0 +1,115 @@
+package bench.core.verdict;
+
+import bench.core.result.Answers;
+import bench.core.ledger.Measurement;
+import bench.core.result.FaultFigures;
+import bench.core.result.Finding;
+import bench.core.result.Counts;
+import bench.core.Text;
+import java.util.Optional;
+import java.util.List;
+import java.util.ArrayList;
+import bench.core.result.Verdict;
+import bench.core.result.Details;
+/** The findings about messages that were lost, repeated, garbled or held up by a fault. */
+final class DeliveryDiagnosis {
+    private final Measurement measured;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private DeliveryDiagnosis(Measurement measured) {
+        this.measured = measured;
+    }
+
+    static List<Finding> of(Measurement measured) {
+        DeliveryDiagnosis diagnosis = new DeliveryDiagnosis(measured);
+        Details details = measured.details();
+        if (details.answers() != null && details.outputs() != null) {
+            diagnosis.answers(details.answers());
+        } else {
+            diagnosis.findings.addAll(reads(measured.counts(), measured.conditions().anyOrder()));
+            Optional.ofNullable(details.outputs()).ifPresent(diagnosis::outputs);
+        }
+        if (!details.faults().isEmpty()) {
+            diagnosis.faults(details.faults());
+        }
+        return diagnosis.findings;
+    }
+
+    static List<Finding> reads(Counts counts, boolean anyOrder) {
+        List<Finding> found = new ArrayList<>();
+        if (counts.missing() > 0) {
+            found.add(Finding.Kind.MISSING.saying(Text.count(counts.missing()) + " of "
+                    + Text.count(counts.read() + counts.unread() + counts.missing())
+                    + " messages were passed over by the engine. Look at its log, and at the topic's retention."));
+        }
+        if (counts.duplicate() > 0) {
+            found.add(
+                    Finding.Kind.DUPLICATES.saying(
+                            Text.count(counts.duplicate())
+                                    + " reads were of a message read before; the first read counts. Look for a rebalance or a retried task in the engine's log."));
+        }
+        if (counts.reordered() > 0 && !anyOrder) {
+            found.add(
+                    Finding.Kind.REORDERED.saying(
+                            Text.count(counts.reordered())
+                                    + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
+        }
+        return found;
+    }
+
+        /** The user's job may well write several outputs for an input. */
+    private void answers(Answers answers) {
+        Counts counts = measured.counts();
+        if (counts.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(counts.missing()) + " of " + Text.count(counts.sent())
+                            + " inputs got no output. Look at the job's log. For a filter give --outputs some, and for a job that holds some inputs back raise --match-timeout.");
+        } else if (answers.answered() == 0 && counts.unread() == 0) {
+            add(
+                    Finding.Kind.NO_MATCHES,
+                    "None of the " + Text.count(counts.sent())
+                            + " measured inputs got an output in time. Measure for longer, or send payloads that the job answers.");
+        }
+    }
+
+    private void outputs(Details.OutputCounts outputs) {
+        if (outputs.wrong() > 0) {
+            add(
+                    Finding.Kind.WRONG_OUTPUT,
+                    Text.count(outputs.wrong()) + " outputs had the wrong name or age. Check the job.");
+        }
+        if (outputs.missing() > 0) {
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(outputs.missing())
+                            + " messages were read, but their outputs never came. Look at the engine's log.");
+        }
+
+        long repeated = Math.max(outputs.duplicate(), measured.details().faults().stream().mapToLong(FaultFigures::duplicates).sum());
+if (repeated > 0 && measured.conditions().exactlyOnce()) { add(Finding.Kind.NOT_EXACTLY_ONCE, Text.count(repeated) + " outputs came again, although the pipeline was to deliver exactly once. Look at the engine's log."); } else if (outputs.duplicate() > 0) {
+            add(
+                    Finding.Kind.DUPLICATES,
+                    Text.count(outputs.duplicate())
+                            + " outputs came again; the first counts. Look for a retry in the engine's log.");
+        }
+    }
+
+    /** A job that starts again repeats its work by right, and its faults' figures count that. */
+    private void faults(List<FaultFigures> faults) {
+        findings.removeIf(finding -> finding.code().equals(Finding.Kind.DUPLICATES.code()));
+        long lost = faults.stream().mapToLong(FaultFigures::lost).sum();
+        if (lost > 0 && !Verdict.of(findings).has(Finding.Kind.MISSING)) {
+            add(Finding.Kind.MISSING, Text.count(lost) + " messages from before the measurement were lost. Look at the engine's log.");
+        }
+        faults.stream()
+                .filter(fault -> fault.recovery() == null)
+                .findFirst()
+                .ifPresent(fault -> add(Finding.Kind.UNRECOVERED, Text.format(
+                        "After %s at %.1f s, latency was not seen back at its earlier level for 3 s. Raise --duration, and leave more time before each fault.", fault.kind(), fault.at() / 1000)));
+    }
+
+    private void add(Finding.Kind kind, String message) {
+        findings.add(kind.saying(message));
+    }
+}

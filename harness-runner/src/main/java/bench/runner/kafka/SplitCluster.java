@@ -1,0 +1,200 @@
+package bench.runner.kafka;
+
+import java.util.PriorityQueue;
+import java.util.HashSet;
+import java.util.List;
+import bench.runner.process.Node;
+import java.nio.file.Path;
+import bench.core.spec.Scenario;
+import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import bench.runner.process.Supervisor;
+import java.util.HashMap;
+import java.util.Deque;
+import java.util.Comparator;
+import java.util.Set;
+import bench.api.internal.BrokerProtocol;
+import java.util.ArrayDeque;
+import org.apache.kafka.clients.admin.TopicDescription;
+import bench.runner.process.Nodes;
+import bench.core.spec.Settings;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+
+/** Apache Kafka with a JVM for each broker, so that faults can be done to them, and one for a controller that none is done to. */
+public final class SplitCluster implements Cluster {
+    /** Each broker reports ten times a second. After a change of leader, the older leader's last report must come first. */
+    private static final long SORTING_MICROS = 300_000;
+
+    private record Commit(long watch, int partition, long highWatermark, long atMicros) {}
+
+    private record Watch(TopicDescription topic, CommitListener listener) {}
+
+    private final Scenario scenario;
+    private final Nodes nodes;
+    private final Supervisor supervisor;
+    private final EmbeddedCluster controller;
+    private final Map<Integer, Node> brokers = new TreeMap<>();
+    private final Set<Integer> away = new HashSet<>();
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Map<Long, Watch> watches = new HashMap<>();
+    private final PriorityQueue<Commit> commits = new PriorityQueue<>(Comparator.comparingLong(Commit::atMicros));
+    private final ClusterView view;
+    private long watchId;
+
+    private SplitCluster(Scenario scenario, Nodes nodes, Supervisor supervisor, EmbeddedCluster controller) {
+        this.scenario = scenario;
+        this.nodes = nodes;
+        this.supervisor = supervisor;
+        this.controller = controller;
+        this.view = new ClusterView(controller, supervisor, scenario);
+        closers.add(supervisor.watch(this::passCommitsOn)::close);
+    }
+
+    static Cluster start(Scenario scenario, Nodes nodes, Supervisor supervisor, Path log, Supplier<Path> brokerLogs) {
+        SplitCluster cluster = new SplitCluster(scenario, nodes, supervisor, EmbeddedCluster.start(scenario, nodes, "The controller", Map.of(BrokerProtocol.APART, ""), log));
+        try {
+            IntStream.rangeClosed(1, scenario.get(Settings.BROKER_COUNT)).forEach(id -> cluster.adopt(id, cluster.launch(id, brokerLogs.get())));
+            cluster.brokers.values().forEach(broker -> broker.awaitStart(scenario.get(Settings.START_TIMEOUT)));
+            return cluster;
+        } catch (RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    private Node launch(int id, Path log) {
+        Map<String, String> settings = new HashMap<>(Map.of(BrokerProtocol.CLUSTER_ID, controller.started.text(BrokerProtocol.CLUSTER_ID)));
+        controller.started.under(BrokerProtocol.NODE + id + ".").forEach((key, value) -> settings.put(BrokerProtocol.NODE + key, value));
+        return nodes.startBeside(controller.process().orElseThrow(), EmbeddedCluster.launch(scenario, "Broker " + id, settings, log));
+    }
+
+    private void adopt(int id, Node broker) {
+        brokers.put(id, broker);
+        closers.push(broker::close);
+        broker.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) -> commits.add(new Commit(watch, partition, highWatermark, atMicros))));
+    }
+
+    private void passCommitsOn() {
+        while (!commits.isEmpty() && commits.element().atMicros() < supervisor.nowMicros() - SORTING_MICROS) {
+            Commit commit = commits.remove();
+            Optional.ofNullable(watches.get(commit.watch())).ifPresent(watch -> watch.listener().committed(commit.partition(), commit.highWatermark(), commit.atMicros()));
+        }
+    }
+
+    public Set<Integer> ids() {
+        return brokers.keySet();
+    }
+
+    /** Until {@link #welcomeBack}, its reports cannot be relied on, and no further fork gets this cluster. */
+    public Node takeAway(int id) {
+        away.add(id);
+        interruptWatches();
+        return requireNonNull(brokers.get(id));
+    }
+
+    /** Starts a killed broker again, on its own data. */
+    public Node restart(int id) {
+        Node broker = nodes.restart(requireNonNull(brokers.get(id)));
+        adopt(id, broker);
+        return broker;
+    }
+
+    /** Takes whether it is a new process, which has yet to be told what to watch. */
+    public void welcomeBack(int id, boolean restarted) {
+        if (restarted) {
+            watches.forEach((watch, watched) -> attach(id, watch, watched.topic()));
+            interruptWatches();
+        }
+        away.remove(id);
+    }
+
+    private void interruptWatches() {
+        watches.values().forEach(watch -> watch.listener().interrupted(supervisor.nowMicros()));
+    }
+
+    /** Of the topic's first partition; nothing while it has none. */
+    public Future<Optional<Integer>> leaderOf(String topic) {
+        return view.admin.describeTopics(List.of(topic)).allTopicNames()
+                .thenApply(topics -> Optional.ofNullable(requireNonNull(topics.get(topic)).partitions().get(0).leader()).map(leader -> leader.id()).filter(brokers::containsKey));
+    }
+
+    /** Has a value once every replica of every topic is in sync. */
+    public Future<Optional<Boolean>> inSync() {
+        return view.admin.listTopics(new ListTopicsOptions().listInternal(true)).names().toCompletionStage()
+                .thenCompose(names -> view.admin.describeTopics(names).allTopicNames().toCompletionStage())
+                .thenApply(topics -> Optional.of(topics.values().stream().flatMap(topic -> topic.partitions().stream())
+                        .allMatch(partition -> partition.leader() != null && partition.isr().size() == partition.replicas().size())).filter(all -> all))
+                .toCompletableFuture();
+    }
+
+    @Override
+    public Runnable watchCommits(Topics.Topic topic, CommitListener listener) {
+        long watch = ++watchId;
+        TopicDescription described = view.describe("The topic", topic.name());
+        watches.put(watch, new Watch(described, listener));
+        ids().forEach(id -> attach(id, watch, described));
+        return () -> watches.remove(watch);
+    }
+
+    private void attach(int id, long watch, TopicDescription topic) {
+        if (reportsCommits()) {
+            String hosted = topic.partitions().stream()
+                    .filter(partition -> partition.replicas().stream().anyMatch(replica -> replica.id() == id))
+                    .map(partition -> Integer.toString(partition.partition()))
+                    .collect(joining(" "));
+            requireNonNull(brokers.get(id)).ask(BrokerProtocol.WATCH,
+                    Map.of(BrokerProtocol.WATCH_ID, Long.toString(watch), BrokerProtocol.TOPIC, topic.name(), BrokerProtocol.PARTITIONS, hosted, BrokerProtocol.REPLICAS, "1"),
+                    scenario.get(Settings.START_TIMEOUT));
+        }
+    }
+
+    @Override
+    public Map<String, String> clientProperties() {
+        return controller.clientProperties();
+    }
+
+    @Override
+    public Map<String, Object> facts() {
+        return controller.facts();
+    }
+
+    @Override
+    public Optional<Node> process() {
+        return controller.process();
+    }
+
+    @Override
+    public Map<String, Node> processes() {
+        Map<String, Node> all = new TreeMap<>(Map.of("controller", controller.process().orElseThrow()));
+        brokers.forEach((id, broker) -> all.put("broker-" + id, broker));
+        return all;
+    }
+
+    @Override
+    public boolean reportsCommits() {
+        return controller.reportsCommits();
+    }
+
+    @Override
+    public Optional<Boolean> hasServed(Topics.Topic topic) {
+        return Optional.of(brokers.values().stream().anyMatch(broker -> controller.hasServed(broker, topic)));
+    }
+
+    @Override
+    public boolean healthy() {
+        return away.isEmpty() && processes().values().stream().allMatch(Node::healthy);
+    }
+
+    @Override
+    public void close() {
+        try (controller; view) {
+            closers.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package bench.runner.process;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import bench.core.result.Finding;
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+
+
+/** Keeps a process stopped for a time, or until bench ends. */
+public final class Freeze implements AutoCloseable {
+    private final Pledge pledge;
+
+    /** Returns once the process has its signal. */
+    public Freeze(Instance target, Duration length) {
+        try {
+            pledge = new Pledge("kill -s STOP -- \"$1\"", "kill -s CONT -- \"$1\"", target.signalTarget());
+        } catch (IOException e) {
+            throw new RunFailure(Finding.Kind.FAILED, "A process could not be frozen: " + e.getMessage(), e);
+        }
+        CompletableFuture.delayedExecutor(length.toNanos(), TimeUnit.NANOSECONDS, Runnable::run).execute(pledge::release);
+    }
+
+    public boolean isOver() {
+        return pledge.isOver();
+    }
+
+    @Override
+    public void close() {
+        pledge.close();
+    }
+}

@@ -1,0 +1,16 @@
+package bench.runner.process;
+
+/** A process that a fault can be done to. */
+public interface Instance {
+    /** Whether it is up, as far as can be told. */
+    boolean hasStarted();
+
+    /** What {@code kill} takes to reach all of it: a process, or with a minus a process group. */
+    String signalTarget();
+
+    /** SIGKILL. Returns once it is dead and has been heard out. Its death is no failure. */
+    void kill();
+
+    /** Asks it to end, and does not wait. Its end is no failure. */
+    void retire();
+}
