@@ -1,4 +1,5 @@
 package bench.cli;
+import bench.core.io.OmbDriver;
 import bench.core.spec.FaultSettings;
 
 import bench.core.result.Statistic;
@@ -59,7 +60,7 @@ final class SweepCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             arity = "0..1",
-            description = "A YAML scenario file, which options override; with --resume, also a result folder.")
+            description = "A YAML scenario file or OpenMessaging Benchmark workload, which options override; with --resume, also a result folder.")
     @Nullable
     Path file;
 
@@ -85,7 +86,11 @@ List<String> metrics = new ArrayList<>();
     @Option(names = "--resume", description = "Run only the forks that the result folder lacks, or has as invalid.")
     boolean resume;
 
-    SweepCommand(Terminal terminal) {
+    @Option(names = "--omb-driver", paramLabel = "FILE", description = "The Kafka driver file for a FILE that is a workload of the OpenMessaging Benchmark.") @Nullable Path ombDriver;
+
+private boolean driverUsed;
+
+SweepCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
@@ -126,13 +131,15 @@ throw UsageError.must("--metric " + metric.label(), "go with --fault", "none");
 } else if (metric.ofSpan() && scenarios.get(0).command() == Subcommand.THROUGHPUT) {
 throw UsageError.must("--metric", "be rate in a sweep of throughput", metric.label()); } }
 
+private Options driver(Options typed) { driverUsed = true; return ombDriver == null ? Options.NONE : OmbDriver.read(ombDriver, typed, terminal::note); }
+
 private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
         Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(Settings.OUT);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
         Matrix base = Matrix.EMPTY;
         if (file != null && !Files.isDirectory(file)) {
-            base = ScenarioFile.read(file);
+            base = ScenarioFile.read(file, workload -> workload.matrix(driver(Options.of(typed)), Options.of(typed)));
         } else if (file != null || (resume && axes.isEmpty() && out.isPresent())) {
             Path folder = file != null ? file : out.orElseThrow();
             if (!resume || out.filter(other -> !other.equals(folder)).isPresent()) {
@@ -145,8 +152,8 @@ private Matrix matrix() {
             throw new UsageError(
                     "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
         }
-        Matrix matrix =
-                ScenarioOptions.forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
+        if (ombDriver != null && !driverUsed) { throw UsageError.must("--omb-driver", "go with a workload file of the OpenMessaging Benchmark", file == null ? "no file" : file); }
+Matrix matrix = ScenarioOptions.forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
         if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
             return matrix;
         }

@@ -1,4 +1,5 @@
 package bench.core.io;
+import java.util.function.Function;
 
 import bench.core.spec.VersionSettings;
 import static java.util.Objects.requireNonNullElse;
@@ -46,8 +47,7 @@ public final class ScenarioFile {
     static final String POINTS = "points";
     static final String NAME = "name";
 
-    /** Ten for each of the most points that a sweep may have. */
-    private static final int MAX_ALIASES = 10_000;
+    
 
     private static final Set<String> INPUT_PATHS = Stream.of(
                     Settings.PAYLOAD_FILE,
@@ -68,37 +68,18 @@ public final class ScenarioFile {
     }
 
     public static Matrix read(Path file) {
-        Node root = compose(file);
+return read(file, workload -> { throw new UsageError(file + " is a workload of the OpenMessaging Benchmark; give it to bench sweep"); }); }
+
+/** Takes what to make of a file that turns out to be the OpenMessaging Benchmark's. */
+public static Matrix read(Path file, Function<OmbWorkload, Matrix> foreign) {
+Node root = YamlFiles.compose(file);
+if (root instanceof MappingNode mapping && mapping.getValue().stream().anyMatch(entry -> entry.getKeyNode() instanceof ScalarNode key && OmbWorkload.SIGNS.contains(key.getValue()))) {
+return foreign.apply(new OmbWorkload(file, YamlFiles.plainValues(file, root))); }
         ScenarioFile reader = new ScenarioFile(file);
         try {
             return reader.matrix(root);
         } catch (UsageError e) {
             throw new UsageError(file + ", line " + reader.line + ": " + e.getMessage());
-        }
-    }
-
-    private static Node compose(Path file) {
-        LoaderOptions options = new LoaderOptions();
-        options.setMergeOnCompose(true);
-        options.setMaxAliasesForCollections(MAX_ALIASES);
-        try {
-            return Optional.ofNullable(
-                            new Yaml(options).compose(new StringReader(TextFiles.read(file, file.toString(), true))))
-                    .orElseThrow(() -> new UsageError(file + " is empty"));
-        } catch (MarkedYAMLException e) {
-            // The full message quotes the line, which may hold a secret.
-            throw new UsageError(file + ", line " + (e.getProblemMark().getLine() + 1) + ": broken YAML: "
-                    + e.getProblem()
-                            .replaceFirst(
-                                    "(?s)(undefined (alias|tag)|not allowed).*",
-                                    "$1; put a value that begins with * or ! in quotes"));
-        } catch (YAMLException e) {
-            throw new UsageError(file
-                    + (String.valueOf(e.getMessage()).contains("exceed")
-                            ? " is past a limit of scenario files, which are 3 million characters, 50 levels and "
-                                    + Text.count(MAX_ALIASES) + " aliases: "
-                            : " is not YAML: ")
-                    + e.getMessage());
         }
     }
 

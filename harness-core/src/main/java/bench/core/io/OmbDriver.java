@@ -1,0 +1,97 @@
+package bench.core.io;
+import bench.core.spec.Options;
+import bench.core.spec.Setting;
+import bench.core.spec.ClusterSettings;
+import java.util.Properties;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Set;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import bench.core.spec.Settings;
+import bench.core.UsageError;
+import java.util.HashMap;
+import java.util.TreeSet;
+import java.io.StringReader;
+import java.io.IOException;
+import bench.core.Text;
+
+
+/** A Kafka driver file of the OpenMessaging Benchmark, as options of ours. */
+public final class OmbDriver {
+    private static final String KAFKA_DRIVER = "io.openmessaging.benchmark.driver.kafka.KafkaBenchmarkDriver";
+    private static final String SERVERS = "bootstrap.servers";
+    private static final String CLASS = "driverClass";
+    private static final String REPLICAS = "replicationFactor";
+
+    /** A client's own block comes after the common one, and wins. */
+    private static final List<Map.Entry<String, List<Setting<?>>>> BLOCKS = List.of(
+            Map.entry("topicConfig", List.of(Settings.TOPIC_PROPERTY)),
+            Map.entry("commonConfig", List.of(Settings.PRODUCER_PROPERTY, Settings.CONSUMER_PROPERTY)),
+            Map.entry("producerConfig", List.of(Settings.PRODUCER_PROPERTY)),
+            Map.entry("consumerConfig", List.of(Settings.CONSUMER_PROPERTY)));
+
+    /** Every engine starts, commits and names its clients in its own way. */
+    private static final Set<String> LEFT_TO_THE_ENGINE = Set.of("auto.offset.reset", "enable.auto.commit", "client.id");
+
+    private final Options typed;
+    private final Map<String, List<String>> options = new HashMap<>();
+    private final Set<String> passedOver = new TreeSet<>();
+
+    private OmbDriver(Options typed) {
+        this.typed = typed;
+    }
+
+    /** Takes the options of the command line, which may choose another cluster. */
+    public static Options read(Path file, Options typed, Consumer<String> warn) {
+        Map<String, String> keys = YamlFiles.plainValues(file, YamlFiles.compose(file));
+        OmbDriver driver = new OmbDriver(typed);
+        try {
+            driver.take(keys);
+        } catch (UsageError e) {
+            throw new UsageError(file + ": " + e.getMessage());
+        }
+        if (!driver.passedOver.isEmpty()) {
+            warn.accept(file + " has settings that are not used: " + String.join(", ", driver.passedOver));
+        }
+        return new Options(driver.options);
+    }
+
+    private void take(Map<String, String> keys) {
+        if (!KAFKA_DRIVER.equals(keys.get(CLASS))) {
+            throw UsageError.must(CLASS, "be " + KAFKA_DRIVER, keys.getOrDefault(CLASS, "no such key"));
+        }
+        List<String> known = Stream.concat(Stream.of("name", CLASS, REPLICAS), BLOCKS.stream().map(Map.Entry::getKey)).toList();
+        keys.keySet().stream().filter(key -> !known.contains(key)).forEach(key -> {
+            // A line that has slipped out of its block may hold a secret.
+            throw new UsageError("bench cannot honour the key " + key.replaceFirst("(?s)=.*", "") + Text.didYouMean(key, known));
+        });
+        List<String> replicas = List.of(keys.getOrDefault(REPLICAS, ""));
+        var unused = Settings.REPLICAS.type().parse(REPLICAS, replicas);
+        options.put(Settings.REPLICAS.name(), replicas);
+        for (Map.Entry<String, List<Setting<?>>> block : BLOCKS) {
+            Properties properties = new Properties();
+            try {
+                properties.load(new StringReader(keys.getOrDefault(block.getKey(), "")));
+            } catch (IOException | IllegalArgumentException e) {
+                throw new UsageError(block.getKey() + " has a backslash before a u; write paths with /");
+            }
+            properties.stringPropertyNames().forEach(key -> take(key, properties.getProperty(key).strip(), block.getValue()));
+        }
+    }
+
+    private void take(String key, String value, List<Setting<?>> owners) {
+        boolean ownCluster = typed.displaces(Settings.KAFKA.name());
+        boolean connection = key.matches("security\\..*|sasl\\..*|ssl\\..*");
+        if (LEFT_TO_THE_ENGINE.contains(key) || (ownCluster && key.equals(SERVERS)) || (connection && (ownCluster || typed.displaces(ClusterSettings.COMMAND_CONFIG.name())))) {
+            passedOver.add(key);
+        } else if (connection) {
+            throw new UsageError("bench takes " + key + " and the other settings of a connection only from --command-config");
+        } else if (key.equals(SERVERS)) {
+            options.put(Settings.BOOTSTRAP_SERVER.name(), List.of(value));
+        } else {
+            owners.forEach(owner -> options.put(owner.name() + "." + key, List.of(value)));
+        }
+    }
+}

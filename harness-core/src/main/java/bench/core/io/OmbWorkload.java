@@ -1,0 +1,99 @@
+package bench.core.io;
+import bench.core.spec.Options;
+import bench.core.spec.Setting;
+import java.util.List;
+import java.util.stream.Stream;
+import bench.core.spec.GroupSettings;
+import bench.core.spec.Matrix;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.Set;
+import java.nio.file.Path;
+import bench.core.spec.Subcommand;
+import bench.core.spec.Settings;
+import bench.core.UsageError;
+import java.util.HashMap;
+import bench.core.Text;
+
+
+/** A workload file of the OpenMessaging Benchmark, as options of ours. A key that cannot be honoured is refused by name. */
+public record OmbWorkload(Path file, Map<String, String> keys) {
+    /** Any of these tells such a file from a scenario file. */
+    static final Set<String> SIGNS = Set.of("partitionsPerTopic", "producersPerTopic", "subscriptionsPerTopic");
+
+    private static final String WARMUP = "warmupDurationMinutes";
+    private static final String RATE = "producerRate";
+    private static final String RANDOMIZED = "useRandomizedPayloads";
+    private static final String PAYLOAD_FILE = "payloadFile";
+
+    private static final Map<String, Setting<?>> NUMBERS = new TreeMap<>(Map.of(
+            "partitionsPerTopic", Settings.PARTITIONS,
+            "messageSize", Settings.MESSAGE_SIZE,
+            "subscriptionsPerTopic", GroupSettings.GROUPS,
+            "consumerPerSubscription", Settings.PARALLELISM,
+            "producersPerTopic", Settings.PRODUCERS,
+            RATE, Settings.RATE,
+            "testDurationMinutes", Settings.DURATION,
+            WARMUP, Settings.WARMUP));
+
+    private record Only(String value, String reason) {}
+
+    private static final Map<String, Only> FIXED = Map.of(
+            "topics", new Only("1", "bench measures one topic"),
+            "keyDistributor", new Only("NO_KEY", "bench's keys do not choose the partition"),
+            "consumerBacklogSizeGB", new Only("0", "bench builds no backlog"));
+
+    /** With no backlog and no compression, these change no figure. */
+    private static final Set<String> WITHOUT_EFFECT = Set.of("name", "backlogDrainRatio", RANDOMIZED, "randomBytesRatio", "randomizedPayloadPoolSize", PAYLOAD_FILE);
+
+    /** Takes the options of its driver file, and those of the command line. */
+    public Matrix matrix(Options driver, Options typed) {
+        try {
+            keys.forEach(OmbWorkload::check);
+            Map<String, List<String>> own = new HashMap<>(driver.values());
+            NUMBERS.forEach((key, setting) -> {
+                if (!typed.displaces(setting.name())) {
+                    own.put(setting.name(), List.of(number(key, setting)));
+                }
+            });
+            Options options = new Options(own);
+            refuseIfContentCounts(typed.over(options));
+            return new Matrix(Subcommand.RUN.word(), options, Map.of(), List.of());
+        } catch (UsageError e) {
+            throw new UsageError(file + ": " + e.getMessage());
+        }
+    }
+
+    private static void check(String key, String value) {
+        Only only = FIXED.get(key);
+        List<String> known = Stream.of(NUMBERS.keySet(), FIXED.keySet(), WITHOUT_EFFECT).flatMap(Set::stream).sorted().toList();
+        if (!known.contains(key)) {
+            throw new UsageError("bench cannot honour the key " + key + Text.didYouMean(key, known));
+        } else if (only != null && !only.value().equals(value)) {
+            throw UsageError.must(key, "be " + only.value() + ", since " + only.reason(), value);
+        }
+    }
+
+    private String number(String key, Setting<?> setting) {
+        String value = keys.getOrDefault(key, key.equals(WARMUP) ? "1" : "");
+        // With a zero in front, that tool's YAML would read it as octal.
+        if (!value.matches("0|[1-9][\\d_]*")) {
+            throw UsageError.must(key, "be a whole number", keys.containsKey(key) ? value : "no such key");
+        } else if (key.equals(RATE) && value.equals("0")) {
+            throw new UsageError(RATE + " 0 asks for the highest rate that can be held, which bench capacity finds; or give --rate");
+        }
+        String text = value.replace("_", "") + (key.endsWith("Minutes") ? "m" : "");
+        var unused = setting.type().parse(key, List.of(text));
+        return text;
+    }
+
+    private void refuseIfContentCounts(Options all) {
+        boolean compressed = Stream.of(Settings.PRODUCER_PROPERTY, Settings.TOPIC_PROPERTY)
+                .flatMap(setting -> all.values().getOrDefault(setting.name() + ".compression.type", List.of()).stream())
+                .anyMatch(type -> !Set.of("none", "producer", "uncompressed").contains(type.strip()));
+        if (compressed && !all.values().containsKey(Settings.PAYLOAD_FILE.name())) {
+            throw new UsageError("bench cannot honour " + ("true".equalsIgnoreCase(keys.get(RANDOMIZED)) ? RANDOMIZED : PAYLOAD_FILE)
+                    + " under compression, since its own messages compress differently; give --payload-file with documents of yours");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package bench.core.io;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.Yaml;
+import bench.core.UsageError;
+import org.yaml.snakeyaml.LoaderOptions;
+import java.io.StringReader;
+import java.util.Map;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import java.util.Optional;
+import java.nio.file.Path;
+import bench.core.TextFiles;
+import bench.runner.process.Node;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import bench.core.Text;
+import java.util.LinkedHashMap;
+
+
+/** Parses users' YAML into nodes, so that values stay the text that was typed. */
+final class YamlFiles {
+    /** Ten for each of the most points that a sweep may have. */
+    private static final int MAX_ALIASES = 10_000;
+
+    private YamlFiles() {}
+
+    static Node compose(Path file) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        options.setMaxAliasesForCollections(MAX_ALIASES);
+        try {
+            return Optional.ofNullable(
+                            new Yaml(options).compose(new StringReader(TextFiles.read(file, file.toString(), true))))
+                    .orElseThrow(() -> new UsageError(file + " is empty"));
+        } catch (MarkedYAMLException e) {
+            // The full message quotes the line, which may hold a secret.
+            throw new UsageError(file + ", line " + (e.getProblemMark().getLine() + 1) + ": broken YAML: "
+                    + e.getProblem()
+                            .replaceFirst(
+                                    "(?s)(undefined (alias|tag)|not allowed).*",
+                                    "$1; put a value that begins with * or ! in quotes"));
+        } catch (YAMLException e) {
+            throw new UsageError(file
+                    + (String.valueOf(e.getMessage()).contains("exceed")
+                            ? " is past a limit of scenario files, which are 3 million characters, 50 levels and "
+                                    + Text.count(MAX_ALIASES) + " aliases: "
+                            : " is not YAML: ")
+                    + e.getMessage());
+        }
+    }
+
+
+    /** Of a file that is nothing but keys with plain values. */
+    static Map<String, String> plainValues(Path file, Node root) {
+        Map<String, String> values = new LinkedHashMap<>();
+        if (!(root instanceof MappingNode mapping)) {
+            throw new UsageError(file + " must be lines of 'name: value', with a space after the colon");
+        }
+        for (NodeTuple entry : mapping.getValue()) {
+            String where = file + ", line " + (entry.getKeyNode().getStartMark().getLine() + 1) + ": ";
+            if (!(entry.getKeyNode() instanceof ScalarNode key) || !(entry.getValueNode() instanceof ScalarNode value)) {
+                throw new UsageError(where + "a key must have a plain value here");
+            } else if (values.put(key.getValue().strip(), value.getValue().strip()) != null) {
+                throw new UsageError(where + key.getValue() + " is given twice");
+            }
+        }
+        return values;
+    }
+}
