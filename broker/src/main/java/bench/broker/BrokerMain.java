@@ -1,10 +1,5 @@
 package bench.broker;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import org.apache.kafka.common.Uuid;
-import java.security.GeneralSecurityException;
-import kafka.server.KafkaRaftServer;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.BrokerProtocol;
@@ -17,22 +12,27 @@ import bench.api.internal.Uplink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.security.GeneralSecurityException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /** Hosts the embedded cluster, or one node of it, and reports the commits of the topics that it is told to watch. */
 public final class BrokerMain implements Child.Service {
     private final ChildSettings settings;
     private volatile @Nullable EmbeddedKafka kafka;
-private volatile @Nullable CommitHook hook;
+    private volatile @Nullable CommitHook hook;
 
     private BrokerMain(ChildSettings settings) {
         this.settings = settings;
@@ -48,7 +48,8 @@ private volatile @Nullable CommitHook hook;
     }
 
     private Map<String, String> joinCluster() throws IOException, ReflectiveOperationException {
-        EmbeddedKafka started = startNodes(List.of(settings.under(BrokerProtocol.NODE)), settings.text(BrokerProtocol.CLUSTER_ID), List.of());
+        EmbeddedKafka started = startNodes(
+                List.of(settings.under(BrokerProtocol.NODE)), settings.text(BrokerProtocol.CLUSTER_ID), List.of());
         if (!settings.has(BrokerProtocol.TRY_HOOK)) {
             hook = new CommitHook(started.servers());
         }
@@ -58,9 +59,15 @@ private volatile @Nullable CommitHook hook;
     private Map<String, String> foundCluster() throws IOException, GeneralSecurityException, InterruptedException {
         boolean apart = settings.has(BrokerProtocol.APART);
         ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
-        Layout layout = new Layout(settings.number(BrokerProtocol.COUNT), settings.number(BrokerProtocol.PORT), apart, settings.under(BrokerProtocol.PROPERTY), security);
+        Layout layout = new Layout(
+                settings.number(BrokerProtocol.COUNT),
+                settings.number(BrokerProtocol.PORT),
+                apart,
+                settings.under(BrokerProtocol.PROPERTY),
+                security);
         String clusterId = Uuid.randomUuid().toString();
-        EmbeddedKafka started = startNodes(apart ? List.of(layout.node(0)) : layout.brokers(), clusterId, security.formatArguments());
+        EmbeddedKafka started =
+                startNodes(apart ? List.of(layout.node(0)) : layout.brokers(), clusterId, security.formatArguments());
         Map<String, String> facts = versions();
         facts.put(BrokerProtocol.CLIENT + "bootstrap.servers", layout.bootstrapServers());
         security.client().forEach((key, value) -> facts.put(BrokerProtocol.CLIENT + key, value));
@@ -69,14 +76,19 @@ private volatile @Nullable CommitHook hook;
             attachHook(started, client).ifPresent(why -> facts.put(BrokerProtocol.HOOK_MISFIT, why));
             return facts;
         } else if (settings.has(BrokerProtocol.TRY_HOOK)) {
-            facts.put(BrokerProtocol.HOOK_MISFIT, "it is not the bundled one, and the hook cannot be tried where each broker has its own process");
+            facts.put(
+                    BrokerProtocol.HOOK_MISFIT,
+                    "it is not the bundled one, and the hook cannot be tried where each broker has its own process");
         }
         facts.put(BrokerProtocol.CLUSTER_ID, clusterId);
-        layout.brokers().forEach(node -> node.forEach((key, value) -> facts.put(BrokerProtocol.NODE + node.get("node.id") + "." + key, value)));
+        layout.brokers()
+                .forEach(node -> node.forEach(
+                        (key, value) -> facts.put(BrokerProtocol.NODE + node.get("node.id") + "." + key, value)));
         return facts;
     }
 
-    private EmbeddedKafka startNodes(List<Map<String, String>> nodes, String clusterId, List<String> formatArguments) throws IOException {
+    private EmbeddedKafka startNodes(List<Map<String, String>> nodes, String clusterId, List<String> formatArguments)
+            throws IOException {
         EmbeddedKafka started = new EmbeddedKafka(nodes, settings.workDir(), clusterId, formatArguments);
         started.start();
         kafka = started;
@@ -112,8 +124,11 @@ private volatile @Nullable CommitHook hook;
     @Override
     public Map<String, String> obey(Frame.Note command)
             throws InterruptedException, TimeoutException, JMException, ReflectiveOperationException {
-        if (command.kind().equals(BrokerProtocol.SHUT_DOWN)) { requireNonNull(kafka).servers().forEach(KafkaRaftServer::shutdown); return Map.of(); }
-ChildSettings values = new ChildSettings(command.values());
+        if (command.kind().equals(BrokerProtocol.SHUT_DOWN)) {
+            requireNonNull(kafka).servers().forEach(KafkaRaftServer::shutdown);
+            return Map.of();
+        }
+        ChildSettings values = new ChildSettings(command.values());
         return command.kind().equals(BrokerProtocol.SERVED)
                 ? Map.of(BrokerProtocol.SERVED, Boolean.toString(hasServed(values.text(BrokerProtocol.TOPIC))))
                 : watch(values);
@@ -133,7 +148,11 @@ ChildSettings values = new ChildSettings(command.values());
         requireNonNull(hook)
                 .watch(
                         values.text(BrokerProtocol.TOPIC),
-                        Pattern.compile(" ").splitAsStream(values.text(BrokerProtocol.PARTITIONS)).filter(number -> !number.isEmpty()).map(Integer::valueOf).toList(),
+                        Pattern.compile(" ")
+                                .splitAsStream(values.text(BrokerProtocol.PARTITIONS))
+                                .filter(number -> !number.isEmpty())
+                                .map(Integer::valueOf)
+                                .toList(),
                         values.number(BrokerProtocol.REPLICAS),
                         (partition, highWatermark, atMicros) ->
                                 uplink.sample(id, partition, highWatermark, 0, atMicros));

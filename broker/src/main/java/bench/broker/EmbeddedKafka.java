@@ -1,28 +1,30 @@
 package bench.broker;
 
-import java.io.OutputStream;
-import java.util.stream.Stream;
-import java.io.PrintStream;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.RefusedSetting;
 import java.io.IOException;
-import java.util.Properties;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import bench.api.RefusedSetting;
-import org.apache.kafka.common.config.ConfigException;
+import java.util.Properties;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Time;
 
 /** The KRaft nodes of this JVM. One whose folder is there already goes on from it. */
 final class EmbeddedKafka {
     private final List<KafkaRaftServer> servers = new ArrayList<>();
 
-    EmbeddedKafka(List<Map<String, String>> nodes, Path dataDir, String clusterId, List<String> formatArguments) throws IOException {
+    EmbeddedKafka(List<Map<String, String>> nodes, Path dataDir, String clusterId, List<String> formatArguments)
+            throws IOException {
         for (Map<String, String> node : nodes) {
             Path folder = dataDir.resolve("node-" + node.get("node.id"));
             Properties properties = new Properties();
@@ -69,5 +71,4 @@ final class EmbeddedKafka {
             throw new IOException("Kafka's storage tool ended with exit code " + exitCode);
         }
     }
-
 }

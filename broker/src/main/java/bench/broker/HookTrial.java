@@ -39,7 +39,9 @@ final class HookTrial {
                     .all()
                     .get();
             hook.watch(
-                    TOPIC, List.of(0), brokers,
+                    TOPIC,
+                    List.of(0),
+                    brokers,
                     (partition, highWatermark, atMicros) -> commits.add(new Commit(highWatermark, atMicros)));
             while (sends.size() < RECORDS) {
                 long sentMicros = WallClock.micros();

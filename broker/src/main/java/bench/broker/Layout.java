@@ -1,17 +1,18 @@
 package bench.broker;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.List;
-import java.util.Set;
-import java.util.LinkedHashSet;
 import static java.util.stream.Collectors.joining;
+
 import bench.api.RefusedSetting;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 
 /**
@@ -25,14 +26,14 @@ final class Layout {
 
     private static final String HOST = "127.0.0.1";
 
-
     private final int count;
     private final boolean apart;
     private final List<Integer> ports;
     private final Map<String, String> overrides;
     private final ListenerSecurity security;
 
-    Layout(int count, int firstPort, boolean apart, Map<String, String> overrides, ListenerSecurity security) throws IOException {
+    Layout(int count, int firstPort, boolean apart, Map<String, String> overrides, ListenerSecurity security)
+            throws IOException {
         this.count = count;
         this.apart = apart;
         this.ports = ports(count + 1, firstPort);
@@ -62,7 +63,6 @@ final class Layout {
                 .collect(joining(","));
     }
 
-
     private Map<String, String> wiring(int node, String protocol) {
         int controllerId = apart ? 0 : 1;
         String controller = HOST + ":" + ports.get(count);
@@ -76,13 +76,20 @@ final class Layout {
             listeners.put("controller", "CONTROLLER://" + controller);
         }
         wiring.putAll(Map.of(
-                "node.id", Integer.toString(node),
-                "process.roles", String.join(",", listeners.keySet()),
-                "controller.quorum.voters", controllerId + "@" + controller,
-                "controller.listener.names", "CONTROLLER",
-                "listeners", String.join(",", listeners.values()),
-                "inter.broker.listener.name", protocol,
-                "listener.security.protocol.map", protocol + ":" + protocol + ",CONTROLLER:PLAINTEXT"));
+                "node.id",
+                Integer.toString(node),
+                "process.roles",
+                String.join(",", listeners.keySet()),
+                "controller.quorum.voters",
+                controllerId + "@" + controller,
+                "controller.listener.names",
+                "CONTROLLER",
+                "listeners",
+                String.join(",", listeners.values()),
+                "inter.broker.listener.name",
+                protocol,
+                "listener.security.protocol.map",
+                protocol + ":" + protocol + ",CONTROLLER:PLAINTEXT"));
         return wiring;
     }
 

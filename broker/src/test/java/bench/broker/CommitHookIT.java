@@ -24,8 +24,13 @@ class CommitHookIT {
     @Test
     void eachCommitIsReportedOnceByWhoeverLeads(@TempDir Path folder) throws Exception {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
-        Layout layout = new Layout(2, 0, false, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
-EmbeddedKafka kafka = new EmbeddedKafka(layout.brokers(), folder, org.apache.kafka.common.Uuid.randomUuid().toString(), List.of());
+        Layout layout = new Layout(
+                2, 0, false, Map.of("controlled.shutdown.enable", "false"), ListenerSecurity.of("plaintext", folder));
+        EmbeddedKafka kafka = new EmbeddedKafka(
+                layout.brokers(),
+                folder,
+                org.apache.kafka.common.Uuid.randomUuid().toString(),
+                List.of());
         kafka.start();
         Map<String, Object> config = Map.of("bootstrap.servers", layout.bootstrapServers());
         TopicPartition partition = new TopicPartition("t", 0);
@@ -35,7 +40,8 @@ EmbeddedKafka kafka = new EmbeddedKafka(layout.brokers(), folder, org.apache.kaf
             admin.createTopics(List.of(new NewTopic("t", Map.of(0, List.of(1, 2)))))
                     .all()
                     .get();
-            new CommitHook(kafka.servers()).watch("t", List.of(0), 2, (index, watermark, micros) -> watermarks.add(watermark));
+            new CommitHook(kafka.servers())
+                    .watch("t", List.of(0), 2, (index, watermark, micros) -> watermarks.add(watermark));
             for (int i = 0; i < 6; i++) {
                 if (i == 3) {
                     // A follower that has not yet heard of a commit would announce it again as leader; the ledger keeps

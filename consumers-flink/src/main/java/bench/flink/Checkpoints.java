@@ -1,11 +1,12 @@
 package bench.flink;
 
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 
 /** Has a job go on from its latest checkpoint when its JVM is started again, as Flink's high availability would. */
@@ -18,8 +19,10 @@ final class Checkpoints {
         // Each start has a folder of its own, and goes on counting. A checkpoint is whole once it has its metadata.
         try (Stream<Path> files = Files.find(folder, 3, (file, attributes) -> file.endsWith("_metadata"))) {
             files.map(file -> requireNonNull(file.getParent()))
-                    .max(Comparator.comparingLong(checkpoint -> Long.parseLong(String.valueOf(checkpoint.getFileName()).replace("chk-", ""))))
-                    .ifPresent(latest -> config.setString("execution.state-recovery.path", latest.toUri().toString()));
+                    .max(Comparator.comparingLong(checkpoint -> Long.parseLong(
+                            String.valueOf(checkpoint.getFileName()).replace("chk-", ""))))
+                    .ifPresent(latest -> config.setString(
+                            "execution.state-recovery.path", latest.toUri().toString()));
         }
     }
 }

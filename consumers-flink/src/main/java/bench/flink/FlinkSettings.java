@@ -1,9 +1,9 @@
 package bench.flink;
 
-import java.io.IOException;
 import bench.api.Job;
 import bench.api.RefusedSetting;
 import bench.api.Workload;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -34,11 +34,15 @@ final class FlinkSettings {
 
     private FlinkSettings() {}
 
-    static Configuration of(Job job) throws ReflectiveOperationException, IOException { Configuration config = new Configuration();
+    static Configuration of(Job job) throws ReflectiveOperationException, IOException {
+        Configuration config = new Configuration();
         config.setString("parallelism.default", Integer.toString(job.parallelism()));
         if (!job.recovers()) {
-// A restart would replay messages and hide the failure.
-config.setString("restart-strategy.type", "none"); } else if (job.cluster().isEmpty()) { Checkpoints.keepIn(job.workDir(), config); }
+            // A restart would replay messages and hide the failure.
+            config.setString("restart-strategy.type", "none");
+        } else if (job.cluster().isEmpty()) {
+            Checkpoints.keepIn(job.workDir(), config);
+        }
         for (String key : List.of(
                 "rest.bind-address",
                 "rest.address",

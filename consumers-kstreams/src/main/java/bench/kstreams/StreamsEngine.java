@@ -36,13 +36,19 @@ public final class StreamsEngine implements Engine {
         KafkaStreams started = new KafkaStreams(builder.build(), config(job));
         streams = started;
         started.setUncaughtExceptionHandler(cause -> {
-            if (job.recovers()) { return StreamThreadExceptionResponse.REPLACE_THREAD; }
-job.fail(cause); return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+            if (job.recovers()) {
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            }
+            job.fail(cause);
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         started.start();
         // The first thread to join takes every partition. Wait out the rebalances, under the run's start deadline.
-// One that has started again gets no task until the group has given its dead self up.
-while (!job.recovers() && (started.state() != KafkaStreams.State.RUNNING || started.metadataForLocalThreads().stream().anyMatch(thread -> thread.activeTasks().isEmpty()))) {
+        // One that has started again gets no task until the group has given its dead self up.
+        while (!job.recovers()
+                && (started.state() != KafkaStreams.State.RUNNING
+                        || started.metadataForLocalThreads().stream()
+                                .anyMatch(thread -> thread.activeTasks().isEmpty()))) {
             Thread.sleep(50);
         }
     }

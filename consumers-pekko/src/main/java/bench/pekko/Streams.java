@@ -1,11 +1,11 @@
 package bench.pekko;
 
-import bench.api.OffsetCommit;
 import bench.api.Age;
 import bench.api.Codec;
 import bench.api.Feed;
 import bench.api.Job;
 import bench.api.Message;
+import bench.api.OffsetCommit;
 import bench.api.Probe;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.concurrent.CompletionStage;
@@ -56,7 +56,7 @@ final class Streams {
 
     CompletionStage<Done> read(int reader) {
         // A plain source keeps no place to go on from.
-return switch (job.recovers() ? OffsetCommit.BATCH : job.offsetCommit()) {
+        return switch (job.recovers() ? OffsetCommit.BATCH : job.offsetCommit()) {
             case DEFAULT, NONE ->
                 Consumer.plainSource(consumer, partitionsOf(reader)).runForeach(this::receive, actors);
             case EACH ->

@@ -1,7 +1,5 @@
 package bench.spark;
 
-import org.apache.spark.streaming.kafka010.OffsetRange;
-import org.apache.spark.streaming.kafka010.CanCommitOffsets;
 import bench.api.Engine;
 import bench.api.Job;
 import bench.api.ProbeHandle;
@@ -14,10 +12,12 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.spark.streaming.Durations;
 import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import org.apache.spark.streaming.kafka010.CanCommitOffsets;
 import org.apache.spark.streaming.kafka010.ConsumerStrategies;
 import org.apache.spark.streaming.kafka010.HasOffsetRanges;
 import org.apache.spark.streaming.kafka010.KafkaUtils;
 import org.apache.spark.streaming.kafka010.LocationStrategies;
+import org.apache.spark.streaming.kafka010.OffsetRange;
 import org.jspecify.annotations.Nullable;
 
 /** A direct stream in batches of 50 ms. */
@@ -44,12 +44,21 @@ public final class DStreamEngine implements Engine {
         String outputTopic = job.workload() == Workload.PIPELINE ? job.outputTopic() : null;
         Map<String, Object> producer = new HashMap<>(job.producerProperties());
         ProbeHandle probes = job.probes();
-boolean commits = job.recovers();
-if (commits) { consumer.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false); }
-var stream = KafkaUtils.createDirectStream(streaming, LocationStrategies.PreferConsistent(), ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer));
-stream.foreachRDD(batch -> { OffsetRange[] ranges = ((HasOffsetRanges) batch.rdd()).offsetRanges();
-batch.foreachPartition(new BatchTask(probes, List.of(ranges), outputTopic, producer));
-if (commits) { ((CanCommitOffsets) stream.inputDStream()).commitAsync(ranges); } });
+        boolean commits = job.recovers();
+        if (commits) {
+            consumer.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        }
+        var stream = KafkaUtils.createDirectStream(
+                streaming,
+                LocationStrategies.PreferConsistent(),
+                ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer));
+        stream.foreachRDD(batch -> {
+            OffsetRange[] ranges = ((HasOffsetRanges) batch.rdd()).offsetRanges();
+            batch.foreachPartition(new BatchTask(probes, List.of(ranges), outputTopic, producer));
+            if (commits) {
+                ((CanCommitOffsets) stream.inputDStream()).commitAsync(ranges);
+            }
+        });
         streaming.start();
         Termination.report(job, streaming::awaitTermination);
     }

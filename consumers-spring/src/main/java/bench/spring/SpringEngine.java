@@ -39,7 +39,9 @@ public final class SpringEngine implements Engine {
                 new DefaultKafkaConsumerFactory<>(config, ByteArrayDeserializer::new, ByteArrayDeserializer::new),
                 properties(job));
         started.setConcurrency(job.parallelism());
-        if (!job.recovers()) { started.setCommonErrorHandler(new EndOnError(job)); }
+        if (!job.recovers()) {
+            started.setCommonErrorHandler(new EndOnError(job));
+        }
         container = started;
         started.start();
     }
@@ -65,7 +67,10 @@ public final class SpringEngine implements Engine {
             properties.setMessageListener(listeners.read());
         }
         job.engineProperties().forEach((key, value) -> set(properties, key, value));
-if (job.workload() == Workload.PIPELINE && properties.getAckMode() == ContainerProperties.AckMode.RECORD) { throw new RefusedSetting("--engine-property ackMode=RECORD does not go with a pipeline, whose listener takes batches"); }
+        if (job.workload() == Workload.PIPELINE && properties.getAckMode() == ContainerProperties.AckMode.RECORD) {
+            throw new RefusedSetting(
+                    "--engine-property ackMode=RECORD does not go with a pipeline, whose listener takes batches");
+        }
         return properties;
     }
 

@@ -1,41 +1,52 @@
 package bench.e2e;
 
-import org.junit.jupiter.api.io.TempDir;
-import bench.core.result.FaultFigures;
-import org.junit.jupiter.api.parallel.Isolated;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import bench.core.Text;
-import java.nio.file.Path;
-import bench.core.result.Result;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import bench.core.Text;
+import bench.core.result.FaultFigures;
+import bench.core.result.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
 /** A fault of a known length must stall for that long. */
 @Isolated
 class FaultKnownAnswersIT {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void brokerFrozenForThreeSecondsStallsForThreeAndLosesNothing() throws IOException {
-        Bench bench = Bench.finish(folder, 3, "run --out out --rate 200 --warmup 3s --duration 12s --fault freeze-broker:3s@3s --expect stall<2s --expect lost=0");
+        Bench bench = Bench.finish(
+                folder,
+                3,
+                "run --out out --rate 200 --warmup 3s --duration 12s --fault freeze-broker:3s@3s --expect stall<2s --expect lost=0");
 
         Saved result = bench.result("client-1");
         FaultFigures fault = result.faults().get(0);
         assertThat(fault.at()).isBetween(3000.0, 3500.0);
         assertThat(fault.stall()).isBetween(2900.0, 3700.0);
         assertThat(fault.recovery()).isBetween(2900.0, 6000.0);
-        assertThat(result).extracting("headlineSpan", "counts.read", "timeline.step").containsExactly("due-read", 2400L, 100.0);
+        assertThat(result)
+                .extracting("headlineSpan", "counts.read", "timeline.step")
+                .containsExactly("due-read", 2400L, 100.0);
         assertThat(result.judged()).extracting(Result.Judged::met).containsExactly(false, true);
         EnginesIT.assertFitsSchema(folder.resolve("out/client-1.json"));
         ReferenceIT.assertRepeats(folder.resolve("out/client-1.json"));
-        assertThat(Bench.finish(folder, 0, "compare out --metric stall,lost").stdout()).contains("stall of " + Text.millis(fault.stall()) + " ms", "lost of 0 messages");
+        assertThat(Bench.finish(folder, 0, "compare out --metric stall,lost").stdout())
+                .contains("stall of " + Text.millis(fault.stall()) + " ms", "lost of 0 messages");
         assertThat(folder.resolve("out/report.html")).content().contains("Through the faults", "freeze-broker at 3.");
     }
 
     /** Spring commits after every poll, so the reads that die with it unreported are never read again. */
     @Test
     void killedMemberOfAClassicGroupStallsItsPartitionsForTheSessionTimeout() throws IOException {
-        Saved result = Bench.run(folder, "--framework spring --instances 2 --partitions 2 --rate 500 --warmup 2s --duration 17s --fault kill-engine@3s"
-                        + " --consumer-property session.timeout.ms=8000 --consumer-property heartbeat.interval.ms=500")
+        Saved result = Bench.run(
+                        folder,
+                        "--framework spring --instances 2 --partitions 2 --rate 500 --warmup 2s --duration 17s --fault kill-engine@3s"
+                                + " --consumer-property session.timeout.ms=8000 --consumer-property heartbeat.interval.ms=500")
                 .result("spring-1");
 
         assertThat(result.faults().get(0).stall()).isBetween(7400.0, 10_500.0);

@@ -54,8 +54,11 @@ final class SampleJob {
         }
         config.put("group.id", fixed ? "enricher" : System.getenv("BENCH_GROUP_ID"));
         config.put("auto.offset.reset", "earliest");
-        config.put("linger.ms", "0"); boolean hasty = behaviour.equals("commits-first");
-if (hasty) { config.put("session.timeout.ms", "6000"); }
+        config.put("linger.ms", "0");
+        boolean hasty = behaviour.equals("commits-first");
+        if (hasty) {
+            config.put("session.timeout.ms", "6000");
+        }
         String output = fixed ? "orders.enriched" : System.getenv("BENCH_OUTPUT_TOPIC");
         String pipe = System.getenv("BENCH_PROBE");
         try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -64,8 +67,11 @@ if (hasty) { config.put("session.timeout.ms", "6000"); }
             consumer.subscribe(List.of(fixed ? "orders" : System.getenv("BENCH_INPUT_TOPIC")));
             while (true) {
                 var records = consumer.poll(Duration.ofSeconds(1));
-if (hasty && !records.isEmpty()) { consumer.commitSync(); Thread.sleep(2000); }
-for (ConsumerRecord<byte[], byte[]> record : records) {
+                if (hasty && !records.isEmpty()) {
+                    consumer.commitSync();
+                    Thread.sleep(2000);
+                }
+                for (ConsumerRecord<byte[], byte[]> record : records) {
                     for (byte[] key : keysOfOutputs(behaviour, record)) {
                         if (probe == null) {
                             var unused = producer.send(

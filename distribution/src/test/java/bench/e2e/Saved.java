@@ -1,7 +1,5 @@
 package bench.e2e;
 
-import bench.core.result.ObservedResult;
-import bench.core.result.FaultFigures;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.result.Answers;
@@ -11,10 +9,12 @@ import bench.core.result.Capacity;
 import bench.core.result.Cores;
 import bench.core.result.Counts;
 import bench.core.result.Details;
+import bench.core.result.FaultFigures;
 import bench.core.result.Interval;
 import bench.core.result.JvmUsage;
 import bench.core.result.Latencies;
 import bench.core.result.Matching;
+import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.core.result.ThroughputResult;
@@ -58,7 +58,10 @@ record Saved(
         List<Block> blocks,
         List<Latencies.PartitionLatency> partitions,
         List<Details.GroupFigures> groups,
-        List<FaultFigures> faults, Details.FineTimeline timeline, List<ObservedResult.Stall> stalls, Cores cores,
+        List<FaultFigures> faults,
+        Details.FineTimeline timeline,
+        List<ObservedResult.Stall> stalls,
+        Cores cores,
         Map<String, JvmUsage> jvms,
         List<Interval> intervals) {
     static Saved read(Path file) throws IOException {

@@ -52,10 +52,12 @@ class VersionsIT {
                 """.formatted(OLDEST_BROKER, OLDEST_CLIENT));
 
         Bench bench = Bench.finish(
-                folder, 1, "versus versions.yaml --out out --warmup 1s --duration 700ms --rate 500 --partitions 1 --metric p50 --max-time 1s");
+                folder,
+                1,
+                "versus versions.yaml --out out --warmup 1s --duration 700ms --rate 500 --partitions 1 --metric p50 --max-time 1s");
 
         assertThat(folder.resolve("junit.xml")).content().contains("strict", "unsettled");
-Map<String, Object> old = bench.result("old/client-1").environment();
+        Map<String, Object> old = bench.result("old/client-1").environment();
         assertThat(old).containsEntry("broker", "Apache Kafka " + OLDEST_BROKER);
         assertThat(bench.result("new/client-1").environment())
                 .containsEntry("broker", "Apache Kafka " + old.get("engineKafkaClients"))
@@ -96,6 +98,12 @@ Map<String, Object> old = bench.result("old/client-1").environment();
         assertThat(Bench.finish(folder, 2, "run --expect commit-read.p99<1s --kafka-home", "my kafka")
                         .stderr())
                 .contains("--expect must be on a span that this run has");
-assertThat(Bench.finish(folder, 0, "versus --framework client,client --warmup 1s --duration 700ms --rate 500 --metric p50 --max-time 1s --kafka-home", "my kafka").stdout()).contains("Span: sent-read");
+        assertThat(Bench.finish(
+                                folder,
+                                0,
+                                "versus --framework client,client --warmup 1s --duration 700ms --rate 500 --metric p50 --max-time 1s --kafka-home",
+                                "my kafka")
+                        .stdout())
+                .contains("Span: sent-read");
     }
 }

@@ -70,12 +70,14 @@ public interface Job {
     }
 
     /**
- * Whether the job must get through faults, or shares its work with other processes. It should then retry and keep its place
- * as its framework's users would. One that is started again gets the same {@link #workDir}, group and {@link #uniqueName}.
- */
-default boolean recovers() { return false; }
+     * Whether the job must get through faults, or shares its work with other processes. It should then retry and keep its place
+     * as its framework's users would. One that is started again gets the same {@link #workDir}, group and {@link #uniqueName}.
+     */
+    default boolean recovers() {
+        return false;
+    }
 
-/** {@link #startsAtEnd} as a value of {@code auto.offset.reset}. */
+    /** {@link #startsAtEnd} as a value of {@code auto.offset.reset}. */
     default String offsetReset() {
         return startsAtEnd() ? "latest" : "earliest";
     }

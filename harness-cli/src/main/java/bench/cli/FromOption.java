@@ -1,13 +1,13 @@
 package bench.cli;
 
-import bench.core.spec.FaultSettings;
-import bench.core.spec.Fault;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.io.SavedScenario;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Settings;
@@ -44,9 +44,14 @@ final class FromOption {
                     from + " is of a job, and a saved command is never run. To run it, give it again: --job "
                             + Text.quoted(String.join(" ", job)));
         }
-        if (!typed.displaces(FaultSettings.FAULT.name()) && whole.values().getOrDefault(FaultSettings.FAULT.name(), List.of()).stream().anyMatch(Fault::runsCommand)) {
-throw new UsageError(from + " has a fault with a command, and a saved command is never run. To run it, give each --fault again"); }
-boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
+        if (!typed.displaces(FaultSettings.FAULT.name())
+                && whole.values().getOrDefault(FaultSettings.FAULT.name(), List.of()).stream()
+                        .anyMatch(Fault::runsCommand)) {
+            throw new UsageError(
+                    from
+                            + " has a fault with a command, and a saved command is never run. To run it, give each --fault again");
+        }
+        boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
         Options saved = whole.without(key -> typed.displaces(key)
                 || (JobSettings.isOwn(key) && !hasJob)
                 || (key.equals(JobSettings.PAYLOAD_SERVER.name()) && typed.displaces(JobSettings.PAYLOAD_CONFIG.name()))

@@ -2,15 +2,15 @@ package bench.cli;
 
 import bench.core.spec.Matrix;
 import bench.core.spec.Scenario;
-import bench.runner.engine.EngineCatalog;
-import bench.core.spec.Settings;
-import bench.runner.engine.EngineDescriptor;
-import java.util.regex.Pattern;
 import bench.core.spec.Setting;
+import bench.core.spec.Settings;
+import bench.runner.engine.EngineCatalog;
+import bench.runner.engine.EngineDescriptor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -75,6 +75,4 @@ final class ScenarioOptions {
                 ? file.without(key -> catalog.isForOthers(key.substring(key.indexOf('.') + 1), selected))
                 : file;
     }
-
-
 }

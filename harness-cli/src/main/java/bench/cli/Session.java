@@ -1,6 +1,5 @@
 package bench.cli;
 
-import bench.core.spec.FaultSettings;
 import bench.cli.report.Report;
 import bench.core.Clock;
 import bench.core.UsageError;
@@ -8,6 +7,7 @@ import bench.core.io.JUnitXml;
 import bench.core.io.ResultFolder;
 import bench.core.io.ResultPaths;
 import bench.core.result.Result;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
@@ -78,7 +78,7 @@ final class Session {
         Settings.PROPERTIES.forEach(setting -> terminal.secrets().learn(typed.get(setting)));
         typed.get(JobSettings.JOB).forEach(job -> terminal.secrets().learnCommand(job.command()));
         typed.get(FaultSettings.FAULT).forEach(fault -> terminal.secrets().learnCommand(fault.command()));
-CommandConfig.loadPlugins(typed);
+        CommandConfig.loadPlugins(typed);
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }
 

@@ -1,23 +1,21 @@
 package bench.cli;
-import bench.core.io.OmbDriver;
-import bench.core.spec.FaultSettings;
 
-import bench.core.result.Statistic;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
 import bench.core.UsageError;
+import bench.core.io.OmbDriver;
 import bench.core.io.ResultFolder;
 import bench.core.io.SavedSweep;
 import bench.core.io.ScenarioFile;
+import bench.core.result.Statistic;
 import bench.core.spec.Axis;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
-import bench.runner.engine.EngineCatalog;
-import bench.runner.engine.EngineDescriptor;
 import bench.runner.experiment.Study;
 import bench.runner.experiment.Sweep;
 import bench.runner.fork.Plan;
@@ -29,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -60,7 +57,8 @@ final class SweepCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             arity = "0..1",
-            description = "A YAML scenario file or OpenMessaging Benchmark workload, which options override; with --resume, also a result folder.")
+            description =
+                    "A YAML scenario file or OpenMessaging Benchmark workload, which options override; with --resume, also a result folder.")
     @Nullable
     Path file;
 
@@ -77,32 +75,43 @@ final class SweepCommand implements Callable<Integer> {
     @Nullable
     String command;
 
-    @Option(names = "--metric", paramLabel = "NAME", split = ",", description = "The figures of the closing table, as for compare. Default: p50,p99, and with faults stall,recovery,lost,duplicates too.")
-List<String> metrics = new ArrayList<>();
+    @Option(
+            names = "--metric",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "The figures of the closing table, as for compare. Default: p50,p99, and with faults stall,recovery,lost,duplicates too.")
+    List<String> metrics = new ArrayList<>();
 
-@Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
+    @Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
     boolean dryRun;
 
     @Option(names = "--resume", description = "Run only the forks that the result folder lacks, or has as invalid.")
     boolean resume;
 
-    @Option(names = "--omb-driver", paramLabel = "FILE", description = "The Kafka driver file for a FILE that is a workload of the OpenMessaging Benchmark.") @Nullable Path ombDriver;
+    @Option(
+            names = "--omb-driver",
+            paramLabel = "FILE",
+            description = "The Kafka driver file for a FILE that is a workload of the OpenMessaging Benchmark.")
+    @Nullable
+    Path ombDriver;
 
-private boolean driverUsed;
+    private boolean driverUsed;
 
-SweepCommand(Terminal terminal) {
+    SweepCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
     @Override
     public Integer call() throws IOException {
         List<Statistic> shown = InputOptions.metricsNamed(metrics);
-Matrix matrix = matrix();
+        Matrix matrix = matrix();
         List<Scenario> scenarios = matrix.scenarios();
         Session session = new Session(terminal, scenarios.get(0), terminal::result);
         SweepFolder before = resume ? SweepFolder.read(scenarios.get(0).get(Settings.OUT)) : SweepFolder.NONE;
         List<Plan> plans = Sweep.plansOf(before.carryOn(scenarios), session::adopt);
-        before.refuseIfOther(plans); shown.forEach(metric -> refuseIfAbsent(metric, scenarios));
+        before.refuseIfOther(plans);
+        shown.forEach(metric -> refuseIfAbsent(metric, scenarios));
         Study study = new Study(
                 dryRun ? plans : session.withJars(plans),
                 plan -> before.done(plan).size());
@@ -126,14 +135,19 @@ Matrix matrix = matrix();
     }
 
     private static void refuseIfAbsent(Statistic metric, List<Scenario> scenarios) {
-if (Statistic.OF_FAULTS.contains(metric) && scenarios.stream().noneMatch(FaultSettings::any)) {
-throw UsageError.must("--metric " + metric.label(), "go with --fault", "none");
-} else if (metric.ofSpan() && scenarios.get(0).command() == Subcommand.THROUGHPUT) {
-throw UsageError.must("--metric", "be rate in a sweep of throughput", metric.label()); } }
+        if (Statistic.OF_FAULTS.contains(metric) && scenarios.stream().noneMatch(FaultSettings::any)) {
+            throw UsageError.must("--metric " + metric.label(), "go with --fault", "none");
+        } else if (metric.ofSpan() && scenarios.get(0).command() == Subcommand.THROUGHPUT) {
+            throw UsageError.must("--metric", "be rate in a sweep of throughput", metric.label());
+        }
+    }
 
-private Options driver(Options typed) { driverUsed = true; return ombDriver == null ? Options.NONE : OmbDriver.read(ombDriver, typed, terminal::note); }
+    private Options driver(Options typed) {
+        driverUsed = true;
+        return ombDriver == null ? Options.NONE : OmbDriver.read(ombDriver, typed, terminal::note);
+    }
 
-private Matrix matrix() {
+    private Matrix matrix() {
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Options.ALL);
         Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(Settings.OUT);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
@@ -152,8 +166,14 @@ private Matrix matrix() {
             throw new UsageError(
                     "sweep needs --vary, a scenario file, or --resume with a folder; see bench sweep --help");
         }
-        if (ombDriver != null && !driverUsed) { throw UsageError.must("--omb-driver", "go with a workload file of the OpenMessaging Benchmark", file == null ? "no file" : file); }
-Matrix matrix = ScenarioOptions.forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed)).under(command, Options.of(typed), axes);
+        if (ombDriver != null && !driverUsed) {
+            throw UsageError.must(
+                    "--omb-driver",
+                    "go with a workload file of the OpenMessaging Benchmark",
+                    file == null ? "no file" : file);
+        }
+        Matrix matrix = ScenarioOptions.forFrameworks(base, Scenario.of(Subcommand.SWEEP, typed))
+                .under(command, Options.of(typed), axes);
         if (!resume || matrix.fixed().values().containsKey(Settings.OUT.name())) {
             return matrix;
         }

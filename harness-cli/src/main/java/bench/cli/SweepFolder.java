@@ -1,5 +1,4 @@
 package bench.cli;
-import bench.core.stats.Gate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.stats.Gate;
 import bench.core.stats.Group;
 import bench.core.stats.SavedFork;
 import bench.runner.fork.Plan;
@@ -71,9 +71,14 @@ record SweepFolder(Map<List<Object>, List<SavedFork>> forks) {
     }
 
     /** Those that need not run again. A loss through a fault is an answer, which a luckier fork must not replace. */
-List<SavedFork> done(Plan plan) { return of(plan).stream().filter(fork -> !fork.invalid() || (fork.hasFaults() && Gate.lostMessages(requireNonNull(fork.verdict())))).toList(); }
+    List<SavedFork> done(Plan plan) {
+        return of(plan).stream()
+                .filter(fork ->
+                        !fork.invalid() || (fork.hasFaults() && Gate.lostMessages(requireNonNull(fork.verdict()))))
+                .toList();
+    }
 
-/** What a saved fork has set otherwise than the plan will. */
+    /** What a saved fork has set otherwise than the plan will. */
     private static List<String> differences(Scenario scenario, SavedFork fork) {
         Map<String, Object> json = scenario.toJson();
         // A comparison lets these differ, but within one study they make another study.
@@ -98,7 +103,9 @@ List<SavedFork> done(Plan plan) { return of(plan).stream().filter(fork -> !fork.
         return keys;
     }
 
-    List<Result> doneResults(List<Plan> plans) { return plans.stream().flatMap(plan -> done(plan).stream())
+    List<Result> doneResults(List<Plan> plans) {
+        return plans.stream()
+                .flatMap(plan -> done(plan).stream())
                 .map(fork -> requireNonNull(fork.result()))
                 .toList();
     }

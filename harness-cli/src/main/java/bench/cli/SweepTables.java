@@ -61,20 +61,44 @@ final class SweepTables {
         }
         String span = SpanChoice.of(forks, null);
         List<String> lines = new ArrayList<>();
-        List<Statistic> metrics = !asked.isEmpty() ? asked : span == null ? List.of(Statistic.RATE)
- : Stream.concat(Stream.of(Statistic.P50, Statistic.P99), Statistic.OF_FAULTS.stream().filter(any -> forks.stream().anyMatch(SavedFork::hasFaults))).toList();
-Map<Boolean, List<Statistic>> ofSpan = metrics.stream().collect(Collectors.partitioningBy(Statistic::ofSpan));
-List<Statistic> latencies = requireNonNull(ofSpan.get(true));
-List<Statistic> others = requireNonNull(ofSpan.get(false));
-if (span != null && !latencies.isEmpty()) { SpanChoice.withEndToEnd(forks, span).forEach(shown -> lines.addAll(table(shown + " in ms, " + labels(latencies) + " over all forks", plans, plan -> figures(plan, folder, shown, latencies)))); }
-if (!others.isEmpty()) { lines.addAll(table((others.equals(List.of(Statistic.RATE)) ? "Messages a second" : labels(others) + ", with times in ms") + ", as the median over forks" + (others.stream().anyMatch(Statistic::isCount) ? " (of a count, the highest)" : ""), plans, plan -> figures(plan, folder, span, others))); }
+        List<Statistic> metrics = !asked.isEmpty()
+                ? asked
+                : span == null
+                        ? List.of(Statistic.RATE)
+                        : Stream.concat(
+                                        Stream.of(Statistic.P50, Statistic.P99),
+                                        Statistic.OF_FAULTS.stream()
+                                                .filter(any -> forks.stream().anyMatch(SavedFork::hasFaults)))
+                                .toList();
+        Map<Boolean, List<Statistic>> ofSpan = metrics.stream().collect(Collectors.partitioningBy(Statistic::ofSpan));
+        List<Statistic> latencies = requireNonNull(ofSpan.get(true));
+        List<Statistic> others = requireNonNull(ofSpan.get(false));
+        if (span != null && !latencies.isEmpty()) {
+            SpanChoice.withEndToEnd(forks, span)
+                    .forEach(shown -> lines.addAll(table(
+                            shown + " in ms, " + labels(latencies) + " over all forks",
+                            plans,
+                            plan -> figures(plan, folder, shown, latencies))));
+        }
+        if (!others.isEmpty()) {
+            lines.addAll(table(
+                    (others.equals(List.of(Statistic.RATE))
+                                    ? "Messages a second"
+                                    : labels(others) + ", with times in ms")
+                            + ", as the median over forks"
+                            + (others.stream().anyMatch(Statistic::isCount) ? " (of a count, the highest)" : ""),
+                    plans,
+                    plan -> figures(plan, folder, span, others)));
+        }
         lines.add("");
         return lines;
     }
 
-    private static String labels(List<Statistic> statistics) { return statistics.stream().map(Statistic::label).collect(joining(" / ")); }
+    private static String labels(List<Statistic> statistics) {
+        return statistics.stream().map(Statistic::label).collect(joining(" / "));
+    }
 
-private static List<String> table(String heading, List<Plan> plans, Function<Plan, String> cell) {
+    private static List<String> table(String heading, List<Plan> plans, Function<Plan, String> cell) {
         String axis = plans.stream()
                 .map(plan -> plan.point().values().keySet())
                 .max(Comparator.comparingInt(Set::size))
@@ -103,9 +127,7 @@ private static List<String> table(String heading, List<Plan> plans, Function<Pla
         rows.forEach((label, figures) -> table.add(Stream.concat(
                         Stream.of(label), columns.stream().map(value -> figures.getOrDefault(value, "-")))
                 .toList()));
-        List<String> lines = new ArrayList<>(List.of(
-                "",
-                heading));
+        List<String> lines = new ArrayList<>(List.of("", heading));
         lines.addAll(table.lines());
         return lines;
     }
@@ -117,9 +139,13 @@ private static List<String> table(String heading, List<Plan> plans, Function<Pla
         }
         Group group = new Group("", 0, plan.engine().name(), Map.of(), sound);
         Map<Statistic, Double> pooled = group.pooled(span);
-// A fork that loses messages is invalid, and must still show.
-folder.of(plan).forEach(fork -> shown.stream().filter(Statistic::isCount).forEach(count -> fork.value(span, count).ifPresent(value -> pooled.merge(count, value, Math::max))));
-        
+        // A fork that loses messages is invalid, and must still show.
+        folder.of(plan)
+                .forEach(fork -> shown.stream()
+                        .filter(Statistic::isCount)
+                        .forEach(count ->
+                                fork.value(span, count).ifPresent(value -> pooled.merge(count, value, Math::max))));
+
         Verdict verdict = group.verdictOn(span, shown).orElseThrow();
         return shown.stream()
                         .map(statistic -> ComparisonTable.number(statistic, pooled.get(statistic)))

@@ -112,9 +112,12 @@ final class VersusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ComparisonFormat form = ComparisonFormat.named(format);
         Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), VersusSettings.ALL);
-        Optional<Matrix> written = Optional.ofNullable(file).map(path -> ScenarioOptions.forFrameworks(ScenarioFile.read(path), Scenario.of(Subcommand.VERSUS, typed)));
-written.ifPresent(matrix -> matrix.fixed().without(key -> !Axis.isOfTheSweep(key)).values().forEach(typed::putIfAbsent));
-Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
+        Optional<Matrix> written = Optional.ofNullable(file)
+                .map(path ->
+                        ScenarioOptions.forFrameworks(ScenarioFile.read(path), Scenario.of(Subcommand.VERSUS, typed)));
+        written.ifPresent(matrix ->
+                matrix.fixed().without(key -> !Axis.isOfTheSweep(key)).values().forEach(typed::putIfAbsent));
+        Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
         Question question = question(scenario);
         // The arms are held to --strict on the metrics that are tested, and not fork by fork.
         Session session = new Session(terminal, scenario.with(Settings.STRICT, false), summary -> {});
@@ -125,7 +128,8 @@ Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
                         || axes.stream().anyMatch(axis -> axis.key().equals(key)));
         Versus versus = new Versus(
                 session.supervisor,
-                session.withJars(Arms.of(matrix(written, options.over(saved), axes), question.metrics(), session::adopt)),
+                session.withJars(
+                        Arms.of(matrix(written, options.over(saved), axes), question.metrics(), session::adopt)),
                 question);
         try {
             return exitCode(scenario.get(Settings.STRICT), session.conduct(List.of(), (forks, folder) -> {
@@ -144,7 +148,8 @@ Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
     }
 
     /** A file's forks are for a sweep of it. */
-    private Matrix matrix(Optional<Matrix> written, Options options, List<Axis> axes) { if (written.isEmpty()) {
+    private Matrix matrix(Optional<Matrix> written, Options options, List<Axis> axes) {
+        if (written.isEmpty()) {
             return Arms.matrix(options, axes);
         } else if (from.from != null) {
             throw UsageError.must("--from", "not be given with a scenario file", "both");

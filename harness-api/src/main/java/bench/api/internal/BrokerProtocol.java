@@ -8,17 +8,17 @@ public final class BrokerProtocol {
     public static final String PORT = "port";
 
     /** Set for a JVM that is to be the controller alone. Its {@code started} note has the settings of each broker. */
-public static final String APART = "apart";
+    public static final String APART = "apart";
 
-/** Goes, with a broker's number and a dot, before its settings in that note, and alone before those that its own JVM gets. */
-public static final String NODE = "node.";
+    /** Goes, with a broker's number and a dot, before its settings in that note, and alone before those that its own JVM gets. */
+    public static final String NODE = "node.";
 
-public static final String CLUSTER_ID = "clusterId";
+    public static final String CLUSTER_ID = "clusterId";
 
-/** Has a broker stop cleanly. */
-public static final String SHUT_DOWN = "shut-down";
+    /** Has a broker stop cleanly. */
+    public static final String SHUT_DOWN = "shut-down";
 
-public static final String PROPERTY = "broker.";
+    public static final String PROPERTY = "broker.";
     public static final String SECURITY = "security";
     /** Goes before each property that a client needs, in the {@code started} note. */
     public static final String CLIENT = "client.";
@@ -39,7 +39,8 @@ public static final String PROPERTY = "broker.";
     public static final String WATCH_ID = "id";
     public static final String TOPIC = "topic";
     /** Their numbers, with spaces between. */
-public static final String PARTITIONS = "partitions";
+    public static final String PARTITIONS = "partitions";
+
     public static final String REPLICAS = "replicas";
 
     private BrokerProtocol() {}

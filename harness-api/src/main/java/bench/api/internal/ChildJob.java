@@ -25,7 +25,7 @@ public final class ChildJob implements Job {
     public static final String PARALLELISM = "parallelism";
     public static final String GROUP = "group";
     public static final String RECOVERS = "recovers";
-public static final String GROUPS = "groups";
+    public static final String GROUPS = "groups";
     public static final String SUBSCRIPTION = "subscription";
     public static final String PROCESSING_NANOS = "processingNanos";
     public static final String WAIT_NANOS = "waitNanos";
@@ -69,9 +69,13 @@ public static final String GROUPS = "groups";
         return groups == 1 ? name : name + "-" + (group + 1);
     }
 
-    @Override public boolean recovers() { return settings.has(RECOVERS); }
+    @Override
+    public boolean recovers() {
+        return settings.has(RECOVERS);
+    }
 
-@Override public Subscription subscription() {
+    @Override
+    public Subscription subscription() {
         return Subscription.valueOf(settings.text(SUBSCRIPTION));
     }
 

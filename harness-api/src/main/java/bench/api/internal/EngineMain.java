@@ -33,9 +33,9 @@ public final class EngineMain implements Child.Service {
     public static final String REBALANCES = "rebalances";
 
     /** Set for a JVM that a fault may kill. */
-public static final String JOURNAL = "journal";
+    public static final String JOURNAL = "journal";
 
-public static final String FILE = "file";
+    public static final String FILE = "file";
     public static final String JAVA = "java";
     public static final String KAFKA_CLIENTS = "kafkaClients";
 
@@ -53,8 +53,10 @@ public static final String FILE = "file";
 
     @Override
     public Map<String, String> start() throws Exception {
-        if (settings.has(JOURNAL)) { Uplink.to(settings.link()).keepJournal(settings.workDir()); }
-String kafkaClients = kafkaClientsVersion();
+        if (settings.has(JOURNAL)) {
+            Uplink.to(settings.link()).keepJournal(settings.workDir());
+        }
+        String kafkaClients = kafkaClientsVersion();
         refuseUnknownKeys(ChildJob.CONSUMER, "consumer.ConsumerConfig", kafkaClients);
         refuseUnknownKeys(ChildJob.PRODUCER, "producer.ProducerConfig", kafkaClients);
         for (int group = 0; group < settings.number(ChildJob.GROUPS); group++) {

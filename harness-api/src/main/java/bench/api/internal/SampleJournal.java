@@ -1,15 +1,15 @@
 package bench.api.internal;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
 import java.io.IOException;
-import java.util.Comparator;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /**
  * A copy of a JVM's latest samples in a mapped file, which outlives SIGKILL. Without it, the reads that had not been
@@ -26,15 +26,25 @@ public final class SampleJournal {
 
     SampleJournal(Path folder, int capacity) throws IOException {
         this.capacity = capacity;
-        try (FileChannel file = FileChannel.open(folder.resolve(NAME), StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            slots = file.map(FileChannel.MapMode.READ_WRITE, 0, (long) capacity * STRIDE * Long.BYTES).asLongBuffer();
+        try (FileChannel file = FileChannel.open(
+                folder.resolve(NAME),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE)) {
+            slots = file.map(FileChannel.MapMode.READ_WRITE, 0, (long) capacity * STRIDE * Long.BYTES)
+                    .asLongBuffer();
         }
     }
 
     /** Takes the position that the ring gave the row. Thread-safe. */
     void write(long position, long id, int partition, long offset, long appendMillis, long atMicros) {
         int at = (int) (position % capacity) * STRIDE;
-        slots.put(at, id).put(at + 1, partition).put(at + 2, offset).put(at + 3, appendMillis).put(at + 4, atMicros);
+        slots.put(at, id)
+                .put(at + 1, partition)
+                .put(at + 2, offset)
+                .put(at + 3, appendMillis)
+                .put(at + 4, atMicros);
         VarHandle.releaseFence();
         slots.put(at + SampleRing.WIDTH, position + 1);
     }
@@ -42,7 +52,8 @@ public final class SampleJournal {
     /** The rows of a dead JVM from a position on, in order. Removes the journal. None if it kept no journal. */
     public static Frame.Samples salvage(Path folder, long fromPosition) throws IOException {
         Path file = folder.resolve(NAME);
-        LongBuffer rows = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]).asLongBuffer();
+        LongBuffer rows = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0])
+                .asLongBuffer();
         Files.deleteIfExists(file);
         return new Frame.Samples(IntStream.iterate(0, at -> at < rows.limit(), at -> at + STRIDE)
                 .filter(at -> rows.get(at + SampleRing.WIDTH) > fromPosition)

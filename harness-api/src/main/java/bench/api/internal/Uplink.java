@@ -1,7 +1,5 @@
 package bench.api.internal;
 
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -9,11 +7,13 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A JVM's one connection to the coordinator: a buffer of samples, a thread that ships them, and one that answers pings. */
 public final class Uplink {
@@ -39,7 +39,7 @@ public final class Uplink {
     private final JvmMeter meter;
     private final DataOutputStream out;
     private final Thread shipper;
-private volatile @Nullable SampleJournal journal;
+    private volatile @Nullable SampleJournal journal;
 
     public static Uplink to(LinkAddress address) {
         return OPEN.computeIfAbsent(address, unused -> {
@@ -74,14 +74,19 @@ private volatile @Nullable SampleJournal journal;
     }
 
     /** For a JVM that may be killed. Comes before its first sample. */
-void keepJournal(Path folder) throws IOException { journal = new SampleJournal(folder, CAPACITY); }
+    void keepJournal(Path folder) throws IOException {
+        journal = new SampleJournal(folder, CAPACITY);
+    }
 
-/** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
+    /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
     public void sample(long id, int partition, long offset, long appendMillis, long atMicros) {
         long position = ring.offer(id, partition, offset, appendMillis, atMicros);
         SampleJournal copy = journal;
-if (copy != null && position >= 0) { copy.write(position, id, partition, offset, appendMillis, atMicros); }
-if (position < 0) { lostSamples.incrementAndGet();
+        if (copy != null && position >= 0) {
+            copy.write(position, id, partition, offset, appendMillis, atMicros);
+        }
+        if (position < 0) {
+            lostSamples.incrementAndGet();
         } else if ((position & WAKE_MASK) == WAKE_MASK) {
             LockSupport.unpark(shipper);
         }

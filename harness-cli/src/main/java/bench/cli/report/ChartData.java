@@ -121,8 +121,8 @@ final class ChartData {
                     .add(stats.p99());
         }
         json.set("faults", ResultJson.MAPPER.valueToTree(result.details().faults()));
-json.set("timeline", ResultJson.MAPPER.valueToTree(result.details().timeline()));
-ArrayNode pauses = json.putArray("pauses");
+        json.set("timeline", ResultJson.MAPPER.valueToTree(result.details().timeline()));
+        ArrayNode pauses = json.putArray("pauses");
         result.totals()
                 .jvms()
                 .forEach((role, jvm) -> thin(jvm.pauses(), JvmUsage.GcPause::length)

@@ -1,6 +1,5 @@
 package bench.cli.report;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -85,9 +85,9 @@ public final class Report {
         model.put("objectives", objectives);
         model.put("anyObjective", !objectives.isEmpty());
         List<Map<String, String>> faults = faults();
-model.put("faults", faults);
-model.put("anyFault", !faults.isEmpty());
-model.put("metric", metric.label());
+        model.put("faults", faults);
+        model.put("anyFault", !faults.isEmpty());
+        model.put("metric", metric.label());
         model.put(
                 "columns",
                 Stream.concat(
@@ -160,11 +160,16 @@ model.put("metric", metric.label());
     }
 
     /** Those of invalid forks too, since a loss is what a fault is to find. */
-private List<Map<String, String>> faults() {
-return Stream.concat(comparison.rows().stream().flatMap(row -> row.group().results()), comparison.leftOut().stream().map(SavedFork::result).filter(Objects::nonNull))
-.flatMap(result -> result.details().faults().stream().map(fault -> Map.of("fork", result.title(), "text", fault.describe()))).toList(); }
+    private List<Map<String, String>> faults() {
+        return Stream.concat(
+                        comparison.rows().stream().flatMap(row -> row.group().results()),
+                        comparison.leftOut().stream().map(SavedFork::result).filter(Objects::nonNull))
+                .flatMap(result -> result.details().faults().stream()
+                        .map(fault -> Map.of("fork", result.title(), "text", fault.describe())))
+                .toList();
+    }
 
-/** Each of a group once, with the figure of a fork that missed it, or else of the first. */
+    /** Each of a group once, with the figure of a fork that missed it, or else of the first. */
     private List<Map<String, Object>> objectives() {
         List<Map<String, Object>> rows = new ArrayList<>();
         ranking.entries()

@@ -1,22 +1,22 @@
 package bench.core.io;
+
+import bench.core.Text;
+import bench.core.UsageError;
+import bench.core.spec.ClusterSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Setting;
-import bench.core.spec.ClusterSettings;
-import java.util.Properties;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.Set;
-import java.nio.file.Path;
-import java.util.function.Consumer;
 import bench.core.spec.Settings;
-import bench.core.UsageError;
-import java.util.HashMap;
-import java.util.TreeSet;
-import java.io.StringReader;
 import java.io.IOException;
-import bench.core.Text;
-
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A Kafka driver file of the OpenMessaging Benchmark, as options of ours. */
 public final class OmbDriver {
@@ -33,7 +33,8 @@ public final class OmbDriver {
             Map.entry("consumerConfig", List.of(Settings.CONSUMER_PROPERTY)));
 
     /** Every engine starts, commits and names its clients in its own way. */
-    private static final Set<String> LEFT_TO_THE_ENGINE = Set.of("auto.offset.reset", "enable.auto.commit", "client.id");
+    private static final Set<String> LEFT_TO_THE_ENGINE =
+            Set.of("auto.offset.reset", "enable.auto.commit", "client.id");
 
     private final Options typed;
     private final Map<String, List<String>> options = new HashMap<>();
@@ -62,10 +63,13 @@ public final class OmbDriver {
         if (!KAFKA_DRIVER.equals(keys.get(CLASS))) {
             throw UsageError.must(CLASS, "be " + KAFKA_DRIVER, keys.getOrDefault(CLASS, "no such key"));
         }
-        List<String> known = Stream.concat(Stream.of("name", CLASS, REPLICAS), BLOCKS.stream().map(Map.Entry::getKey)).toList();
+        List<String> known = Stream.concat(
+                        Stream.of("name", CLASS, REPLICAS), BLOCKS.stream().map(Map.Entry::getKey))
+                .toList();
         keys.keySet().stream().filter(key -> !known.contains(key)).forEach(key -> {
             // A line that has slipped out of its block may hold a secret.
-            throw new UsageError("bench cannot honour the key " + key.replaceFirst("(?s)=.*", "") + Text.didYouMean(key, known));
+            throw new UsageError(
+                    "bench cannot honour the key " + key.replaceFirst("(?s)=.*", "") + Text.didYouMean(key, known));
         });
         List<String> replicas = List.of(keys.getOrDefault(REPLICAS, ""));
         var unused = Settings.REPLICAS.type().parse(REPLICAS, replicas);
@@ -77,17 +81,22 @@ public final class OmbDriver {
             } catch (IOException | IllegalArgumentException e) {
                 throw new UsageError(block.getKey() + " has a backslash before a u; write paths with /");
             }
-            properties.stringPropertyNames().forEach(key -> take(key, properties.getProperty(key).strip(), block.getValue()));
+            properties
+                    .stringPropertyNames()
+                    .forEach(key -> take(key, properties.getProperty(key).strip(), block.getValue()));
         }
     }
 
     private void take(String key, String value, List<Setting<?>> owners) {
         boolean ownCluster = typed.displaces(Settings.KAFKA.name());
         boolean connection = key.matches("security\\..*|sasl\\..*|ssl\\..*");
-        if (LEFT_TO_THE_ENGINE.contains(key) || (ownCluster && key.equals(SERVERS)) || (connection && (ownCluster || typed.displaces(ClusterSettings.COMMAND_CONFIG.name())))) {
+        if (LEFT_TO_THE_ENGINE.contains(key)
+                || (ownCluster && key.equals(SERVERS))
+                || (connection && (ownCluster || typed.displaces(ClusterSettings.COMMAND_CONFIG.name())))) {
             passedOver.add(key);
         } else if (connection) {
-            throw new UsageError("bench takes " + key + " and the other settings of a connection only from --command-config");
+            throw new UsageError(
+                    "bench takes " + key + " and the other settings of a connection only from --command-config");
         } else if (key.equals(SERVERS)) {
             options.put(Settings.BOOTSTRAP_SERVER.name(), List.of(value));
         } else {

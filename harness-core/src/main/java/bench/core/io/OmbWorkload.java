@@ -1,20 +1,20 @@
 package bench.core.io;
-import bench.core.spec.Options;
-import bench.core.spec.Setting;
-import java.util.List;
-import java.util.stream.Stream;
+
+import bench.core.Text;
+import bench.core.UsageError;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Matrix;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Set;
-import java.nio.file.Path;
-import bench.core.spec.Subcommand;
+import bench.core.spec.Options;
+import bench.core.spec.Setting;
 import bench.core.spec.Settings;
-import bench.core.UsageError;
+import bench.core.spec.Subcommand;
+import java.nio.file.Path;
 import java.util.HashMap;
-import bench.core.Text;
-
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A workload file of the OpenMessaging Benchmark, as options of ours. A key that cannot be honoured is refused by name. */
 public record OmbWorkload(Path file, Map<String, String> keys) {
@@ -27,14 +27,22 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
     private static final String PAYLOAD_FILE = "payloadFile";
 
     private static final Map<String, Setting<?>> NUMBERS = new TreeMap<>(Map.of(
-            "partitionsPerTopic", Settings.PARTITIONS,
-            "messageSize", Settings.MESSAGE_SIZE,
-            "subscriptionsPerTopic", GroupSettings.GROUPS,
-            "consumerPerSubscription", Settings.PARALLELISM,
-            "producersPerTopic", Settings.PRODUCERS,
-            RATE, Settings.RATE,
-            "testDurationMinutes", Settings.DURATION,
-            WARMUP, Settings.WARMUP));
+            "partitionsPerTopic",
+            Settings.PARTITIONS,
+            "messageSize",
+            Settings.MESSAGE_SIZE,
+            "subscriptionsPerTopic",
+            GroupSettings.GROUPS,
+            "consumerPerSubscription",
+            Settings.PARALLELISM,
+            "producersPerTopic",
+            Settings.PRODUCERS,
+            RATE,
+            Settings.RATE,
+            "testDurationMinutes",
+            Settings.DURATION,
+            WARMUP,
+            Settings.WARMUP));
 
     private record Only(String value, String reason) {}
 
@@ -44,7 +52,8 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
             "consumerBacklogSizeGB", new Only("0", "bench builds no backlog"));
 
     /** With no backlog and no compression, these change no figure. */
-    private static final Set<String> WITHOUT_EFFECT = Set.of("name", "backlogDrainRatio", RANDOMIZED, "randomBytesRatio", "randomizedPayloadPoolSize", PAYLOAD_FILE);
+    private static final Set<String> WITHOUT_EFFECT = Set.of(
+            "name", "backlogDrainRatio", RANDOMIZED, "randomBytesRatio", "randomizedPayloadPoolSize", PAYLOAD_FILE);
 
     /** Takes the options of its driver file, and those of the command line. */
     public Matrix matrix(Options driver, Options typed) {
@@ -66,7 +75,10 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
 
     private static void check(String key, String value) {
         Only only = FIXED.get(key);
-        List<String> known = Stream.of(NUMBERS.keySet(), FIXED.keySet(), WITHOUT_EFFECT).flatMap(Set::stream).sorted().toList();
+        List<String> known = Stream.of(NUMBERS.keySet(), FIXED.keySet(), WITHOUT_EFFECT)
+                .flatMap(Set::stream)
+                .sorted()
+                .toList();
         if (!known.contains(key)) {
             throw new UsageError("bench cannot honour the key " + key + Text.didYouMean(key, known));
         } else if (only != null && !only.value().equals(value)) {
@@ -80,7 +92,8 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
         if (!value.matches("0|[1-9][\\d_]*")) {
             throw UsageError.must(key, "be a whole number", keys.containsKey(key) ? value : "no such key");
         } else if (key.equals(RATE) && value.equals("0")) {
-            throw new UsageError(RATE + " 0 asks for the highest rate that can be held, which bench capacity finds; or give --rate");
+            throw new UsageError(
+                    RATE + " 0 asks for the highest rate that can be held, which bench capacity finds; or give --rate");
         }
         String text = value.replace("_", "") + (key.endsWith("Minutes") ? "m" : "");
         var unused = setting.type().parse(key, List.of(text));
@@ -92,8 +105,9 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
                 .flatMap(setting -> all.values().getOrDefault(setting.name() + ".compression.type", List.of()).stream())
                 .anyMatch(type -> !Set.of("none", "producer", "uncompressed").contains(type.strip()));
         if (compressed && !all.values().containsKey(Settings.PAYLOAD_FILE.name())) {
-            throw new UsageError("bench cannot honour " + ("true".equalsIgnoreCase(keys.get(RANDOMIZED)) ? RANDOMIZED : PAYLOAD_FILE)
-                    + " under compression, since its own messages compress differently; give --payload-file with documents of yours");
+            throw new UsageError(
+                    "bench cannot honour " + ("true".equalsIgnoreCase(keys.get(RANDOMIZED)) ? RANDOMIZED : PAYLOAD_FILE)
+                            + " under compression, since its own messages compress differently; give --payload-file with documents of yours");
         }
     }
 }

@@ -49,7 +49,12 @@ public final class ResultJson {
             List.of(),
             "remoteClocks",
             List.of(),
-            "groups", List.of(), "faults", List.of(), "stalls", List.of()));
+            "groups",
+            List.of(),
+            "faults",
+            List.of(),
+            "stalls",
+            List.of()));
 
     /** A missing number must not pass for zero. */
     private static final ObjectReader STRICT = MAPPER.reader().with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);

@@ -1,13 +1,13 @@
 package bench.core.io;
 
-import bench.core.result.FaultFigures;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
+
 import bench.core.Table;
 import bench.core.Text;
 import bench.core.result.Block;
 import bench.core.result.CapacityResult;
 import bench.core.result.Counts;
+import bench.core.result.FaultFigures;
 import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.Span;
@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** The text form of a result, and the parts of it that the terminal shows too. */
 public final class ResultText {
@@ -112,7 +112,8 @@ public final class ResultText {
                                         ? ""
                                         : ", " + Text.count(figures.committedOffsets()) + " offsets committed")));
         DoubleSummaryStatistics tails = result.details().groups().stream()
-                .flatMap(group -> Optional.ofNullable(result.latencies().headlineSpan()).map(group.spans()::get).stream())
+                .flatMap(group ->
+                        Optional.ofNullable(result.latencies().headlineSpan()).map(group.spans()::get).stream())
                 .mapToDouble(SpanStats::p99)
                 .summaryStatistics();
         if (tails.getCount() > 0) {
@@ -122,10 +123,21 @@ public final class ResultText {
                             + Text.millis(tails.getMin()) + " to " + Text.millis(tails.getMax()) + " ms");
         }
         List<FaultFigures> faults = result.details().faults();
-IntStream.range(0, faults.size()).forEach(index -> lines.put("Fault " + (index + 1), faults.get(index).describe()));
-result.as(ObservedResult.class).map(ObservedResult::stalls).filter(stalls -> !stalls.isEmpty()).ifPresent(stalls -> lines.put("Stalls",
-stalls.stream().limit(5).map(stall -> Text.format("%.1f s at %.1f s", stall.length() / 1000, stall.at() / 1000)).collect(joining(", ")) + (stalls.size() > 5 ? ", and " + (stalls.size() - 5) + " more" : "")));
-Optional.ofNullable(result.details().background())
+        IntStream.range(0, faults.size())
+                .forEach(index ->
+                        lines.put("Fault " + (index + 1), faults.get(index).describe()));
+        result.as(ObservedResult.class)
+                .map(ObservedResult::stalls)
+                .filter(stalls -> !stalls.isEmpty())
+                .ifPresent(stalls -> lines.put(
+                        "Stalls",
+                        stalls.stream()
+                                        .limit(5)
+                                        .map(stall -> Text.format(
+                                                "%.1f s at %.1f s", stall.length() / 1000, stall.at() / 1000))
+                                        .collect(joining(", "))
+                                + (stalls.size() > 5 ? ", and " + (stalls.size() - 5) + " more" : "")));
+        Optional.ofNullable(result.details().background())
                 .ifPresent(load -> lines.put(
                         "Background",
                         Text.format(

@@ -1,14 +1,14 @@
 package bench.core.io;
-import bench.core.spec.ScenarioRules;
 
-import bench.core.spec.FaultSettings;
 import bench.core.UsageError;
 import bench.core.spec.CapacitySettings;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
+import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
@@ -59,7 +59,6 @@ public final class SavedScenario {
     /** What only followed from another option must follow it again, should the user change that one. */
     private static void dropDerived(Map<String, List<String>> typed, Scenario saved) {
         Map.<Setting<?>, Setting<?>>of(
-                        
                         Settings.BACKGROUND_PARTITIONS, Settings.PARTITIONS,
                         Settings.BROKER_COUNT, Settings.REPLICAS,
                         ThroughputSettings.WARMUP_MESSAGES, Settings.MESSAGES)
@@ -69,7 +68,7 @@ public final class SavedScenario {
                     }
                 });
         typed.remove(Settings.PARALLELISM.name(), List.of(Integer.toString(ScenarioRules.defaultParallelism(saved))));
-if (saved.find(CapacitySettings.HOLD)
+        if (saved.find(CapacitySettings.HOLD)
                 .equals(saved.find(Settings.DURATION).map(step -> step.multipliedBy(4)))) {
             typed.remove(CapacitySettings.HOLD.name());
         }
@@ -87,7 +86,9 @@ if (saved.find(CapacitySettings.HOLD)
         typed.remove(Settings.KAFKA.name(), List.of("embedded"));
         typed.remove(Settings.DELIVERY.name(), List.of("at-least-once"));
         typed.remove(JobSettings.OUTPUTS.name(), List.of("all"));
-if (!FaultSettings.any(saved)) { typed.remove(JobSettings.MATCH_TIMEOUT.name(), List.of("5s")); }
+        if (!FaultSettings.any(saved)) {
+            typed.remove(JobSettings.MATCH_TIMEOUT.name(), List.of("5s"));
+        }
         typed.remove(JobSettings.INPUT_KEY.name(), List.of("key"));
         typed.remove(JobSettings.OUTPUT_KEY.name(), List.of("key"));
         if (JobSettings.hasJobs(saved)) {

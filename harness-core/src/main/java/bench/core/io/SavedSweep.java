@@ -1,9 +1,9 @@
 package bench.core.io;
 
-import bench.core.spec.Fault;
-import bench.core.spec.FaultSettings;
 import bench.core.Secrets;
 import bench.core.TextFiles;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
@@ -104,12 +104,13 @@ public final class SavedSweep {
 
     private static void put(Map<String, Object> into, Options options) {
         Map<String, List<String>> values = new TreeMap<>(options.values());
-values.computeIfPresent(FaultSettings.FAULT.name(), (key, faults) -> faults.stream().map(Fault::withoutCommand).toList());
-values.forEach((key, texts) -> into.put(
-                        key,
-                        key.equals(JobSettings.JOB.name())
-                                        || texts.stream().anyMatch(text -> Secrets.isSecret(key, text))
-                                ? Secrets.MASK
-                                : texts.size() == 1 ? texts.get(0) : new ArrayList<>(texts)));
+        values.computeIfPresent(
+                FaultSettings.FAULT.name(),
+                (key, faults) -> faults.stream().map(Fault::withoutCommand).toList());
+        values.forEach((key, texts) -> into.put(
+                key,
+                key.equals(JobSettings.JOB.name()) || texts.stream().anyMatch(text -> Secrets.isSecret(key, text))
+                        ? Secrets.MASK
+                        : texts.size() == 1 ? texts.get(0) : new ArrayList<>(texts)));
     }
 }

@@ -1,11 +1,7 @@
 package bench.core.io;
-import java.util.function.Function;
 
-import bench.core.spec.VersionSettings;
 import static java.util.Objects.requireNonNullElse;
 
-import bench.core.Text;
-import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.spec.Axis;
 import bench.core.spec.ClusterSettings;
@@ -14,24 +10,20 @@ import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.VersionSettings;
 import java.io.File;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -47,11 +39,11 @@ public final class ScenarioFile {
     static final String POINTS = "points";
     static final String NAME = "name";
 
-    
-
     private static final Set<String> INPUT_PATHS = Stream.of(
                     Settings.PAYLOAD_FILE,
-                    Settings.ENGINE_DIR, VersionSettings.KAFKA_HOME, JobSettings.PAYLOAD_CONFIG,
+                    Settings.ENGINE_DIR,
+                    VersionSettings.KAFKA_HOME,
+                    JobSettings.PAYLOAD_CONFIG,
                     ClusterSettings.COMMAND_CONFIG,
                     ClusterSettings.CLIENT_JAR)
             .map(Setting::name)
@@ -68,13 +60,20 @@ public final class ScenarioFile {
     }
 
     public static Matrix read(Path file) {
-return read(file, workload -> { throw new UsageError(file + " is a workload of the OpenMessaging Benchmark; give it to bench sweep"); }); }
+        return read(file, workload -> {
+            throw new UsageError(file + " is a workload of the OpenMessaging Benchmark; give it to bench sweep");
+        });
+    }
 
-/** Takes what to make of a file that turns out to be the OpenMessaging Benchmark's. */
-public static Matrix read(Path file, Function<OmbWorkload, Matrix> foreign) {
-Node root = YamlFiles.compose(file);
-if (root instanceof MappingNode mapping && mapping.getValue().stream().anyMatch(entry -> entry.getKeyNode() instanceof ScalarNode key && OmbWorkload.SIGNS.contains(key.getValue()))) {
-return foreign.apply(new OmbWorkload(file, YamlFiles.plainValues(file, root))); }
+    /** Takes what to make of a file that turns out to be the OpenMessaging Benchmark's. */
+    public static Matrix read(Path file, Function<OmbWorkload, Matrix> foreign) {
+        Node root = YamlFiles.compose(file);
+        if (root instanceof MappingNode mapping
+                && mapping.getValue().stream()
+                        .anyMatch(entry -> entry.getKeyNode() instanceof ScalarNode key
+                                && OmbWorkload.SIGNS.contains(key.getValue()))) {
+            return foreign.apply(new OmbWorkload(file, YamlFiles.plainValues(file, root)));
+        }
         ScenarioFile reader = new ScenarioFile(file);
         try {
             return reader.matrix(root);

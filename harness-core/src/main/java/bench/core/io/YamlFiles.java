@@ -1,21 +1,21 @@
 package bench.core.io;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.Yaml;
-import bench.core.UsageError;
-import org.yaml.snakeyaml.LoaderOptions;
-import java.io.StringReader;
-import java.util.Map;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import java.util.Optional;
-import java.nio.file.Path;
-import bench.core.TextFiles;
-import bench.runner.process.Node;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import bench.core.Text;
-import java.util.LinkedHashMap;
 
+import bench.core.Text;
+import bench.core.TextFiles;
+import bench.core.UsageError;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Parses users' YAML into nodes, so that values stay the text that was typed. */
 final class YamlFiles {
@@ -49,7 +49,6 @@ final class YamlFiles {
         }
     }
 
-
     /** Of a file that is nothing but keys with plain values. */
     static Map<String, String> plainValues(Path file, Node root) {
         Map<String, String> values = new LinkedHashMap<>();
@@ -58,7 +57,8 @@ final class YamlFiles {
         }
         for (NodeTuple entry : mapping.getValue()) {
             String where = file + ", line " + (entry.getKeyNode().getStartMark().getLine() + 1) + ": ";
-            if (!(entry.getKeyNode() instanceof ScalarNode key) || !(entry.getValueNode() instanceof ScalarNode value)) {
+            if (!(entry.getKeyNode() instanceof ScalarNode key)
+                    || !(entry.getValueNode() instanceof ScalarNode value)) {
                 throw new UsageError(where + "a key must have a plain value here");
             } else if (values.put(key.getValue().strip(), value.getValue().strip()) != null) {
                 throw new UsageError(where + key.getValue() + " is given twice");

@@ -1,8 +1,5 @@
 package bench.core.ledger;
 
-import java.util.TreeSet;
-import java.util.NavigableSet;
-import bench.core.result.Phase;
 import static bench.core.ledger.Life.Field.ACK;
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.COMMIT;
@@ -13,7 +10,10 @@ import static bench.core.ledger.Life.Field.READ;
 import static bench.core.ledger.Life.Field.SEEN;
 import static bench.core.ledger.Life.Field.SENT;
 
+import bench.core.result.Phase;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /** Takes deliveries out of flight in send order, each once it is complete or given up, and books it to its step. */
 final class Accounts {
@@ -23,9 +23,9 @@ final class Accounts {
     private final Ledger.Setup setup;
     private final Life.Field taken;
     /** The end of the headline span. */
-private final Life.Field end;
+    private final Life.Field end;
 
-private final boolean owesOutputs;
+    private final boolean owesOutputs;
     private final InFlight inFlight;
     private final List<Lane> lanes;
     private final Completion completion;
@@ -38,16 +38,16 @@ private final boolean owesOutputs;
     private final SeqSet neverSeen = new SeqSet();
 
     /** The times at which the reports of commits were interrupted. */
-final NavigableSet<Long> commitGaps = new TreeSet<>();
+    final NavigableSet<Long> commitGaps = new TreeSet<>();
 
-/** Deliveries that were booked with no sign from the job. */
+    /** Deliveries that were booked with no sign from the job. */
     long silent;
 
     /** Those of them that the job had been owing. */
     long writtenOff;
 
     long outputsGivenUp;
-long readsUnreported;
+    long readsUnreported;
 
     /** Deliveries that were given up, and then came. */
     long late;
@@ -60,7 +60,8 @@ long readsUnreported;
             Steps steps,
             ClockBounds clock) {
         this.setup = setup;
-        this.taken = setup.taken(); this.end = setup.workload().hasOutputs() ? SEEN : READ;
+        this.taken = setup.taken();
+        this.end = setup.workload().hasOutputs() ? SEEN : READ;
         this.owesOutputs = setup.owesOutputs();
         this.inFlight = inFlight;
         this.lanes = lanes;
@@ -82,14 +83,17 @@ long readsUnreported;
     }
 
     /** Takes a read or an output of a delivery that is not waiting for one. It is the first all the same if that was given up. */
-boolean isDuplicate(Life.Field event, long delivery, long atMicros) {
+    boolean isDuplicate(Life.Field event, long delivery, long atMicros) {
         boolean givenUp = (event == READ ? neverRead : neverSeen).remove(delivery);
         if (givenUp && event == taken && completion.cameLate(atMicros)) {
             steps.of(delivery / setup.groups()).cameLate((int) (delivery % setup.groups()));
             late++;
         }
-        if (event == end) { steps.ticks.ifPresent(givenUp ? Ticks::found : ticks -> ticks.duplicate(atMicros)); }
-return !givenUp; }
+        if (event == end) {
+            steps.ticks.ifPresent(givenUp ? Ticks::found : ticks -> ticks.duplicate(atMicros));
+        }
+        return !givenUp;
+    }
 
     private boolean isFinal(Life life, long nowMicros) {
         if (life.get(OUTCOME) != Life.ACKED) {
@@ -106,17 +110,19 @@ return !givenUp; }
         Lane lane = lanes.get(life.lane());
         if (life.has(OFFSET)) {
             long commitMicros = lane.commits.passedAt(life.get(OFFSET));
-Long gap = commitGaps.isEmpty() ? null : commitGaps.ceiling(life.get(SENT));
-life.set(COMMIT, gap != null && gap < commitMicros ? Life.UNKNOWN : commitMicros);
+            Long gap = commitGaps.isEmpty() ? null : commitGaps.ceiling(life.get(SENT));
+            life.set(COMMIT, gap != null && gap < commitMicros ? Life.UNKNOWN : commitMicros);
         }
         if (life.has(COMMIT)) {
             life.set(FETCHED, lane.reads.passedAt(life.get(COMMIT) - 1));
         }
         if (!life.has(taken) && life.has(SEEN) && setup.faults()) {
-// Its output shows that it was read. The sample died with a remote worker, which keeps no journal.
-silent++; readsUnreported++; step.countRead(life);
-} else if (!life.has(taken)) {
-writeOff(life, step, lostIfSilent);
+            // Its output shows that it was read. The sample died with a remote worker, which keeps no journal.
+            silent++;
+            readsUnreported++;
+            step.countRead(life);
+        } else if (!life.has(taken)) {
+            writeOff(life, step, lostIfSilent);
         }
         lane.booked(life, life.get(SENT) - MARGIN_MICROS);
         completion.forgetBefore(life, life.get(SENT) - MARGIN_MICROS);
@@ -126,12 +132,18 @@ writeOff(life, step, lostIfSilent);
         if (owesOutputs && life.has(READ) && !life.has(SEEN)) {
             outputsGivenUp++;
             step.outputsPending += outputMayFollow ? 1 : 0;
-            step.outputsMissing += outputMayFollow ? 0 : 1; if (!outputMayFollow) { lost(life, step); } }
+            step.outputsMissing += outputMayFollow ? 0 : 1;
+            if (!outputMayFollow) {
+                lost(life, step);
+            }
+        }
         if (life.has(APPEND_MILLIS)) {
             clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
         }
-        if (step.phase() == Phase.MEASURE && setup.faults()) { steps.ticks.orElseThrow().record(life, end); }
-step.account(life, clock);
+        if (step.phase() == Phase.MEASURE && setup.faults()) {
+            steps.ticks.orElseThrow().record(life, end);
+        }
+        step.account(life, clock);
         inFlight.removeOldest();
     }
 
@@ -149,7 +161,14 @@ step.account(life, clock);
         } else if (completion.filters()) {
             step.filtered++;
         } else {
-            step.group(life.group()).missing++; lost(life, step); } }
+            step.group(life.group()).missing++;
+            lost(life, step);
+        }
+    }
 
-private void lost(Life life, Step step) { if (step.phase() != Phase.COOLDOWN) { steps.ticks.ifPresent(ticks -> ticks.lost(life)); } }
+    private void lost(Life life, Step step) {
+        if (step.phase() != Phase.COOLDOWN) {
+            steps.ticks.ifPresent(ticks -> ticks.lost(life));
+        }
+    }
 }

@@ -15,9 +15,10 @@ final class ByOffset implements Completion {
 
     private final List<Lane> lanes;
     private final long outageMicros;
-private boolean anyOrder;
+    private boolean anyOrder;
 
-    ByOffset(List<Lane> lanes, boolean anyOrder, long outageMicros) { this.outageMicros = outageMicros;
+    ByOffset(List<Lane> lanes, boolean anyOrder, long outageMicros) {
+        this.outageMicros = outageMicros;
         this.lanes = lanes;
         this.anyOrder = anyOrder;
     }

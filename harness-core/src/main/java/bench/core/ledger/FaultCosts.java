@@ -1,11 +1,12 @@
 package bench.core.ledger;
 
-import java.util.OptionalLong;
 import bench.core.result.FaultFigures;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Works out what each fault cost. A fault's window lasts until the next one strikes. docs/faults.md gives the rules. */
 final class FaultCosts {
     private static final long MICROS = Ticks.MICROS;
@@ -47,9 +48,13 @@ final class FaultCosts {
     private FaultFigures figures(int index) {
         Strike strike = strikes.get(index);
         // Faults within a second of each other have one window, since their effects cannot be told apart.
-        long next = strikes.stream().mapToLong(Strike::atMicros).filter(at -> at > strike.atMicros() + SECOND).min().orElse(Long.MAX_VALUE);
-// A wait that began after this, and outlasted the next strike, is the next fault's alone.
-long handover = next - Math.max(SECOND, normalMicros().orElse(0));
+        long next = strikes.stream()
+                .mapToLong(Strike::atMicros)
+                .filter(at -> at > strike.atMicros() + SECOND)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        // A wait that began after this, and outlasted the next strike, is the next fault's alone.
+        long handover = next - Math.max(SECOND, normalMicros().orElse(0));
         long stall = 0;
         long worst = 0;
         long lost = 0;
@@ -60,25 +65,38 @@ long handover = next - Math.max(SECOND, normalMicros().orElse(0));
             if (from + MICROS > strike.atMicros() && (from + MICROS <= next || from - tick.stallMicros < handover)) {
                 stall = Math.max(stall, tick.stallMicros);
             }
-            if (from + MICROS + tick.worstMicros > strike.atMicros() && (from + MICROS + tick.worstMicros <= next || from < handover)) { worst = Math.max(worst, tick.worstMicros);
+            if (from + MICROS + tick.worstMicros > strike.atMicros()
+                    && (from + MICROS + tick.worstMicros <= next || from < handover)) {
+                worst = Math.max(worst, tick.worstMicros);
             }
             lost += tick.lost > 0 && nearest(from) == index ? tick.lost : 0;
             duplicates += tick.duplicates > 0 && latest(from + MICROS) == index ? tick.duplicates : 0;
         }
-        return new FaultFigures(strike.kind(), strike.atMicros() / 1000.0, strike.untilMicros() / 1000.0, stall / 1000.0,
-                recovery(strike, (int) Math.min(measuredTicks, handover / MICROS), worst), worst / 1000.0, lost, duplicates);
+        return new FaultFigures(
+                strike.kind(),
+                strike.atMicros() / 1000.0,
+                strike.untilMicros() / 1000.0,
+                stall / 1000.0,
+                recovery(strike, (int) Math.min(measuredTicks, handover / MICROS), worst),
+                worst / 1000.0,
+                lost,
+                duplicates);
     }
 
     /** A fault loses messages that were on their way when it struck, as well as later ones. */
     private int nearest(long micros) {
         return IntStream.range(0, strikes.size())
                 .boxed()
-                .min(Comparator.comparingLong(index -> Math.max(strikes.get(index).atMicros() - micros, micros - strikes.get(index).untilMicros())))
+                .min(Comparator.comparingLong(index -> Math.max(
+                        strikes.get(index).atMicros() - micros,
+                        micros - strikes.get(index).untilMicros())))
                 .orElseThrow();
     }
 
     /** What came before the first fault counts for that one, so that no objective overlooks it. */
-private int latest(long micros) { return (int) Math.max(0, strikes.stream().filter(strike -> strike.atMicros() < micros).count() - 1);
+    private int latest(long micros) {
+        return (int) Math.max(
+                0, strikes.stream().filter(strike -> strike.atMicros() < micros).count() - 1);
     }
 
     /** The latency that counts as normal, from the steps that were over before the first fault. */
@@ -86,7 +104,8 @@ private int latest(long micros) { return (int) Math.max(0, strikes.stream().filt
         long first = strikes.get(0).atMicros();
         int end = (int) Math.min(ticks.size(), first / MICROS);
         long[] before = IntStream.range(Math.max(0, end - BASELINE_TICKS), end)
-                .filter(step -> ticks.get(step).worstMicros > 0 && (step + 1) * MICROS + ticks.get(step).worstMicros <= first)
+                .filter(step ->
+                        ticks.get(step).worstMicros > 0 && (step + 1) * MICROS + ticks.get(step).worstMicros <= first)
                 .mapToLong(step -> ticks.get(step).worstMicros)
                 .sorted()
                 .toArray();
@@ -103,8 +122,10 @@ private int latest(long micros) { return (int) Math.max(0, strikes.stream().filt
         int struck = (int) (strike.atMicros() / MICROS);
         long severe = Math.max(normal.getAsLong(), worstMicros / 10);
         long aftershocksEnd = strike.untilMicros() / MICROS + AFTERSHOCK_TICKS;
-// Later than that, only what the machine's noise cannot explain is put down to the fault.
-int from = IntStream.range(struck, endStep).filter(step -> slow(step, step < aftershocksEnd ? severe : Math.max(severe, normal.getAsLong() + SECOND)))
+        // Later than that, only what the machine's noise cannot explain is put down to the fault.
+        int from = IntStream.range(struck, endStep)
+                .filter(step ->
+                        slow(step, step < aftershocksEnd ? severe : Math.max(severe, normal.getAsLong() + SECOND)))
                 .map(step -> step + 1)
                 .max()
                 .orElse(struck);
@@ -116,12 +137,17 @@ int from = IntStream.range(struck, endStep).filter(step -> slow(step, step < aft
     }
 
     /** At a low rate most steps have no message, and say nothing. */
-private boolean calmFrom(int first, long limitMicros) {
-long used = IntStream.range(first, first + CALM_TICKS).filter(step -> slow(step, 0)).count();
-long slow = IntStream.range(first, first + CALM_TICKS).filter(step -> slow(step, limitMicros)).count();
-return !slow(first, limitMicros) && used > 0 && slow * NOISE <= used; }
+    private boolean calmFrom(int first, long limitMicros) {
+        long used = IntStream.range(first, first + CALM_TICKS)
+                .filter(step -> slow(step, 0))
+                .count();
+        long slow = IntStream.range(first, first + CALM_TICKS)
+                .filter(step -> slow(step, limitMicros))
+                .count();
+        return !slow(first, limitMicros) && used > 0 && slow * NOISE <= used;
+    }
 
-private boolean slow(int step, long limitMicros) {
+    private boolean slow(int step, long limitMicros) {
         return ticks.get(step).worstMicros > limitMicros || ticks.get(step).incomplete;
     }
 }

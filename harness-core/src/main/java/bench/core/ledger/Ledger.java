@@ -1,7 +1,5 @@
 package bench.core.ledger;
 
-import java.time.Duration;
-import bench.core.spec.Durations;
 import static bench.core.ledger.Life.Field.ACK;
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.DUE;
@@ -16,8 +14,10 @@ import bench.core.result.Details;
 import bench.core.result.Moment;
 import bench.core.result.Phase;
 import bench.core.result.Span;
+import bench.core.spec.Durations;
 import bench.core.spec.Outside;
 import bench.core.spec.Workload;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,7 +34,7 @@ public final class Ledger {
      * @param scheduled whether messages have a time at which they are due
      * @param groups how many read every message
      * @param shared whether a group's readers share partitions, and so owe no order
- * @param outage how long faults may hold a message up; zero if there are none
+     * @param outage how long faults may hold a message up; zero if there are none
      */
     public record Setup(
             int partitions,
@@ -43,7 +43,9 @@ public final class Ledger {
             boolean appendTimes,
             boolean scheduled,
             Workload workload,
-            int groups, boolean shared, Duration outage) {
+            int groups,
+            boolean shared,
+            Duration outage) {
         /** For one group that has a reader for each partition. */
         public Setup(
                 int partitions,
@@ -52,15 +54,24 @@ public final class Ledger {
                 boolean appendTimes,
                 boolean scheduled,
                 Workload workload) {
-            this(partitions, blockSize, commits, appendTimes, scheduled, workload, 1, false, Duration.ZERO); }
+            this(partitions, blockSize, commits, appendTimes, scheduled, workload, 1, false, Duration.ZERO);
+        }
 
-boolean faults() { return !outage.isZero(); }
+        boolean faults() {
+            return !outage.isZero();
+        }
 
-/** A job that starts again, or hands a partition over, goes back and forth in it. */
-public boolean anyOrder() { return shared || faults(); }
+        /** A job that starts again, or hands a partition over, goes back and forth in it. */
+        public boolean anyOrder() {
+            return shared || faults();
+        }
 
         /** Through a fault it begins at {@code due}, so that the producer's stall counts. */
-public Span headline() { if (faults()) { return workload.hasOutputs() ? Span.DUE_SEEN : Span.DUE_READ; } return workload.headline()
+        public Span headline() {
+            if (faults()) {
+                return workload.hasOutputs() ? Span.DUE_SEEN : Span.DUE_READ;
+            }
+            return workload.headline()
                     .among(span -> (commits || !span.needs(Moment.COMMIT))
                             && (appendTimes || !span.needs(Moment.APPEND))
                             && (scheduled || !span.needs(Moment.DUE)))
@@ -165,9 +176,11 @@ public Span headline() { if (faults()) { return workload.hasOutputs() ? Span.DUE
     }
 
     /** The reports of commits were interrupted, so a message that was on its way at this time may have been committed earlier than it seems. */
-public void commitsInterrupted(long atMicros) { accounts.commitGaps.add(atMicros); }
+    public void commitsInterrupted(long atMicros) {
+        accounts.commitGaps.add(atMicros);
+    }
 
-public void read(long delivery, int partition, long offset, long appendMillis, long readMicros) {
+    public void read(long delivery, int partition, long offset, long appendMillis, long readMicros) {
         long seq = delivery / groups;
         if (delivery < 0 || seq >= sends() || partition < 0 || partition >= setup.partitions()) {
             throw new IllegalArgumentException(

@@ -1,9 +1,7 @@
 package bench.core.ledger;
 
-import java.util.Comparator;
-import bench.core.spec.Objective;
-import bench.core.result.Statistic;
 import static java.util.Objects.requireNonNull;
+
 import bench.core.result.Counts;
 import bench.core.result.Details;
 import bench.core.result.Finding;
@@ -11,8 +9,11 @@ import bench.core.result.Interval;
 import bench.core.result.Latencies;
 import bench.core.result.Phase;
 import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
 import bench.core.result.Totals;
+import bench.core.spec.Objective;
 import bench.core.spec.Rate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +47,10 @@ public record Measurement(
             Rate rate,
             String cutShort,
             Details.@Nullable Background background,
-            boolean anyOrder, boolean exactlyOnce, boolean rebalanced, List<Strike> strikes,
+            boolean anyOrder,
+            boolean exactlyOnce,
+            boolean rebalanced,
+            List<Strike> strikes,
             @Nullable Finding failure) {
         /** With nothing else to tell. */
         public Conditions(Rate rate, String cutShort, @Nullable Finding failure) {
@@ -80,7 +84,12 @@ public record Measurement(
                                 step.breakdown().orElse(null),
                                 ledger.clockOf(step).orElse(null),
                                 vitals.remoteClocks(),
-                                step.groups(), ledger.steps().ticks.map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes())).orElse(List.of()), ledger.steps().ticks.map(Ticks::timeline).orElse(null)),
+                                step.groups(),
+                                ledger.steps()
+                                        .ticks
+                                        .map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes()))
+                                        .orElse(List.of()),
+                                ledger.steps().ticks.map(Ticks::timeline).orElse(null)),
                         step.strain(),
                         conditions,
                         vitals))
@@ -112,7 +121,10 @@ public record Measurement(
                         conditions.rate(),
                         conditions.cutShort(),
                         conditions.background(),
-                        conditions.anyOrder(), conditions.exactlyOnce(), conditions.rebalanced(), conditions.strikes(),
+                        conditions.anyOrder(),
+                        conditions.exactlyOnce(),
+                        conditions.rebalanced(),
+                        conditions.strikes(),
                         failure),
                 vitals);
     }
@@ -122,11 +134,17 @@ public record Measurement(
     }
 
     /** An objective must hold for every group, so it is judged on the one that did worst. */
-public Map<String, SpanStats> spansFor(Objective objective) { String label = objective.span() == null ? "" : objective.span().label();
-return details.groups().stream().map(Details.GroupFigures::spans).filter(own -> own.containsKey(label))
-.max(Comparator.comparingDouble(own -> requireNonNull(Statistic.of(requireNonNull(own.get(label))).get(objective.statistic())))).orElse(spans()); }
+    public Map<String, SpanStats> spansFor(Objective objective) {
+        String label = objective.span() == null ? "" : objective.span().label();
+        return details.groups().stream()
+                .map(Details.GroupFigures::spans)
+                .filter(own -> own.containsKey(label))
+                .max(Comparator.comparingDouble(own -> requireNonNull(
+                        Statistic.of(requireNonNull(own.get(label))).get(objective.statistic()))))
+                .orElse(spans());
+    }
 
-/** The messages that had not come through, and so are in no figure. They are the slowest. */
+    /** The messages that had not come through, and so are in no figure. They are the slowest. */
     public long leftOut() {
         return counts.unread()
                 + (details.outputs() == null || details.answers() != null

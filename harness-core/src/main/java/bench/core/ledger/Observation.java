@@ -1,6 +1,5 @@
 package bench.core.ledger;
 
-import bench.core.result.ObservedResult;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.result.Block;
@@ -9,6 +8,7 @@ import bench.core.result.Counts;
 import bench.core.result.Headline;
 import bench.core.result.Interval;
 import bench.core.result.Latencies;
+import bench.core.result.ObservedResult;
 import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
@@ -121,9 +121,15 @@ public final class Observation {
     }
 
     /** The times for which inputs waited and no output came, but for the job's own rhythm. */
-public List<ObservedResult.Stall> stalls() { return silences.stalls(startMicros); }
+    public List<ObservedResult.Stall> stalls() {
+        return silences.stalls(startMicros);
+    }
 
-public OptionalLong stallMicros() { return stalls().stream().mapToLong(stall -> Math.round(stall.length() * 1000)).max(); }
+    public OptionalLong stallMicros() {
+        return stalls().stream()
+                .mapToLong(stall -> Math.round(stall.length() * 1000))
+                .max();
+    }
 
     /** Whether the outputs only carry their inputs' timestamps, as Kafka Streams' do on a CreateTime topic. */
     public boolean timestampsCopied() {

@@ -1,11 +1,12 @@
 package bench.core.ledger;
-import org.HdrHistogram.Histogram;
 
 import bench.core.result.ObservedResult;
 import java.util.Arrays;
-import java.util.PriorityQueue;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import org.HdrHistogram.Histogram;
+
 /** The times for which an observed job had work and wrote nothing. Those of a job that works in batches are all alike. */
 final class Silences {
     private static final long MIN_STALL_MICROS = 1_500_000;
@@ -21,7 +22,7 @@ final class Silences {
     private final PriorityQueue<Silence> kept = new PriorityQueue<>(Comparator.comparingLong(Silence::micros));
 
     private final Histogram latencies = new Histogram(2);
-private long lastPairMicros = Long.MIN_VALUE;
+    private long lastPairMicros = Long.MIN_VALUE;
     private long inputsSincePair;
     private long firstInputMicros;
     private long lastInputMicros;
@@ -35,7 +36,8 @@ private long lastPairMicros = Long.MIN_VALUE;
 
     void pair(long inputMicros, long foundMicros) {
         note(foundMicros, Math.max(foundMicros - Math.max(lastPairMicros, inputMicros), unansweredMicros()));
-        lastPairMicros = foundMicros; latencies.recordValue(Math.max(0, foundMicros - inputMicros));
+        lastPairMicros = foundMicros;
+        latencies.recordValue(Math.max(0, foundMicros - inputMicros));
     }
 
     void finish() {
@@ -63,13 +65,19 @@ private long lastPairMicros = Long.MIN_VALUE;
     List<ObservedResult.Stall> stalls(long startMicros) {
         long[] lengths = kept.stream().mapToLong(Silence::micros).sorted().toArray();
         long third = lengths.length < 3 ? 0 : lengths[lengths.length - 3];
-        long[] alike = Arrays.stream(lengths).filter(micros -> micros > third / 3 && micros <= 3 * third).toArray();
-        long others = Arrays.stream(lengths).filter(micros -> micros > 3 * third).sum();
-        boolean rhythm = alike.length > MAX_KEPT / 2 || latencies.getValueAtPercentile(50) > third / 3 || 2 * Arrays.stream(alike).sum() > Math.max(lastInputMicros, lastPairMicros) - startMicros - others;
+        long[] alike = Arrays.stream(lengths)
+                .filter(micros -> micros > third / 3 && micros <= 3 * third)
+                .toArray();
+        long others =
+                Arrays.stream(lengths).filter(micros -> micros > 3 * third).sum();
+        boolean rhythm = alike.length > MAX_KEPT / 2
+                || latencies.getValueAtPercentile(50) > third / 3
+                || 2 * Arrays.stream(alike).sum() > Math.max(lastInputMicros, lastPairMicros) - startMicros - others;
         return kept.stream()
                 .filter(silence -> silence.micros() > Math.max(MIN_STALL_MICROS, rhythm ? 3 * third : 0))
                 .sorted(Comparator.comparingLong(Silence::endMicros))
-                .map(silence -> new ObservedResult.Stall((silence.endMicros() - silence.micros() - startMicros) / 1000.0, silence.micros() / 1000.0))
+                .map(silence -> new ObservedResult.Stall(
+                        (silence.endMicros() - silence.micros() - startMicros) / 1000.0, silence.micros() / 1000.0))
                 .toList();
     }
 }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Histograms of spans: for each second of a timeline, for each partition and group, and in all. Time only moves forward. */
 final class SpanBook {
@@ -27,14 +26,16 @@ final class SpanBook {
     private final Map<Span, SpanTally> totals = new EnumMap<>(Span.class);
     private final List<SpanTally> byPartition;
     /** Empty where there is only one. */
-private final List<Map<Span, SpanTally>> byGroup;
+    private final List<Map<Span, SpanTally>> byGroup;
+
     private final List<Map<String, SpanStats>> closedSeconds = new ArrayList<>();
     private int second;
 
     SpanBook(Span headline, int partitions, int groups, Timeline timeline, int firstSecond, Recorder recorder) {
         this.headline = headline;
-        this.byGroup =
-                Stream.<Map<Span, SpanTally>>generate(() -> new EnumMap<>(Span.class)).limit(groups == 1 ? 0 : groups).toList();
+        this.byGroup = Stream.<Map<Span, SpanTally>>generate(() -> new EnumMap<>(Span.class))
+                .limit(groups == 1 ? 0 : groups)
+                .toList();
         this.timeline = timeline;
         this.second = firstSecond;
         this.recorder = recorder;
@@ -59,7 +60,12 @@ private final List<Map<Span, SpanTally>> byGroup;
         requireNonNull(current.get(span)).record(micros);
         if (span == headline) {
             byPartition.get(partition).record(micros);
-            } if (!byGroup.isEmpty() && span.endsAtReader()) { byGroup.get(group).computeIfAbsent(span, own -> new SpanTally(own, 3)).record(micros); }
+        }
+        if (!byGroup.isEmpty() && span.endsAtReader()) {
+            byGroup.get(group)
+                    .computeIfAbsent(span, own -> new SpanTally(own, 3))
+                    .record(micros);
+        }
     }
 
     void closeSecond() {
@@ -96,7 +102,11 @@ private final List<Map<Span, SpanTally>> byGroup;
         return stats;
     }
 
-Map<String, SpanStats> ofGroup(int group) { Map<String, SpanStats> stats = new LinkedHashMap<>(); byGroup.get(group).forEach((span, tally) -> stats.put(span.label(), tally.stats())); return stats; }
+    Map<String, SpanStats> ofGroup(int group) {
+        Map<String, SpanStats> stats = new LinkedHashMap<>();
+        byGroup.get(group).forEach((span, tally) -> stats.put(span.label(), tally.stats()));
+        return stats;
+    }
 
     List<Latencies.PartitionLatency> partitions() {
         return IntStream.range(0, byPartition.size())

@@ -1,9 +1,9 @@
 package bench.core.ledger;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-
 
 /**
  * The times for which one lane had a message waiting and none came through, to the millisecond. Messages are told in
@@ -48,8 +48,11 @@ final class Stalls {
     }
 
     /** A stall that is not over counts as far as it had come by this time. */
-void finish(long endMicros) { tellUpTo(Long.MAX_VALUE);
-if (firstLostMicros < endMicros) { listener.ended(endMicros, Math.max(0, endMicros - Math.max(lastDoneMicros, firstLostMicros))); }
+    void finish(long endMicros) {
+        tellUpTo(Long.MAX_VALUE);
+        if (firstLostMicros < endMicros) {
+            listener.ended(endMicros, Math.max(0, endMicros - Math.max(lastDoneMicros, firstLostMicros)));
+        }
     }
 
     private void tellUpTo(long micros) {
@@ -59,7 +62,9 @@ if (firstLostMicros < endMicros) { listener.ended(endMicros, Math.max(0, endMicr
             while (waits.element().toMicros() < done) {
                 waits.remove();
             }
-            listener.ended(done, Math.max(0, done - Math.max(lastDoneMicros, waits.element().fromMicros())));
+            listener.ended(
+                    done,
+                    Math.max(0, done - Math.max(lastDoneMicros, waits.element().fromMicros())));
             lastDoneMicros = done;
         }
     }

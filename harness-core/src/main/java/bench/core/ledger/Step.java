@@ -117,7 +117,8 @@ public final class Step {
         LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
         if (life.has(setup.taken())) {
-            countRead(life); }
+            countRead(life);
+        }
         if (life.has(READ) && life.has(APPEND_MILLIS)) {
             breakdown.record(life, correctionMicros);
         }
@@ -131,9 +132,12 @@ public final class Step {
         }
     }
 
-    void countRead(Life life) { readByPartition[life.partition()]++; group(life.group()).read++; }
+    void countRead(Life life) {
+        readByPartition[life.partition()]++;
+        group(life.group()).read++;
+    }
 
-/** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
+    /** A message that was given up has been answered after all. It is in no figure, like one that was never reached. */
     void cameLate(int index) {
         GroupTally group = group(index);
         if (filtered + group.missing > 0) {

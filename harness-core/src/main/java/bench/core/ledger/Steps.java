@@ -12,8 +12,8 @@ public final class Steps {
 
     final Timeline timeline;
 
-/** Only with faults. */
-final Optional<Ticks> ticks;
+    /** Only with faults. */
+    final Optional<Ticks> ticks;
 
     private final Ledger.Setup setup;
     private final Recorder recorder;
@@ -24,7 +24,7 @@ final Optional<Ticks> ticks;
     Steps(Ledger.Setup setup, Recorder recorder) {
         this.setup = setup;
         this.recorder = recorder;
-this.ticks = setup.faults() ? Optional.of(new Ticks(setup.partitions() * setup.groups())) : Optional.empty();
+        this.ticks = setup.faults() ? Optional.of(new Ticks(setup.partitions() * setup.groups())) : Optional.empty();
         this.timeline = new Timeline(setup.groups());
     }
 
@@ -45,7 +45,9 @@ this.ticks = setup.faults() ? Optional.of(new Ticks(setup.partitions() * setup.g
     private Step newStep(Phase phase, long startMicros, Timeline seconds) {
         Step step = new Step(phase, startMicros, setup, seconds, phase == Phase.MEASURE ? recorder : Recorder.NONE);
         steps.add(step);
-if (phase == Phase.MEASURE) { ticks.ifPresent(fine -> fine.begin(startMicros)); }
+        if (phase == Phase.MEASURE) {
+            ticks.ifPresent(fine -> fine.begin(startMicros));
+        }
         return step;
     }
 

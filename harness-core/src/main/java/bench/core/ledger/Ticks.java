@@ -1,10 +1,10 @@
 package bench.core.ledger;
+
+import bench.core.result.Details;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.ArrayList;
-import bench.core.result.Details;
 /** A measurement in steps of a tenth of a second, from which the cost of its faults is worked out. */
 final class Ticks {
     static final long MICROS = 100_000;
@@ -21,9 +21,9 @@ final class Ticks {
         long lost;
 
         /** Whether a message that was due in it never came through. */
-boolean incomplete;
+        boolean incomplete;
 
-long done;
+        long done;
         long duplicates;
 
         /** The longest stall that ended in it. */
@@ -36,9 +36,14 @@ long done;
     private long startMicros = Long.MAX_VALUE;
 
     Ticks(int lanes) {
-        this.lanes = Stream.generate(() -> new Stalls(this::stalled)).limit(lanes).toList(); }
+        this.lanes =
+                Stream.generate(() -> new Stalls(this::stalled)).limit(lanes).toList();
+    }
 
-private void stalled(long endMicros, long lengthMicros) { Tick tick = at(endMicros); tick.stallMicros = Math.max(tick.stallMicros, lengthMicros); }
+    private void stalled(long endMicros, long lengthMicros) {
+        Tick tick = at(endMicros);
+        tick.stallMicros = Math.max(tick.stallMicros, lengthMicros);
+    }
 
     void begin(long atMicros) {
         startMicros = atMicros;
@@ -49,7 +54,8 @@ private void stalled(long endMicros, long lengthMicros) { Tick tick = at(endMicr
     }
 
     /** Once every delivery is recorded. Takes the time of the last measured send. */
-List<Tick> finish(long endMicros) { lanes.forEach(lane -> lane.finish(endMicros));
+    List<Tick> finish(long endMicros) {
+        lanes.forEach(lane -> lane.finish(endMicros));
         return ticks;
     }
 
@@ -65,13 +71,18 @@ List<Tick> finish(long endMicros) { lanes.forEach(lane -> lane.finish(endMicros)
     void record(Life life, Life.Field end) {
         Stalls lane = lanes.get(life.lane());
         long dueMicros = life.get(Life.Field.DUE);
-        
+
         Tick due = at(dueMicros);
         if (life.has(end)) {
             long doneMicros = life.get(end);
-            
+
             due.worstMicros = Math.max(due.worstMicros, doneMicros - dueMicros);
-            at(doneMicros).done++; lane.came(dueMicros, doneMicros); } else { due.incomplete = true; lane.neverCame(dueMicros); }
+            at(doneMicros).done++;
+            lane.came(dueMicros, doneMicros);
+        } else {
+            due.incomplete = true;
+            lane.neverCame(dueMicros);
+        }
     }
 
     /** A fault may also take messages of the warm-up, which are filed under the first step. */

@@ -1,7 +1,7 @@
 package bench.core.result;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a fork knows because it sent the messages itself. Each part is there if the scenario and the cluster give it. */
@@ -12,20 +12,22 @@ public record Details(
         @Nullable Breakdown breakdown,
         @Nullable BrokerClock clock,
         List<RemoteClockOffset> remoteClocks,
-        List<GroupFigures> groups, List<FaultFigures> faults, @Nullable FineTimeline timeline) {
+        List<GroupFigures> groups,
+        List<FaultFigures> faults,
+        @Nullable FineTimeline timeline) {
     public static final Details NONE = new Details(null, null, null, null, null, List.of(), List.of(), List.of(), null);
 
     /**
- * A measurement with faults, from its start.
- *
- * @param step the length of each
- * @param worst the longest latency of the messages that were due in each step; 0 if none came through
- * @param done the messages that came through in each step
- */
-public record FineTimeline(double step, List<Double> worst, List<Long> done) {}
+     * A measurement with faults, from its start.
+     *
+     * @param step the length of each
+     * @param worst the longest latency of the messages that were due in each step; 0 if none came through
+     * @param done the messages that came through in each step
+     */
+    public record FineTimeline(double step, List<Double> worst, List<Long> done) {}
 
-/**
- * What one of several groups made of the messages.
+    /**
+     * What one of several groups made of the messages.
      *
      * @param group counts from 1
      * @param spans those that end at its read or its output

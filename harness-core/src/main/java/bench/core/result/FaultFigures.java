@@ -1,11 +1,12 @@
 package bench.core.result;
 
-import org.jspecify.annotations.Nullable;
-import java.util.EnumMap;
 import bench.core.Text;
-import java.util.Optional;
-import java.util.Map;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one fault cost. Times are milliseconds, and moments count from the start of the measurement.
  *
@@ -14,7 +15,15 @@ import java.util.List;
  * @param recovery from {@code at} until latency was back to what it had been; null if that was not seen
  * @param worst the longest latency of a message
  */
-public record FaultFigures(String kind, double at, double until, double stall, @Nullable Double recovery, double worst, long lost, long duplicates) {
+public record FaultFigures(
+        String kind,
+        double at,
+        double until,
+        double stall,
+        @Nullable Double recovery,
+        double worst,
+        long lost,
+        long duplicates) {
     /** The longest times and the sums of the counts. There is no recovery unless every fault had one. */
     public static Map<Statistic, Double> totals(List<FaultFigures> faults) {
         Map<Statistic, Double> totals = new EnumMap<>(Statistic.class);
@@ -22,7 +31,8 @@ public record FaultFigures(String kind, double at, double until, double stall, @
             totals.merge(Statistic.STALL, fault.stall, Math::max);
             totals.merge(Statistic.LOST, (double) fault.lost, Double::sum);
             totals.merge(Statistic.DUPLICATES, (double) fault.duplicates, Double::sum);
-            Optional.ofNullable(fault.recovery).ifPresent(millis -> totals.merge(Statistic.RECOVERY, millis, Math::max));
+            Optional.ofNullable(fault.recovery)
+                    .ifPresent(millis -> totals.merge(Statistic.RECOVERY, millis, Math::max));
         }
         if (faults.stream().anyMatch(fault -> fault.recovery == null)) {
             totals.remove(Statistic.RECOVERY);
@@ -31,7 +41,14 @@ public record FaultFigures(String kind, double at, double until, double stall, @
     }
 
     public String describe() {
-        return Text.format("%s at %.1f s: stall %.2f s, %s, worst latency %.2f s, %,d lost, %,d duplicates",
-                kind, at / 1000, stall / 1000, recovery == null ? "no recovery seen" : Text.format("recovery %.1f s", recovery / 1000), worst / 1000, lost, duplicates);
+        return Text.format(
+                "%s at %.1f s: stall %.2f s, %s, worst latency %.2f s, %,d lost, %,d duplicates",
+                kind,
+                at / 1000,
+                stall / 1000,
+                recovery == null ? "no recovery seen" : Text.format("recovery %.1f s", recovery / 1000),
+                worst / 1000,
+                lost,
+                duplicates);
     }
 }

@@ -1,10 +1,10 @@
 package bench.core.result;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -19,10 +19,13 @@ public enum Statistic {
     MAX("max", Double.NaN, 2995),
     /** Messages a second: the one for which more is better. */
     RATE("rate", Double.NaN, 5),
-/** This and the rest are those of a fork's faults. */
-STALL("stall", Double.NaN, 0), RECOVERY("recovery", Double.NaN, 0), LOST("lost", Double.NaN, 0), DUPLICATES("duplicates", Double.NaN, 0);
+    /** This and the rest are those of a fork's faults. */
+    STALL("stall", Double.NaN, 0),
+    RECOVERY("recovery", Double.NaN, 0),
+    LOST("lost", Double.NaN, 0),
+    DUPLICATES("duplicates", Double.NaN, 0);
 
-public static final List<Statistic> OF_FAULTS = List.of(STALL, RECOVERY, LOST, DUPLICATES);
+    public static final List<Statistic> OF_FAULTS = List.of(STALL, RECOVERY, LOST, DUPLICATES);
 
     private final String label;
     private final double percentile;
@@ -40,14 +43,20 @@ public static final List<Statistic> OF_FAULTS = List.of(STALL, RECOVERY, LOST, D
     }
 
     /** Whether it is taken from a span, and not from the fork as a whole. */
-public boolean ofSpan() { return this != RATE && !OF_FAULTS.contains(this); }
+    public boolean ofSpan() {
+        return this != RATE && !OF_FAULTS.contains(this);
+    }
 
-/** Whether it is in milliseconds, and no count. */
-public boolean isTime() { return this != RATE && !isCount(); }
+    /** Whether it is in milliseconds, and no count. */
+    public boolean isTime() {
+        return this != RATE && !isCount();
+    }
 
-public boolean isCount() { return this == LOST || this == DUPLICATES; }
+    public boolean isCount() {
+        return this == LOST || this == DUPLICATES;
+    }
 
-public String label() {
+    public String label() {
         return label;
     }
 

@@ -24,8 +24,9 @@ public record Axis(String key, List<String> values) {
         } else if (setting.equals(JobSettings.JOB)) {
             throw new UsageError("job cannot vary; give it several times, each with a name");
         } else if (setting.equals(FaultSettings.FAULT) && values.stream().anyMatch(Fault::runsCommand)) {
-throw new UsageError("a fault with a command cannot vary, since values name folders; give each a named point in a scenario file");
-} else if (Secrets.isSecret(key) || values.stream().anyMatch(value -> Secrets.isSecret(key, value))) {
+            throw new UsageError(
+                    "a fault with a command cannot vary, since values name folders; give each a named point in a scenario file");
+        } else if (Secrets.isSecret(key) || values.stream().anyMatch(value -> Secrets.isSecret(key, value))) {
             throw new UsageError(key + " cannot vary, since values name folders; vary command-config");
         } else if (values.isEmpty() || values.stream().anyMatch(String::isBlank)) {
             throw new UsageError(key + " must have no empty value; " + DEFAULT + " leaves it unset");
@@ -39,9 +40,12 @@ throw new UsageError("a fault with a command cannot vary, since values name fold
         }
     }
 
-    public static boolean isOfTheSweep(String key) { return OF_THE_SWEEP.stream().anyMatch(setting -> setting.name().equals(key)); }
+    public static boolean isOfTheSweep(String key) {
+        return OF_THE_SWEEP.stream().anyMatch(setting -> setting.name().equals(key));
+    }
 
-public static void refuseIfOfTheSweep(String key) { if (isOfTheSweep(key)) {
+    public static void refuseIfOfTheSweep(String key) {
+        if (isOfTheSweep(key)) {
             throw new UsageError(key + " holds for the whole sweep, and cannot differ between points");
         }
     }

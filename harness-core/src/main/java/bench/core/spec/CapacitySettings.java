@@ -56,7 +56,9 @@ public final class CapacitySettings {
             throw UsageError.must("--expect", "give the latency to keep, such as 'due-read.p99<50ms'", "none");
         }
         long max = given.get(MAX_RATE);
-        long readers = given.find(Settings.PARALLELISM).map(each -> each * FaultSettings.instances(given)).orElse(given.get(Settings.PARTITIONS));
+        long readers = given.find(Settings.PARALLELISM)
+                .map(each -> each * FaultSettings.instances(given))
+                .orElse(given.get(Settings.PARTITIONS));
         long halfBusy = readers * 500_000 / Math.max(1, Durations.micros(Settings.work(given)));
         long usual = JobSettings.hasJobs(given) ? JOB_START_PER_SECOND : START_PER_SECOND;
         Scenario scenario = given.withDefault(Settings.RATE, Math.max(1, Math.min(Math.min(max, usual), halfBusy)))

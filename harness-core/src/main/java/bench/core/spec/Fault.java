@@ -1,16 +1,18 @@
 package bench.core.spec;
 
-import java.time.Duration;
-import bench.core.UsageError;
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import bench.core.Text;
+import static java.util.Objects.requireNonNullElse;
+
 import bench.core.Secrets;
+import bench.core.Text;
+import bench.core.UsageError;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One {@code --fault}.
  *
@@ -20,7 +22,11 @@ import static java.util.Objects.requireNonNullElse;
  */
 public record Fault(Kind kind, Duration length, String command, Duration at) {
     /** What a fault is done to. Faults with one target take turns. */
-    public enum Target { BROKER, ENGINE, OTHER }
+    public enum Target {
+        BROKER,
+        ENGINE,
+        OTHER
+    }
 
     public enum Kind {
         KILL_BROKER(Target.BROKER, "10s"),
@@ -65,20 +71,35 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
         Kind kind = Stream.of(Kind.values())
                 .filter(known -> known.word().equals(form.group(1)))
                 .findFirst()
-                .orElseThrow(() -> UsageError.must(FLAG, "be one of " + String.join(", ", words), form.group(1) + Text.didYouMean(form.group(1), words)));
-        Duration at = Types.durations("1s", "1h").parse("The time of " + FLAG + " " + kind.word(), List.of(form.group(3).strip()));
-        String argument = requireNonNullElse(form.group(2), requireNonNullElse(kind.argument, "")).strip();
+                .orElseThrow(() -> UsageError.must(
+                        FLAG,
+                        "be one of " + String.join(", ", words),
+                        form.group(1) + Text.didYouMean(form.group(1), words)));
+        Duration at = Types.durations("1s", "1h")
+                .parse(
+                        "The time of " + FLAG + " " + kind.word(),
+                        List.of(form.group(3).strip()));
+        String argument = requireNonNullElse(form.group(2), requireNonNullElse(kind.argument, ""))
+                .strip();
         if (kind.argument == null) {
             if (form.group(2) != null) {
                 throw UsageError.must(FLAG + " " + kind.word(), "have no argument", shown);
             }
             return new Fault(kind, Duration.ZERO, "", at);
         } else if (argument.isEmpty()) {
-            throw UsageError.must(FLAG + " " + kind.word(), "have an argument, as in " + kind.word() + (kind == Kind.EXEC ? ":./restart.sh" : ":3s") + "@20s", shown);
+            throw UsageError.must(
+                    FLAG + " " + kind.word(),
+                    "have an argument, as in " + kind.word() + (kind == Kind.EXEC ? ":./restart.sh" : ":3s") + "@20s",
+                    shown);
         }
         return kind == Kind.EXEC
                 ? new Fault(kind, Duration.ZERO, argument, at)
-                : new Fault(kind, Types.durations(kind.argument.isEmpty() ? "100ms" : "0s", "100s").parse("The length of " + FLAG + " " + kind.word(), List.of(argument)), "", at);
+                : new Fault(
+                        kind,
+                        Types.durations(kind.argument.isEmpty() ? "100ms" : "0s", "100s")
+                                .parse("The length of " + FLAG + " " + kind.word(), List.of(argument)),
+                        "",
+                        at);
     }
 
     /** Whether a text of the option has a command in it, which is never run from a saved file. */
@@ -93,6 +114,10 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
 
     /** As it can be typed again, but for the secrets in a command. */
     String text() {
-        return kind.word() + (kind.argument == null ? "" : ":" + (kind == Kind.EXEC ? Secrets.maskedCommand(command) : Durations.format(length))) + "@" + Durations.format(at);
+        return kind.word()
+                + (kind.argument == null
+                        ? ""
+                        : ":" + (kind == Kind.EXEC ? Secrets.maskedCommand(command) : Durations.format(length)))
+                + "@" + Durations.format(at);
     }
 }

@@ -19,7 +19,7 @@ public final class JobVariables {
     public static final String GROUP_ID = "BENCH_GROUP_ID";
     public static final String PARTITIONS = "BENCH_PARTITIONS";
     public static final String INSTANCE = "BENCH_INSTANCE";
-public static final String CLIENT_CONFIG = "BENCH_CLIENT_CONFIG";
+    public static final String CLIENT_CONFIG = "BENCH_CLIENT_CONFIG";
     public static final String LIBRDKAFKA_CONFIG = "BENCH_LIBRDKAFKA_CONFIG";
     public static final String PROBE = "BENCH_PROBE";
 
@@ -28,7 +28,9 @@ public static final String CLIENT_CONFIG = "BENCH_CLIENT_CONFIG";
             INPUT_TOPIC,
             OUTPUT_TOPIC,
             GROUP_ID,
-            PARTITIONS, INSTANCE, CLIENT_CONFIG,
+            PARTITIONS,
+            INSTANCE,
+            CLIENT_CONFIG,
             LIBRDKAFKA_CONFIG,
             PROBE);
 

@@ -24,12 +24,21 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
     private static final Pattern LATENCY = Pattern.compile("([a-z-]+)\\.([a-z0-9.]+) ?<(=?) ?(.+)");
     private static final Pattern RATE = Pattern.compile("rate ?>(=?) ?(.+)");
 
-    private static final Pattern OF_FAULTS = Pattern.compile("(stall|recovery|lost|duplicates) ?(?:<(=?)|==?(?= ?0$)) ?(.+)");
+    private static final Pattern OF_FAULTS =
+            Pattern.compile("(stall|recovery|lost|duplicates) ?(?:<(=?)|==?(?= ?0$)) ?(.+)");
 
-public static Objective parse(String typed) { String text = typed.strip();
-Matcher fault = OF_FAULTS.matcher(text);
-if (fault.matches()) { Statistic statistic = Statistic.named(fault.group(1)).orElseThrow();
-return new Objective(text, null, statistic, statistic.isTime() ? millis(fault.group(3), text) : count(fault.group(3), text), !"".equals(fault.group(2))); }
+    public static Objective parse(String typed) {
+        String text = typed.strip();
+        Matcher fault = OF_FAULTS.matcher(text);
+        if (fault.matches()) {
+            Statistic statistic = Statistic.named(fault.group(1)).orElseThrow();
+            return new Objective(
+                    text,
+                    null,
+                    statistic,
+                    statistic.isTime() ? millis(fault.group(3), text) : count(fault.group(3), text),
+                    !"".equals(fault.group(2)));
+        }
         Matcher rate = RATE.matcher(text);
         Matcher latency = LATENCY.matcher(text);
         if (rate.matches()) {
@@ -40,7 +49,9 @@ return new Objective(text, null, statistic, statistic.isTime() ? millis(fault.gr
                     count(rate.group(2), text),
                     !rate.group(1).isEmpty());
         } else if (!latency.matches()) {
-            throw wrong("be like 'due-read.p99<50ms' or 'rate>79k', or with --fault 'stall<15s' or 'lost=0', in quotes", text);
+            throw wrong(
+                    "be like 'due-read.p99<50ms' or 'rate>79k', or with --fault 'stall<15s' or 'lost=0', in quotes",
+                    text);
         }
         return new Objective(
                 text,
@@ -49,11 +60,21 @@ return new Objective(text, null, statistic, statistic.isTime() ? millis(fault.gr
                 Statistic.named(latency.group(2))
                         .filter(Statistic::ofSpan)
                         .orElseThrow(() -> wrong("name one of mean, p50, p90, p99, p99.9 and max", text)),
-                millis(latency.group(4), text), !latency.group(3).isEmpty()); }
+                millis(latency.group(4), text),
+                !latency.group(3).isEmpty());
+    }
 
-private static double millis(String limit, String text) { return Durations.micros(Durations.parse(limit).orElseThrow(() -> wrong("end in a duration such as 500us or 50ms", text))) / 1000.0; }
+    private static double millis(String limit, String text) {
+        return Durations.micros(Durations.parse(limit)
+                        .orElseThrow(() -> wrong("end in a duration such as 500us or 50ms", text)))
+                / 1000.0;
+    }
 
-private static double count(String limit, String text) { return Types.wholeNumber(limit).orElseThrow(() -> wrong("end in a whole number", text)).doubleValue(); }
+    private static double count(String limit, String text) {
+        return Types.wholeNumber(limit)
+                .orElseThrow(() -> wrong("end in a whole number", text))
+                .doubleValue();
+    }
 
     public static List<Objective> of(Scenario scenario) {
         return scenario.get(Settings.EXPECT).stream().map(Objective::parse).toList();
@@ -77,10 +98,16 @@ private static double count(String limit, String text) { return Types.wholeNumbe
     }
 
     /** Figures that leave messages out would flatter, so an invalid fork meets nothing, nor does one with messages that have no sample. */
-    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, long leftOut, Verdict verdict) { return judge(spans, Map.of(Statistic.RATE, achievedRate), leftOut, verdict); }
+    public Result.Judged judge(Map<String, SpanStats> spans, double achievedRate, long leftOut, Verdict verdict) {
+        return judge(spans, Map.of(Statistic.RATE, achievedRate), leftOut, verdict);
+    }
 
-/** Takes the figures of the fork as a whole. */
-public Result.Judged judge(Map<String, SpanStats> spans, Map<Statistic, Double> whole, long leftOut, Verdict verdict) { Double value = span == null ? whole.get(statistic) : Optional.ofNullable(spans.get(span.label()))
+    /** Takes the figures of the fork as a whole. */
+    public Result.Judged judge(
+            Map<String, SpanStats> spans, Map<Statistic, Double> whole, long leftOut, Verdict verdict) {
+        Double value = span == null
+                ? whole.get(statistic)
+                : Optional.ofNullable(spans.get(span.label()))
                         .map(stats -> Statistic.of(stats).get(statistic))
                         .orElse(null);
         if (value == null || verdict.invalid() || leftOut > 0) {
@@ -97,12 +124,21 @@ public Result.Judged judge(Map<String, SpanStats> spans, Map<Statistic, Double> 
         }
         boolean met = value == limit ? inclusive : (value > limit) == (statistic == Statistic.RATE);
         return new Result.Judged(
-                text, met, value, statistic.isTime() ? Text.millis(value) + " ms" : Text.count(value) + (statistic == Statistic.RATE ? "/s" : ""));
+                text,
+                met,
+                value,
+                statistic.isTime()
+                        ? Text.millis(value) + " ms"
+                        : Text.count(value) + (statistic == Statistic.RATE ? "/s" : ""));
     }
 
     /** Refuses an objective on a span that the scenario cannot have. */
     void check(Scenario scenario) {
-        if (Statistic.OF_FAULTS.contains(statistic) && !FaultSettings.any(scenario)) { throw wrong("go with --fault if it is on " + statistic.label(), text); } else if (span == null) { return; } else if (scenario.command() == Subcommand.THROUGHPUT) {
+        if (Statistic.OF_FAULTS.contains(statistic) && !FaultSettings.any(scenario)) {
+            throw wrong("go with --fault if it is on " + statistic.label(), text);
+        } else if (span == null) {
+            return;
+        } else if (scenario.command() == Subcommand.THROUGHPUT) {
             throw wrong("be on the rate, which is all that throughput measures", text);
         } else if (scenario.command() == Subcommand.OBSERVE) {
             if (span != Span.APPEND_SEEN

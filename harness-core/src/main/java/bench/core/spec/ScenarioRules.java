@@ -32,9 +32,11 @@ public final class ScenarioRules {
     }
 
     /** A reader for each partition, shared out among the instances. */
-public static int defaultParallelism(Scenario scenario) { return Math.max(1, scenario.get(Settings.PARTITIONS) / FaultSettings.mostInstances(scenario)); }
+    public static int defaultParallelism(Scenario scenario) {
+        return Math.max(1, scenario.get(Settings.PARTITIONS) / FaultSettings.mostInstances(scenario));
+    }
 
-private static Scenario latency(Scenario given) {
+    private static Scenario latency(Scenario given) {
         return given.workload().resolve(length(background(load(FaultSettings.resolve(cluster(given))))));
     }
 
@@ -87,7 +89,8 @@ private static Scenario latency(Scenario given) {
         exclusive(given, Settings.MESSAGE_SIZE, Settings.PAYLOAD_FILE);
         exclusive(given, Settings.MESSAGE_SIZE, JobSettings.PAYLOAD_TOPIC);
         exclusive(given, Settings.PAYLOAD_FILE, JobSettings.PAYLOAD_TOPIC);
-        Scenario scenario = given.workload().reads() ? given.withDefault(Settings.PARALLELISM, defaultParallelism(given)) : given;
+        Scenario scenario =
+                given.workload().reads() ? given.withDefault(Settings.PARALLELISM, defaultParallelism(given)) : given;
         GroupSettings.check(scenario);
         if (!scenario.get(Settings.RATE).scheduled()
                 && !scenario.get(Settings.ARRIVALS).equals("steady")) {

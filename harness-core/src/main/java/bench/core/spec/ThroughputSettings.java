@@ -46,10 +46,13 @@ public final class ThroughputSettings {
     /** The options of run that throughput does not take, with the reason. */
     static final Map<Setting<?>, String> REFUSED = Map.of(
             GroupSettings.SUBSCRIPTION,
-                    "the first reader to join would drain the full topic before its group had formed",
-            GroupSettings.GROUPS, "it counts the records of each partition, and cannot tell the groups apart",
-FaultSettings.INSTANCES, "it counts the records of each partition in one JVM",
-FaultSettings.FAULT, "it has no schedule against which a stall could count");
+            "the first reader to join would drain the full topic before its group had formed",
+            GroupSettings.GROUPS,
+            "it counts the records of each partition, and cannot tell the groups apart",
+            FaultSettings.INSTANCES,
+            "it counts the records of each partition in one JVM",
+            FaultSettings.FAULT,
+            "it has no schedule against which a stall could count");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(
@@ -68,7 +71,8 @@ FaultSettings.FAULT, "it has no schedule against which a stall could count");
                             Settings.PARALLELISM,
                             Settings.PROCESSING_TIME,
                             Settings.PROCESSING_WAIT),
-                    GroupSettings.ALL, FaultSettings.ALL,
+                    GroupSettings.ALL,
+                    FaultSettings.ALL,
                     Settings.DATA,
                     Settings.CLUSTER,
                     Settings.PROCESSES,
@@ -83,8 +87,8 @@ FaultSettings.FAULT, "it has no schedule against which a stall could count");
     static Scenario resolve(Scenario given) {
         REFUSED.forEach((setting, reason) -> {
             if (given.has(setting)) {
-                throw new UsageError(
-                        setting.flag() + " does not go with throughput: " + reason + "; use bench " + (setting.equals(FaultSettings.FAULT) ? "run" : "capacity"));
+                throw new UsageError(setting.flag() + " does not go with throughput: " + reason + "; use bench "
+                        + (setting.equals(FaultSettings.FAULT) ? "run" : "capacity"));
             }
         });
         Scenario scenario = given.workload().resolve(given);

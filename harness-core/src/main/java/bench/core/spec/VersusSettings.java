@@ -22,12 +22,18 @@ public final class VersusSettings {
 
     /** The options of run that versus does not take, with the reason. */
     public static final Map<Setting<?>, String> REFUSED = Map.of(
-            Settings.FORKS, "rounds take the place of forks, and --precision and --max-time say how many",
-            Settings.MESSAGES, "arms take turns by time; --duration is each arm's in a round",
-            FaultSettings.FAULT, "a stall would run on through the turns of the other arms; use bench run --forks and bench compare", Settings.JFR, "a recording would slow the other arms too; use bench run",
+            Settings.FORKS,
+            "rounds take the place of forks, and --precision and --max-time say how many",
+            Settings.MESSAGES,
+            "arms take turns by time; --duration is each arm's in a round",
+            FaultSettings.FAULT,
+            "a stall would run on through the turns of the other arms; use bench run --forks and bench compare",
+            Settings.JFR,
+            "a recording would slow the other arms too; use bench run",
             Settings.BACKGROUND_PARTITIONS,
-                    "one arm's background load would run in the others' turns too; use bench sweep",
-            Settings.BACKGROUND_RATE, "one arm's background load would run in the others' turns too; use bench sweep");
+            "one arm's background load would run in the others' turns too; use bench sweep",
+            Settings.BACKGROUND_RATE,
+            "one arm's background load would run in the others' turns too; use bench sweep");
 
     private static final List<Setting<?>> OWN = List.of(
             PRECISION,

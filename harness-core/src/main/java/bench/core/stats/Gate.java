@@ -1,5 +1,4 @@
 package bench.core.stats;
-import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.spec.Durations;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +45,10 @@ public record Gate(String text, Statistic metric, double limit, boolean relative
             }
             return new Gate(text, metric.get(), share, true);
         }
-        if (metric.filter(Statistic::isCount).isPresent() && match.group(3).matches("\\d{1,15}")) { return new Gate(text, metric.orElseThrow(), Double.parseDouble(match.group(3)), false); }
-return metric.filter(Statistic::isTime)
+        if (metric.filter(Statistic::isCount).isPresent() && match.group(3).matches("\\d{1,15}")) {
+            return new Gate(text, metric.orElseThrow(), Double.parseDouble(match.group(3)), false);
+        }
+        return metric.filter(Statistic::isTime)
                 .flatMap(found -> Durations.parse(match.group(3))
                         .map(limit -> new Gate(text, found, Durations.micros(limit) / 1000.0, false)))
                 .orElseThrow(() -> UsageError.must(
@@ -92,8 +94,12 @@ return metric.filter(Statistic::isTime)
                     .filter(fork ->
                             fork.name().equals(row.group().name()) && lostMessages(requireNonNull(fork.verdict())))
                     .forEach(fork -> doubts.add(fork.file() + " lost or garbled messages, and is not in the figures"));
-comparison.leftOut().stream().filter(fork -> fork.name().equals(row.group().name()) && fork.hasFaults() && !lostMessages(requireNonNull(fork.verdict())))
-.forEach(fork -> doubts.add(fork.file() + " did not come through its faults, and is not in the figures"));
+            comparison.leftOut().stream()
+                    .filter(fork -> fork.name().equals(row.group().name())
+                            && fork.hasFaults()
+                            && !lostMessages(requireNonNull(fork.verdict())))
+                    .forEach(fork ->
+                            doubts.add(fork.file() + " did not come through its faults, and is not in the figures"));
             for (Gate gate : gates) {
                 Comparison.Change change = requireNonNull(row.changes().get(gate.metric));
                 if (change.outcome() == Comparison.Outcome.WORSE
@@ -103,8 +109,9 @@ comparison.leftOut().stream().filter(fork -> fork.name().equals(row.group().name
                 } else if (change.outcome() == Comparison.Outcome.TOO_FEW_FORKS) {
                     doubts.add("too few forks to tell: " + comparison.forksNeeded() + " are needed on each side");
                 } else if (gate.newInSomeFork(row)) {
-doubts.add("some forks of " + row.group().label() + " have " + gate.metric.label() + ", and its baseline has none");
-} else if (!row.ranked()) {
+                    doubts.add("some forks of " + row.group().label() + " have " + gate.metric.label()
+                            + ", and its baseline has none");
+                } else if (!row.ranked()) {
                     doubts.add(row.group().label() + " or its baseline is saturated");
                 }
             }
@@ -113,12 +120,19 @@ doubts.add("some forks of " + row.group().label() + " have " + gate.metric.label
     }
 
     /** A test of ranks overlooks a count that only some forks have. */
-private boolean newInSomeFork(Comparison.Row row) {
-return metric.isCount() && Arrays.stream(requireNonNull(row.baseline()).values(null, metric)).allMatch(count -> count == 0)
-&& Arrays.stream(row.group().values(null, metric)).anyMatch(count -> count > (relative ? 0 : limit)); }
+    private boolean newInSomeFork(Comparison.Row row) {
+        return metric.isCount()
+                && Arrays.stream(requireNonNull(row.baseline()).values(null, metric))
+                        .allMatch(count -> count == 0)
+                && Arrays.stream(row.group().values(null, metric)).anyMatch(count -> count > (relative ? 0 : limit));
+    }
 
-public static boolean lostMessages(Verdict verdict) {
-        return Stream.of(Finding.Kind.MISSING, Finding.Kind.WRONG_OUTPUT, Finding.Kind.NOT_EXACTLY_ONCE, Finding.Kind.NO_MATCHES)
+    public static boolean lostMessages(Verdict verdict) {
+        return Stream.of(
+                        Finding.Kind.MISSING,
+                        Finding.Kind.WRONG_OUTPUT,
+                        Finding.Kind.NOT_EXACTLY_ONCE,
+                        Finding.Kind.NO_MATCHES)
                 .anyMatch(verdict::has);
     }
 

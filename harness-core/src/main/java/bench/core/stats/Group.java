@@ -166,8 +166,7 @@ public record Group(String label, int side, String name, Map<String, String> set
         return span != null
                 && forks.stream()
                         .allMatch(fork -> statistics.stream()
-                                .allMatch(statistic ->
-                                        fork.samples(span) >= statistic.samplesNeeded()));
+                                .allMatch(statistic -> fork.samples(span) >= statistic.samplesNeeded()));
     }
 
     /** Of all its forks together, if it is a job that is seen from outside. */
@@ -228,7 +227,10 @@ public record Group(String label, int side, String name, Map<String, String> set
      */
     public Map<Statistic, Double> pooled(@Nullable String span) {
         Map<Statistic, Double> pooled = new EnumMap<>(Statistic.class);
-        Stream.of(Statistic.values()).filter(statistic -> !statistic.ofSpan()).forEach(statistic -> medianOf(values(span, statistic)).ifPresent(median -> pooled.put(statistic, median)));
+        Stream.of(Statistic.values())
+                .filter(statistic -> !statistic.ofSpan())
+                .forEach(statistic ->
+                        medianOf(values(span, statistic)).ifPresent(median -> pooled.put(statistic, median)));
         if (span == null) {
             return pooled;
         }

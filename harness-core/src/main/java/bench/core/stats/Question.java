@@ -1,12 +1,11 @@
 package bench.core.stats;
 
-import java.util.Collections;
-import bench.core.result.Moment;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
 import bench.core.UsageError;
 import bench.core.result.Headline;
+import bench.core.result.Moment;
 import bench.core.result.Point;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
@@ -17,6 +16,7 @@ import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -56,7 +56,11 @@ public record Question(
 
     /** Refuses a question that these arms could not answer, or a gate that they could not fail. */
     public void check(List<Scenario> arms) {
-        if (!Collections.disjoint(metrics, Statistic.OF_FAULTS)) { throw new UsageError("versus has no faults, and so none of their figures; use bench run --fault with --forks, and bench compare"); } else if (metrics.contains(Statistic.RATE) && !(differIn(arms, BEFORE_THE_COMMIT)
+        if (!Collections.disjoint(metrics, Statistic.OF_FAULTS)) {
+            throw new UsageError(
+                    "versus has no faults, and so none of their figures; use bench run --fault with --forks, and bench compare");
+        } else if (metrics.contains(Statistic.RATE)
+                && !(differIn(arms, BEFORE_THE_COMMIT)
                         && arms.stream().allMatch(arm -> arm.get(Settings.RATE).equals(Rate.SYNC)))) {
             throw new UsageError(
                     "The rate is the producer's, and a schedule sets the rate itself: test it with --rate sync and a producer, topic or broker setting in --vary. For an engine's rate, use bench throughput");
@@ -99,13 +103,18 @@ public record Question(
     }
 
     /** The finest span, in microseconds, that every arm has and that holds what they differ in. Takes whether the brokers give commit times, or are taken to. */
-public Span spanFor(List<Scenario> arms, boolean commits) {
-if (span != null && span.needs(Moment.COMMIT) && !commits) { throw UsageError.must("--span", "be one that every arm has, and the commit hook does not fit a broker", span.label()); }
+    public Span spanFor(List<Scenario> arms, boolean commits) {
+        if (span != null && span.needs(Moment.COMMIT) && !commits) {
+            throw UsageError.must(
+                    "--span", "be one that every arm has, and the commit hook does not fit a broker", span.label());
+        }
         boolean whole = differIn(arms, BEFORE_THE_COMMIT);
         return span != null
                 ? span
                 : (whole ? Headline.END_TO_END : Headline.COMPARED)
-                        .among(candidate -> !candidate.wholeMillis() && (commits || !candidate.needs(Moment.COMMIT)) && arms.stream()
+                        .among(candidate -> !candidate.wholeMillis()
+                                && (commits || !candidate.needs(Moment.COMMIT))
+                                && arms.stream()
                                         .allMatch(arm -> ScenarioRules.whyAbsent(candidate, arm)
                                                 .isEmpty()))
                         .orElseThrow();

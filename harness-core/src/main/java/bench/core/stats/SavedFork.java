@@ -1,14 +1,12 @@
 package bench.core.stats;
 
-import bench.core.result.FaultFigures;
-import java.util.List;
-import bench.core.spec.FaultSettings;
-import bench.core.spec.GroupSettings;
 import static java.util.Objects.requireNonNull;
+
 import bench.core.UsageError;
 import bench.core.result.Answers;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
+import bench.core.result.FaultFigures;
 import bench.core.result.ObservedResult;
 import bench.core.result.Origin;
 import bench.core.result.Point;
@@ -16,12 +14,15 @@ import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.spec.FaultSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Subcommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -134,11 +135,18 @@ public record SavedFork(
     }
 
     /** Its groups read the same messages at the same moments, and so add no samples. */
-long samples(String span) { return requireNonNull(spans.get(span)).count() / (scenario.get(GroupSettings.GROUPS.jsonField()) instanceof Number groups ? Math.max(1, groups.intValue()) : 1); }
+    long samples(String span) {
+        return requireNonNull(spans.get(span)).count()
+                / (scenario.get(GroupSettings.GROUPS.jsonField()) instanceof Number groups
+                        ? Math.max(1, groups.intValue())
+                        : 1);
+    }
 
-public boolean hasFaults() { return scenario.get(FaultSettings.FAULT.jsonField()) instanceof List<?> faults && !faults.isEmpty(); }
+    public boolean hasFaults() {
+        return scenario.get(FaultSettings.FAULT.jsonField()) instanceof List<?> faults && !faults.isEmpty();
+    }
 
-public boolean invalid() {
+    public boolean invalid() {
         return verdict != null && verdict.invalid();
     }
 
@@ -153,8 +161,12 @@ public boolean invalid() {
     }
 
     public Optional<Double> value(@Nullable String span, Statistic statistic) {
-        if (Statistic.OF_FAULTS.contains(statistic)) { return Optional.ofNullable(result).map(whole -> FaultFigures.totals(whole.details().faults()).get(statistic)); }
-return statistic == Statistic.RATE ? Optional.ofNullable(rate)
+        if (Statistic.OF_FAULTS.contains(statistic)) {
+            return Optional.ofNullable(result)
+                    .map(whole -> FaultFigures.totals(whole.details().faults()).get(statistic));
+        }
+        return statistic == Statistic.RATE
+                ? Optional.ofNullable(rate)
                 : Optional.ofNullable(span == null ? null : spans.get(span))
                         .map(figures -> figures.values().get(statistic));
     }

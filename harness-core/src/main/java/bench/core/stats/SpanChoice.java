@@ -37,7 +37,9 @@ public final class SpanChoice {
         boolean observed = forks.stream().anyMatch(SavedFork::observed);
         return firstCommon(forks, Headline.OBSERVED)
                 .filter(span -> observed)
-                .or(() -> firstCommon(forks, Headline.END_TO_END).filter(span -> forks.stream().anyMatch(SavedFork::hasFaults))).or(() -> firstCommon(forks, Headline.COMPARED))
+                .or(() -> firstCommon(forks, Headline.END_TO_END)
+                        .filter(span -> forks.stream().anyMatch(SavedFork::hasFaults)))
+                .or(() -> firstCommon(forks, Headline.COMPARED))
                 .orElseThrow(() ->
                         new UsageError("These results have no span in common, and different spans are not comparable: "
                                 + String.join(

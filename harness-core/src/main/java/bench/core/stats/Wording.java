@@ -19,7 +19,7 @@ public final class Wording {
         double factor = Math.max(ratio, 1 / ratio);
         double percent = Math.abs(ratio - 1) * 100;
         boolean better = (ratio > 1) == (metric == Statistic.RATE);
-String way = Statistic.OF_FAULTS.contains(metric) ? better ? "better" : "worse" : better ? "faster" : "slower";
+        String way = Statistic.OF_FAULTS.contains(metric) ? better ? "better" : "worse" : better ? "faster" : "slower";
         return !Double.isFinite(factor)
                 ? way
                 : factor >= 9.95
@@ -34,7 +34,9 @@ String way = Statistic.OF_FAULTS.contains(metric) ? better ? "better" : "worse" 
     }
 
     public static String figure(double value, Statistic metric) {
-        return metric.isTime() ? Text.millis(value) + " ms" : Text.count(value) + (metric == Statistic.RATE ? " messages/s" : " messages");
+        return metric.isTime()
+                ? Text.millis(value) + " ms"
+                : Text.count(value) + (metric == Statistic.RATE ? " messages/s" : " messages");
     }
 
     /** Such as {@code commit-read p50}. */

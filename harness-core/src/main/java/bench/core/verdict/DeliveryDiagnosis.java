@@ -1,16 +1,17 @@
 package bench.core.verdict;
 
-import bench.core.result.Answers;
+import bench.core.Text;
 import bench.core.ledger.Measurement;
+import bench.core.result.Answers;
+import bench.core.result.Counts;
+import bench.core.result.Details;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
-import bench.core.result.Counts;
-import bench.core.Text;
-import java.util.Optional;
-import java.util.List;
-import java.util.ArrayList;
 import bench.core.result.Verdict;
-import bench.core.result.Details;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** The findings about messages that were lost, repeated, garbled or held up by a fault. */
 final class DeliveryDiagnosis {
     private final Measurement measured;
@@ -26,7 +27,8 @@ final class DeliveryDiagnosis {
         if (details.answers() != null && details.outputs() != null) {
             diagnosis.answers(details.answers());
         } else {
-            diagnosis.findings.addAll(reads(measured.counts(), measured.conditions().anyOrder()));
+            diagnosis.findings.addAll(
+                    reads(measured.counts(), measured.conditions().anyOrder()));
             Optional.ofNullable(details.outputs()).ifPresent(diagnosis::outputs);
         }
         if (!details.faults().isEmpty()) {
@@ -57,7 +59,7 @@ final class DeliveryDiagnosis {
         return found;
     }
 
-        /** The user's job may well write several outputs for an input. */
+    /** The user's job may well write several outputs for an input. */
     private void answers(Answers answers) {
         Counts counts = measured.counts();
         if (counts.missing() > 0) {
@@ -86,8 +88,17 @@ final class DeliveryDiagnosis {
                             + " messages were read, but their outputs never came. Look at the engine's log.");
         }
 
-        long repeated = Math.max(outputs.duplicate(), measured.details().faults().stream().mapToLong(FaultFigures::duplicates).sum());
-if (repeated > 0 && measured.conditions().exactlyOnce()) { add(Finding.Kind.NOT_EXACTLY_ONCE, Text.count(repeated) + " outputs came again, although the pipeline was to deliver exactly once. Look at the engine's log."); } else if (outputs.duplicate() > 0) {
+        long repeated = Math.max(
+                outputs.duplicate(),
+                measured.details().faults().stream()
+                        .mapToLong(FaultFigures::duplicates)
+                        .sum());
+        if (repeated > 0 && measured.conditions().exactlyOnce()) {
+            add(
+                    Finding.Kind.NOT_EXACTLY_ONCE,
+                    Text.count(repeated)
+                            + " outputs came again, although the pipeline was to deliver exactly once. Look at the engine's log.");
+        } else if (outputs.duplicate() > 0) {
             add(
                     Finding.Kind.DUPLICATES,
                     Text.count(outputs.duplicate())
@@ -100,13 +111,18 @@ if (repeated > 0 && measured.conditions().exactlyOnce()) { add(Finding.Kind.NOT_
         findings.removeIf(finding -> finding.code().equals(Finding.Kind.DUPLICATES.code()));
         long lost = faults.stream().mapToLong(FaultFigures::lost).sum();
         if (lost > 0 && !Verdict.of(findings).has(Finding.Kind.MISSING)) {
-            add(Finding.Kind.MISSING, Text.count(lost) + " messages from before the measurement were lost. Look at the engine's log.");
+            add(
+                    Finding.Kind.MISSING,
+                    Text.count(lost) + " messages from before the measurement were lost. Look at the engine's log.");
         }
         faults.stream()
                 .filter(fault -> fault.recovery() == null)
                 .findFirst()
-                .ifPresent(fault -> add(Finding.Kind.UNRECOVERED, Text.format(
-                        "After %s at %.1f s, latency was not seen back at its earlier level for 3 s. Raise --duration, and leave more time before each fault.", fault.kind(), fault.at() / 1000)));
+                .ifPresent(fault -> add(
+                        Finding.Kind.UNRECOVERED,
+                        Text.format(
+                                "After %s at %.1f s, latency was not seen back at its earlier level for 3 s. Raise --duration, and leave more time before each fault.",
+                                fault.kind(), fault.at() / 1000)));
     }
 
     private void add(Finding.Kind kind, String message) {

@@ -6,9 +6,7 @@ import static java.util.stream.Collectors.joining;
 import bench.core.Text;
 import bench.core.ledger.Measurement;
 import bench.core.ledger.Step;
-import bench.core.result.Answers;
 import bench.core.result.Cores;
-import bench.core.result.Counts;
 import bench.core.result.Details;
 import bench.core.result.Finding;
 import bench.core.result.Span;
@@ -63,9 +61,15 @@ public final class Diagnosis {
         return findings;
     }
 
-public static Optional<Finding> rebalance(Measurement measured) { return measured.conditions().rebalanced() ? Optional.of(Finding.Kind.REBALANCED.saying("A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group.")) : Optional.empty(); }
+    public static Optional<Finding> rebalance(Measurement measured) {
+        return measured.conditions().rebalanced()
+                ? Optional.of(
+                        Finding.Kind.REBALANCED.saying(
+                                "A group rebalanced during the measurement, so the figures include its pause. Look in the engine's log for a reader that took longer than max.poll.interval.ms, and for other members of the group."))
+                : Optional.empty();
+    }
 
-/** The messages around a pause are in no figure, but a job must not lose them either. */
+    /** The messages around a pause are in no figure, but a job must not lose them either. */
     public static Optional<Finding> betweenSlices(Step fillers) {
         long lost = fillers.counts().missing()
                 + fillers.outputCounts()
@@ -169,7 +173,8 @@ public static Optional<Finding> rebalance(Measurement measured) { return measure
         if (warmUp.state() == Settling.State.OVERLOADED && !warmUp.reason().equals(cutShort)) {
             signs.add("in the warm-up " + warmUp.reason());
         }
-        if (workedOffAQueue()) { signs.add("at the end of the warm-up " + warmUp.reason() + ", and the measured ones queued behind them");
+        if (workedOffAQueue()) {
+            signs.add("at the end of the warm-up " + warmUp.reason() + ", and the measured ones queued behind them");
         }
         if (!cutShort.isEmpty()) {
             signs.add(
@@ -193,9 +198,17 @@ public static Optional<Finding> rebalance(Measurement measured) { return measure
     }
 
     /** A job that holds every message for seconds has as many waiting, but its quickest are about as slow as the rest. */
-private boolean workedOffAQueue() { return warmUp.state() == Settling.State.BEHIND && Optional.ofNullable(measured.latencies().headlineSpan()).map(measured.spans()::get).filter(span -> span.min() < span.p50() / 2).isPresent(); }
+    private boolean workedOffAQueue() {
+        return warmUp.state() == Settling.State.BEHIND
+                && Optional.ofNullable(measured.latencies().headlineSpan())
+                        .map(measured.spans()::get)
+                        .filter(span -> span.min() < span.p50() / 2)
+                        .isPresent();
+    }
 
-private void machine() { if (warmUp.state() == Settling.State.UNSETTLED || (warmUp.state() == Settling.State.BEHIND && !workedOffAQueue())) {
+    private void machine() {
+        if (warmUp.state() == Settling.State.UNSETTLED
+                || (warmUp.state() == Settling.State.BEHIND && !workedOffAQueue())) {
             add(
                     Finding.Kind.UNSETTLED,
                     "The warm-up did not settle: " + warmUp.reason()

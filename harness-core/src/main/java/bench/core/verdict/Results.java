@@ -1,13 +1,12 @@
 package bench.core.verdict;
 
-import bench.core.result.FaultFigures;
-import bench.core.result.Statistic;
 import bench.core.ledger.Measurement;
 import bench.core.ledger.ProgressCurve;
 import bench.core.ledger.Tally;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
 import bench.core.result.Cores;
+import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Latencies;
 import bench.core.result.LatencyResult;
@@ -16,6 +15,7 @@ import bench.core.result.ObservedResult;
 import bench.core.result.Origin;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
+import bench.core.result.Statistic;
 import bench.core.result.ThroughputResult;
 import bench.core.result.Totals;
 import bench.core.result.Verdict;
@@ -32,11 +32,15 @@ public final class Results {
 
     public static LatencyResult latency(Origin origin, Settling warmUp, Measurement measured) {
         Verdict verdict = Verdict.of(Diagnosis.of(warmUp, measured));
-Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults()); whole.put(Statistic.RATE, measured.achievedRate());
+        Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
+        whole.put(Statistic.RATE, measured.achievedRate());
         return new LatencyResult(
                 origin,
                 verdict,
-                Objective.of(origin.scenario()).stream().map(objective -> objective.judge(measured.spansFor(objective), whole, measured.leftOut(), verdict)).toList(),
+                Objective.of(origin.scenario()).stream()
+                        .map(objective ->
+                                objective.judge(measured.spansFor(objective), whole, measured.leftOut(), verdict))
+                        .toList(),
                 measured.totals(warmUp.settled()),
                 measured.latencies(),
                 measured.details());
@@ -44,7 +48,12 @@ Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
 
     /** Takes the step whose figures are shown, and the last one, which knows the whole search's seconds and any failure. */
     public static CapacityResult capacity(
-            Origin origin, Settling warmUp, Capacity capacity, Measurement shown, Measurement last, Optional<Finding> ofAnyStep) {
+            Origin origin,
+            Settling warmUp,
+            Capacity capacity,
+            Measurement shown,
+            Measurement last,
+            Optional<Finding> ofAnyStep) {
         boolean failed = capacity.limit().equals(Capacity.UNKNOWN);
         List<Finding> findings = new ArrayList<>(Diagnosis.of(warmUp, failed ? last : shown));
         if (capacity.rate() == 0 && !failed) {
@@ -52,7 +61,8 @@ Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
             findings.removeIf(finding -> !finding.code().equals(Finding.Kind.UNSETTLED.code())
                     && !finding.code().equals(Finding.Kind.CLOCK.code()));
         }
-        ofAnyStep.filter(finding -> !findings.contains(finding)).ifPresent(findings::add); TrialJudge.lowerBound(capacity).ifPresent(findings::add);
+        ofAnyStep.filter(finding -> !findings.contains(finding)).ifPresent(findings::add);
+        TrialJudge.lowerBound(capacity).ifPresent(findings::add);
         Verdict verdict = Verdict.of(findings);
         // That no rate keeps the latency is the answer of a search, and not a miss.
         List<Objective> objectives = Objective.of(origin.scenario()).stream()
@@ -112,7 +122,12 @@ Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
 
     /** The inputs that Ctrl-C cut off are not held against an objective. */
     public static ObservedResult observed(
-            Origin origin, List<Finding> findings, Totals totals, Latencies latencies, Matching matching, List<ObservedResult.Stall> stalls) {
+            Origin origin,
+            List<Finding> findings,
+            Totals totals,
+            Latencies latencies,
+            Matching matching,
+            List<ObservedResult.Stall> stalls) {
         Verdict verdict = Verdict.of(findings);
         return new ObservedResult(
                 origin,
@@ -124,7 +139,9 @@ Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
                         matching.unmatchedInputs(),
                         verdict),
                 totals,
-                latencies, matching, stalls);
+                latencies,
+                matching,
+                stalls);
     }
 
     private static List<Result.Judged> judge(

@@ -121,7 +121,8 @@ public final class TrialJudge {
     }
 
     private Result.Judged judged(Objective objective) {
-        return objective.judge(step.spansFor(objective), step.achievedRate(), step.counts().unread(), Verdict.of(List.of()));
+        return objective.judge(
+                step.spansFor(objective), step.achievedRate(), step.counts().unread(), Verdict.of(List.of()));
     }
 
     /** Whether over half of a span passed before the message could be read. */

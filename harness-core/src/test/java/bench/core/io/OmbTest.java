@@ -1,20 +1,21 @@
 package bench.core.io;
-import org.junit.jupiter.params.ParameterizedTest;
-import bench.core.spec.Options;
-import java.util.ArrayList;
-import org.junit.jupiter.api.io.TempDir;
-import bench.core.UsageError;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import bench.core.spec.ScenarioRules;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import bench.core.UsageError;
+import bench.core.spec.Options;
+import bench.core.spec.ScenarioRules;
 import java.io.IOException;
 import java.nio.file.Files;
-
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OmbTest {
     private static final String WORKLOAD = """
@@ -47,49 +48,89 @@ class OmbTest {
               auto.offset.reset=earliest
             """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final List<String> warnings = new ArrayList<>();
 
-    private Map<String, Object> read(String workload, String driver, Map<String, List<String>> line) throws IOException {
+    private Map<String, Object> read(String workload, String driver, Map<String, List<String>> line)
+            throws IOException {
         Options typed = Options.of(line);
         Options ofDriver = OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), typed, warnings::add);
-        return ScenarioRules.resolve(ScenarioFile.read(Files.writeString(folder.resolve("w.yaml"), workload), found -> found.matrix(ofDriver, typed))
-                .under(null, typed, List.of()).scenarios().get(0)).toJson();
+        return ScenarioRules.resolve(ScenarioFile.read(
+                                Files.writeString(folder.resolve("w.yaml"), workload),
+                                found -> found.matrix(ofDriver, typed))
+                        .under(null, typed, List.of())
+                        .scenarios()
+                        .get(0))
+                .toJson();
     }
 
     @Test
     void workloadAndDriverBecomeOneScenario() throws IOException {
         assertThat(read(WORKLOAD, DRIVER, Map.of()))
-                .containsAllEntriesOf(Map.of("partitions", 8, "messageSize", 300, "groups", 2, "parallelism", 4, "producers", 3, "rate", 12_000L, "duration", "120s", "warmup", "60s"))
-                .containsAllEntriesOf(Map.of("replicas", 2, "bootstrapServer", "127.0.0.1:19092",
-                        "topicProperty", Map.of("min.insync.replicas", "2"),
-                        "producerProperty", Map.of("acks", "all", "request.timeout.ms", "7000", "linger.ms", "0"),
-                        "consumerProperty", Map.of("request.timeout.ms", "9000")));
+                .containsAllEntriesOf(Map.of(
+                        "partitions",
+                        8,
+                        "messageSize",
+                        300,
+                        "groups",
+                        2,
+                        "parallelism",
+                        4,
+                        "producers",
+                        3,
+                        "rate",
+                        12_000L,
+                        "duration",
+                        "120s",
+                        "warmup",
+                        "60s"))
+                .containsAllEntriesOf(Map.of(
+                        "replicas",
+                        2,
+                        "bootstrapServer",
+                        "127.0.0.1:19092",
+                        "topicProperty",
+                        Map.of("min.insync.replicas", "2"),
+                        "producerProperty",
+                        Map.of("acks", "all", "request.timeout.ms", "7000", "linger.ms", "0"),
+                        "consumerProperty",
+                        Map.of("request.timeout.ms", "9000")));
         assertThat(warnings).singleElement().asString().endsWith("not used: auto.offset.reset");
     }
 
     @Test
     void commandLineChoosesTheClusterAndTheRate() throws IOException {
-        assertThat(read(WORKLOAD.replace("12_000", "0"), DRIVER, Map.of("kafka", List.of("embedded"), "rate", List.of("50"))))
-                .containsEntry("rate", 50L).containsEntry("brokerCount", 2).doesNotContainKey("bootstrapServer");
+        assertThat(read(
+                        WORKLOAD.replace("12_000", "0"),
+                        DRIVER,
+                        Map.of("kafka", List.of("embedded"), "rate", List.of("50"))))
+                .containsEntry("rate", 50L)
+                .containsEntry("brokerCount", 2)
+                .doesNotContainKey("bootstrapServer");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "topics: 1 | topics: 10 | w.yaml: topics must be 1",
-        "GB: 0 | GB: 5 | consumerBacklogSizeGB must be 0",
-        "name: clicks | keyDistributor: RANDOM_NANO | keyDistributor must be NO_KEY",
-        "12_000 | 0 | bench capacity finds",
-        "300 | 010 | messageSize must be a whole number, got 010",
-        "300 | 10 | messageSize must be at least 64",
-        "testDurationMinutes: 2 | '' | testDurationMinutes must be a whole number, got no such key",
-        "payloadFile | payloadFil | the key payloadFil (did you mean payloadFile?)",
-        "acks=all | compression.type=lz4 | cannot honour payloadFile under compression",
-        "acks=all | sasl.jaas.config=hunter22 | d.yaml: bench takes sasl.jaas.config and the other",
-        "kafka.KafkaBenchmarkDriver | pulsar.PulsarBenchmarkDriver | driverClass must be"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "topics: 1 | topics: 10 | w.yaml: topics must be 1",
+                "GB: 0 | GB: 5 | consumerBacklogSizeGB must be 0",
+                "name: clicks | keyDistributor: RANDOM_NANO | keyDistributor must be NO_KEY",
+                "12_000 | 0 | bench capacity finds",
+                "300 | 010 | messageSize must be a whole number, got 010",
+                "300 | 10 | messageSize must be at least 64",
+                "testDurationMinutes: 2 | '' | testDurationMinutes must be a whole number, got no such key",
+                "payloadFile | payloadFil | the key payloadFil (did you mean payloadFile?)",
+                "acks=all | compression.type=lz4 | cannot honour payloadFile under compression",
+                "acks=all | sasl.jaas.config=hunter22 | d.yaml: bench takes sasl.jaas.config and the other",
+                "kafka.KafkaBenchmarkDriver | pulsar.PulsarBenchmarkDriver | driverClass must be"
+            })
     void keyThatCannotBeHonouredIsRefusedByName(String from, String to, String words) {
         assertThatThrownBy(() -> read(WORKLOAD.replace(from, to), DRIVER.replace(from, to), Map.of()))
-                .isInstanceOf(UsageError.class).hasMessageContaining(words).hasMessageNotContaining("hunter22");
+                .isInstanceOf(UsageError.class)
+                .hasMessageContaining(words)
+                .hasMessageNotContaining("hunter22");
     }
 }

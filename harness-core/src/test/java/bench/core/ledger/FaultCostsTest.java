@@ -1,39 +1,42 @@
 package bench.core.ledger;
-import java.util.function.LongPredicate;
 
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import bench.core.result.FaultFigures;
-import java.util.Arrays;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.LongBinaryOperator;
-import bench.core.verdict.Settling;
-import bench.core.result.SpanStats;
-import org.junit.jupiter.params.provider.CsvSource;
-import bench.core.result.Result;
-import bench.core.verdict.Results;
-import bench.core.result.Origin;
-import bench.core.spec.Rate;
-import bench.core.spec.Pipeline;
-import java.time.Duration;
-import bench.core.result.Phase;
-import java.util.stream.Stream;
-import bench.core.result.LatencyResult;
-import java.util.stream.LongStream;
-import static org.assertj.core.api.Assertions.assertThat;
 import static bench.core.ledger.Script.T0;
-import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
+import bench.core.result.FaultFigures;
+import bench.core.result.LatencyResult;
+import bench.core.result.Origin;
+import bench.core.result.Phase;
+import bench.core.result.Result;
+import bench.core.result.SpanStats;
+import bench.core.spec.Pipeline;
+import bench.core.spec.Rate;
+import bench.core.verdict.Results;
+import bench.core.verdict.Settling;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Thirty seconds of a pipeline at 100 messages a second on two partitions, in which a message normally takes 2 ms. */
 class FaultCostsTest {
     private static final long SECOND = 1_000_000;
     private static final long NEVER = -1;
 
-    private final Ledger ledger = new Ledger(new Ledger.Setup(2, 1000, true, true, true, new Pipeline(), 1, false, Duration.ofSeconds(60)), Recorder.NONE);
+    private final Ledger ledger = new Ledger(
+            new Ledger.Setup(2, 1000, true, true, true, new Pipeline(), 1, false, Duration.ofSeconds(60)),
+            Recorder.NONE);
     private boolean exactlyOnce;
-private LongPredicate sampleDies = due -> false;
+    private LongPredicate sampleDies = due -> false;
 
     /** Takes when the output of a message comes, by its partition and the time at which it is due. */
     private void play(LongBinaryOperator seenAt) {
@@ -44,7 +47,9 @@ private LongPredicate sampleDies = due -> false;
             ledger.sent(seq, partition, T0 + due, T0 + due, 0);
             ledger.committed(partition, seq / 2 + 1, T0 + due + 300);
             ledger.acked(seq, seq / 2, (T0 + due) / 1000, T0 + due + 500);
-            if (!sampleDies.test(due)) { ledger.read(seq, partition, seq / 2, (T0 + due) / 1000, T0 + due + 1000); }
+            if (!sampleDies.test(due)) {
+                ledger.read(seq, partition, seq / 2, (T0 + due) / 1000, T0 + due + 1000);
+            }
             long seen = seenAt.applyAsLong(partition, due);
             if (seen != NEVER) {
                 ledger.output(seq, 0, (T0 + seen) / 1000, T0 + seen);
@@ -58,12 +63,20 @@ private LongPredicate sampleDies = due -> false;
 
     private Measurement struckAt(long... seconds) {
         ledger.finish(true);
-        List<Strike> strikes = Arrays.stream(seconds).mapToObj(at -> new Strike("kill-engine", T0 + at * SECOND, T0 + (at + 1) * SECOND)).toList();
-        return Measurement.of(ledger, new Measurement.Conditions(Rate.of(100), "", null, true, exactlyOnce, false, strikes, null), Vitals.NONE);
+        List<Strike> strikes = Arrays.stream(seconds)
+                .mapToObj(at -> new Strike("kill-engine", T0 + at * SECOND, T0 + (at + 1) * SECOND))
+                .toList();
+        return Measurement.of(
+                ledger,
+                new Measurement.Conditions(Rate.of(100), "", null, true, exactlyOnce, false, strikes, null),
+                Vitals.NONE);
     }
 
     private static LatencyResult result(Measurement measured, String... objectives) {
-        return Results.latency(new Origin("", "client", 1, "", Map.of(), Map.of("expect", List.of(objectives)), Map.of()), new Settling(Settling.State.SETTLED, ""), measured);
+        return Results.latency(
+                new Origin("", "client", 1, "", Map.of(), Map.of("expect", List.of(objectives)), Map.of()),
+                new Settling(Settling.State.SETTLED, ""),
+                measured);
     }
 
     @Test
@@ -72,7 +85,8 @@ private LongPredicate sampleDies = due -> false;
 
         LatencyResult result = result(struckAt(10), "stall<6s", "stall<6.1s", "recovery<=6s", "lost=0", "duplicates<1");
 
-        assertThat(result.details().faults()).containsExactly(new FaultFigures("kill-engine", 10_000, 11_000, 6002, 6000.0, 6002, 0, 0));
+        assertThat(result.details().faults())
+                .containsExactly(new FaultFigures("kill-engine", 10_000, 11_000, 6002, 6000.0, 6002, 0, 0));
         assertThat(result.objectives()).extracting(Result.Judged::met).containsExactly(false, true, true, true, true);
         assertThat(result.verdict().summary()).isEqualTo("valid");
         assertThat(result.latencies().headlineSpan()).isEqualTo("due-seen");
@@ -82,7 +96,8 @@ private LongPredicate sampleDies = due -> false;
     /** After a stall of 2 s the job works at twice the rate, so it takes 2 s more to catch up. */
     @Test
     void recoveryLastsUntilTheBacklogIsGone() {
-        play((partition, due) -> (due < 10 * SECOND ? due : Math.max(due, 12 * SECOND + (due - 10 * SECOND) / 2)) + 2000);
+        play((partition, due) ->
+                (due < 10 * SECOND ? due : Math.max(due, 12 * SECOND + (due - 10 * SECOND) / 2)) + 2000);
 
         FaultFigures fault = struckAt(10).details().faults().get(0);
 
@@ -90,63 +105,86 @@ private LongPredicate sampleDies = due -> false;
         assertThat(fault.recovery()).isEqualTo(4000);
     }
 
-    @Test void oneMessageThatIsHeldBackIsNoStallWhileOthersComeThrough() {
-play((partition, due) -> due + (due == 10 * SECOND ? 8 * SECOND : 2000));
+    @Test
+    void oneMessageThatIsHeldBackIsNoStallWhileOthersComeThrough() {
+        play((partition, due) -> due + (due == 10 * SECOND ? 8 * SECOND : 2000));
 
-FaultFigures fault = struckAt(10).details().faults().get(0);
+        FaultFigures fault = struckAt(10).details().faults().get(0);
 
-assertThat(fault).extracting("stall", "worst").containsExactly(20.0, 8000.0); }
+        // The partition's next message is due 20 ms later, and takes 2 ms.
+        assertThat(fault).extracting("stall", "worst").containsExactly(22.0, 8000.0);
+    }
 
-@Test void stallThatBeginsLongAfterTheFaultIsPartOfItsRecovery() {
-play((partition, due) -> heldUp(due, 18, 22));
+    @Test
+    void stallThatBeginsLongAfterTheFaultIsPartOfItsRecovery() {
+        play((partition, due) -> heldUp(due, 18, 22));
 
-assertThat(struckAt(2).details().faults().get(0)).extracting("stall", "recovery").containsExactly(4002.0, 20_000.0); }
+        assertThat(struckAt(2).details().faults().get(0))
+                .extracting("stall", "recovery")
+                .containsExactly(4002.0, 20_000.0);
+    }
 
-@Test void duplicateFromBeforeTheFirstFaultIsNotOverlooked() {
-play((partition, due) -> due + 2000);
-ledger.output(100, 0, 0, T0 + 2 * SECOND);
+    @Test
+    void duplicateFromBeforeTheFirstFaultIsNotOverlooked() {
+        play((partition, due) -> due + 2000);
+        ledger.output(100, 0, 0, T0 + 2 * SECOND);
 
-assertThat(struckAt(10).details().faults().get(0).duplicates()).isOne(); }
+        assertThat(struckAt(10).details().faults().get(0).duplicates()).isOne();
+    }
 
-@Test void partitionThatNeverGoesOnStallsToTheEndAndDoesNotRecover() {
-play((partition, due) -> partition == 0 && due >= 10 * SECOND ? NEVER : due + 2000);
+    @Test
+    void partitionThatNeverGoesOnStallsToTheEndAndDoesNotRecover() {
+        play((partition, due) -> partition == 0 && due >= 10 * SECOND ? NEVER : due + 2000);
 
-FaultFigures fault = struckAt(10).details().faults().get(0);
+        FaultFigures fault = struckAt(10).details().faults().get(0);
 
-assertThat(fault.stall()).isCloseTo(19_990, within(1.0));
-assertThat(fault.recovery()).isNull(); }
+        assertThat(fault.stall()).isCloseTo(19_990, within(1.0));
+        assertThat(fault.recovery()).isNull();
+    }
 
-@Test void messageWhoseOutputWasSeenIsNotLostThoughItsSampleDied() {
-sampleDies = due -> due >= 9_900_000 && due < 10 * SECOND;
-play((partition, due) -> due + 2000);
+    @Test
+    void messageWhoseOutputWasSeenIsNotLostThoughItsSampleDied() {
+        sampleDies = due -> due >= 9_900_000 && due < 10 * SECOND;
+        play((partition, due) -> due + 2000);
 
-Measurement measured = struckAt(10);
+        Measurement measured = struckAt(10);
 
-assertThat(measured.counts()).extracting("read", "unread", "missing").containsExactly(3000L, 0L, 0L);
-assertThat(measured.spans().get("due-read").count()).isEqualTo(2990);
-assertThat(measured.details().faults().get(0).lost()).isZero();
-assertThat(ledger.unfinished()).isZero(); }
+        assertThat(measured.counts()).extracting("read", "unread", "missing").containsExactly(3000L, 0L, 0L);
+        assertThat(measured.spans().get("due-read").count()).isEqualTo(2990);
+        assertThat(measured.details().faults().get(0).lost()).isZero();
+        assertThat(ledger.unfinished()).isZero();
+    }
 
-@Test void stepsWithNoMessageDoNotPassForRecovery() {
-ledger.beginStep(Phase.MEASURE, T0);
-for (long seq = 0; seq < 30; seq++) {
-long due = T0 + seq * SECOND;
-ledger.sent(seq, 0, due, due, 0);
-ledger.acked(seq, seq, due / 1000, due + 500);
-ledger.read(seq, 0, seq, due / 1000, due + 1000);
-ledger.output(seq, 0, due / 1000, due + (seq < 10 ? 2000 : 100_000)); }
+    @Test
+    void stepsWithNoMessageDoNotPassForRecovery() {
+        ledger.beginStep(Phase.MEASURE, T0);
+        for (long seq = 0; seq < 30; seq++) {
+            long due = T0 + seq * SECOND;
+            ledger.sent(seq, 0, due, due, 0);
+            ledger.acked(seq, seq, due / 1000, due + 500);
+            ledger.read(seq, 0, seq, due / 1000, due + 1000);
+            ledger.output(seq, 0, due / 1000, due + (seq < 10 ? 2000 : 100_000));
+        }
 
-assertThat(struckAt(10).details().faults().get(0).recovery()).isNull(); }
+        assertThat(struckAt(10).details().faults().get(0).recovery()).isNull();
+    }
 
-@Test void eachFaultHasItsOwnStallLossesAndDuplicates() {
-        play((partition, due) -> due >= 19_900_000 && due < 20 * SECOND ? NEVER : due < 15 * SECOND ? heldUp(due, 5, 6) : heldUp(due, 20, 23));
+    @Test
+    void eachFaultHasItsOwnStallLossesAndDuplicates() {
+        play((partition, due) -> due >= 19_900_000 && due < 20 * SECOND
+                ? NEVER
+                : due < 15 * SECOND ? heldUp(due, 5, 6) : heldUp(due, 20, 23));
         LongStream.range(400, 407).forEach(seq -> ledger.output(seq, 0, 0, T0 + 6 * SECOND));
 
         LatencyResult result = result(struckAt(5, 20), "lost<100");
 
-        assertThat(result.details().faults()).extracting("stall", "lost", "duplicates").containsExactly(tuple(1002.0, 0L, 7L), tuple(3102.0, 10L, 0L));
-        assertThat(result.details().faults()).extracting("recovery", "worst").containsExactly(tuple(1000.0, 1002.0), tuple(3000.0, 3002.0));
-assertThat(result.verdict().summary()).isEqualTo("invalid (missing)");
+        assertThat(result.details().faults())
+                .extracting("stall", "lost", "duplicates")
+                .containsExactly(tuple(1002.0, 0L, 7L), tuple(3102.0, 10L, 0L));
+        assertThat(result.details().faults())
+                .extracting("recovery", "worst")
+                .containsExactly(tuple(1000.0, 1002.0), tuple(3000.0, 3002.0));
+        assertThat(result.verdict().summary()).isEqualTo("invalid (missing)");
         assertThat(result.objectives().get(0)).extracting("met", "value").containsExactly(false, 10.0);
     }
 
@@ -178,6 +216,8 @@ assertThat(result.verdict().summary()).isEqualTo("invalid (missing)");
 
         Map<String, SpanStats> spans = struckAt(10).spans();
 
-        assertThat(Stream.of("commit-seen", "due-seen").map(span -> spans.get(span).count())).containsExactly(2999L, 3000L);
+        assertThat(Stream.of("commit-seen", "due-seen")
+                        .map(span -> spans.get(span).count()))
+                .containsExactly(2999L, 3000L);
     }
 }

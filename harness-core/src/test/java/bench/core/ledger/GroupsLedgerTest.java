@@ -1,15 +1,12 @@
 package bench.core.ledger;
 
-import java.time.Duration;
-import java.util.Map;
-import bench.core.verdict.Results;
-import bench.core.result.Origin;
 import static bench.core.ledger.Script.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import bench.core.result.Counts;
 import bench.core.result.Details;
+import bench.core.result.Origin;
 import bench.core.result.Phase;
 import bench.core.result.Verdict;
 import bench.core.spec.Pipeline;
@@ -17,10 +14,13 @@ import bench.core.spec.Rate;
 import bench.core.spec.Read;
 import bench.core.spec.Workload;
 import bench.core.verdict.Diagnosis;
+import bench.core.verdict.Results;
 import bench.core.verdict.Settling;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -37,8 +37,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Several groups, and readers that keep to no order. */
 class GroupsLedgerTest {
     private static Ledger ledger(int groups, boolean shared, Workload workload) {
-        Ledger ledger =
-                new Ledger(new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared, Duration.ZERO), Recorder.NONE);
+        Ledger ledger = new Ledger(
+                new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared, Duration.ZERO), Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, T0);
         return ledger;
     }
@@ -116,15 +116,25 @@ class GroupsLedgerTest {
         assertThat(verdict(finish(ledger))).isEqualTo("suspect (saturated)");
     }
 
-    @Test void objectiveIsMissedIfOneGroupMissesIt() {
-Ledger ledger = ledger(16, false, new Read()); send(ledger, 100);
-IntStream.range(0, 16 * 100).forEach(delivery -> read(ledger, delivery / 16, delivery % 16, delivery % 16 == 3 ? 500_000 : 300));
-Measurement measured = finish(ledger); Origin origin = new Origin("", "client", 1, "", Map.of(), Map.of("expect", List.of("due-read.p90<5ms")), Map.of());
+    @Test
+    void objectiveIsMissedIfOneGroupMissesIt() {
+        Ledger ledger = ledger(16, false, new Read());
+        send(ledger, 100);
+        IntStream.range(0, 16 * 100)
+                .forEach(delivery -> read(ledger, delivery / 16, delivery % 16, delivery % 16 == 3 ? 500_000 : 300));
+        Measurement measured = finish(ledger);
+        Origin origin =
+                new Origin("", "client", 1, "", Map.of(), Map.of("expect", List.of("due-read.p90<5ms")), Map.of());
 
-assertThat(measured.spans().get("due-read").p90()).isLessThan(1);
-assertThat(Results.latency(origin, new Settling(Settling.State.SETTLED, ""), measured).objectives()).extracting("met", "value").containsExactly(tuple(false, 500.1)); }
+        assertThat(measured.spans().get("due-read").p90()).isLessThan(1);
+        assertThat(Results.latency(origin, new Settling(Settling.State.SETTLED, ""), measured)
+                        .objectives())
+                .extracting("met", "value")
+                .containsExactly(tuple(false, 500.1));
+    }
 
-@Test void moreGroupsAreNoMoreSamples() {
+    @Test
+    void moreGroupsAreNoMoreSamples() {
         Ledger ledger = ledger(16, false, new Read());
         send(ledger, 200);
         IntStream.range(0, 16 * 200).forEach(delivery -> read(ledger, delivery / 16, delivery % 16, 300));

@@ -1,11 +1,13 @@
 package bench.core.ledger;
 
-import java.util.stream.LongStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import bench.core.result.ObservedResult;
-import org.junit.jupiter.api.Test;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 class SilencesTest {
     /** A minute of inputs ten times a second. Takes when each is answered, in milliseconds. */
     private static List<ObservedResult.Stall> stalls(LongUnaryOperator answeredAt) {
@@ -21,20 +23,28 @@ class SilencesTest {
     @Test
     void everyStallIsListedWithItsTimeEvenIfTheyAreAlike() {
         assertThat(stalls(input -> input % 20_000 < 2000 ? input / 20_000 * 20_000 + 2000 : input + 5))
-                .containsExactly(new ObservedResult.Stall(0, 2000), new ObservedResult.Stall(20_000, 2000), new ObservedResult.Stall(40_000, 2000));
+                .containsExactly(
+                        new ObservedResult.Stall(0, 2000),
+                        new ObservedResult.Stall(20_000, 2000),
+                        new ObservedResult.Stall(40_000, 2000));
     }
 
     @Test
     void batchesAreNoStallsButOneThatTakesFarLongerIs() {
         assertThat(stalls(input -> input / 3000 * 3000 + 3000)).isEmpty();
-        assertThat(stalls(input -> input >= 30_000 && input < 42_000 ? 42_000 : input / 3000 * 3000 + 3000)).containsExactly(new ObservedResult.Stall(30_000, 12_000));
+        assertThat(stalls(input -> input >= 30_000 && input < 42_000 ? 42_000 : input / 3000 * 3000 + 3000))
+                .containsExactly(new ObservedResult.Stall(30_000, 12_000));
     }
 
+    @Test
+    void slowJobOnAQuietTopicDoesNotStall() {
+        Silences silences = new Silences();
+        LongStream.range(0, 6).map(index -> index * 10_000_000).forEach(micros -> {
+            silences.input(micros);
+            silences.pair(micros, micros + 2_000_000);
+        });
+        silences.finish();
 
-@Test void slowJobOnAQuietTopicDoesNotStall() {
-Silences silences = new Silences();
-LongStream.range(0, 6).map(index -> index * 10_000_000).forEach(micros -> { silences.input(micros); silences.pair(micros, micros + 2_000_000); });
-silences.finish();
-
-assertThat(silences.stalls(0)).isEmpty(); }
+        assertThat(silences.stalls(0)).isEmpty();
+    }
 }

@@ -1,13 +1,14 @@
 package bench.core.ledger;
-import java.util.stream.IntStream;
-import java.util.Arrays;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import java.util.ArrayList;
-import java.util.Collections;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class StallsTest {
     /** The longest stall, as the definition finds it millisecond by millisecond. */
@@ -28,7 +29,9 @@ class StallsTest {
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);
             long[] due = random.longs(40, 0, 8000).sorted().toArray();
-            long[] done = Arrays.stream(due).map(at -> at + random.nextInt(random.nextInt(4) == 0 ? 2000 : 20)).toArray();
+            long[] done = Arrays.stream(due)
+                    .map(at -> at + random.nextInt(random.nextInt(4) == 0 ? 2000 : 20))
+                    .toArray();
             List<Long> told = new ArrayList<>();
             Stalls stalls = new Stalls((at, length) -> told.add(length / 1000));
 

@@ -1,16 +1,15 @@
 package bench.core.stats;
-import bench.core.result.Latencies;
-import java.util.Collections;
-import bench.core.result.LatencyResult;
-import bench.core.result.Details;
-import bench.core.result.FaultFigures;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import bench.core.result.Answers;
+import bench.core.result.Details;
+import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
+import bench.core.result.Latencies;
+import bench.core.result.LatencyResult;
 import bench.core.result.Point;
 import bench.core.result.Result;
 import bench.core.result.Statistic;
@@ -19,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
@@ -163,20 +163,54 @@ class GateTest {
         assertThatThrownBy(() -> Gate.parse("rate>100%")).hasMessageContaining("cannot fall by more");
     }
 
+    private static SavedFork throughAFault(long duplicates, Finding... findings) {
+        SavedFork plain = fork("f", 1, 9999, null, findings);
+        Details details = new Details(
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(new FaultFigures("kill-engine", 1, 2, 3, 4.0, 5, 0, duplicates)),
+                null);
+        return new SavedFork(
+                "id",
+                plain.file(),
+                "f",
+                Result.LATENCY,
+                "",
+                Point.NONE,
+                Map.of("fault", List.of("kill-engine:0s@1s")),
+                Map.of(),
+                plain.verdict(),
+                1000.0,
+                plain.spans(),
+                null,
+                new LatencyResult(null, plain.verdict(), List.of(), null, Latencies.NONE, details));
+    }
 
-private static SavedFork throughAFault(long duplicates, Finding... findings) {
-SavedFork plain = fork("f", 1, 9999, null, findings);
-Details details = new Details(null, null, null, null, null, List.of(), List.of(), List.of(new FaultFigures("kill-engine", 1, 2, 3, 4.0, 5, 0, duplicates)), null);
-return new SavedFork("id", plain.file(), "f", Result.LATENCY, "", Point.NONE, Map.of("fault", List.of("kill-engine:0s@1s")), Map.of(), plain.verdict(), 1000.0, plain.spans(), null,
-new LatencyResult(null, plain.verdict(), List.of(), null, Latencies.NONE, details)); }
+    private static Gate.Ruling ruleOnDuplicates(SavedFork... after) {
+        return Gate.rule(
+                List.of(Gate.parse("duplicates>100")),
+                compare(Collections.nCopies(4, throughAFault(0)), List.of(after), Statistic.DUPLICATES));
+    }
 
-private static Gate.Ruling ruleOnDuplicates(SavedFork... after) {
-return Gate.rule(List.of(Gate.parse("duplicates>100")), compare(Collections.nCopies(4, throughAFault(0)), List.of(after), Statistic.DUPLICATES)); }
+    @Test
+    void forkThatAloneHasDuplicatesOrDidNotComeThroughItsFaultStopsTheGate() {
+        SavedFork clean = throughAFault(0);
 
-@Test void forkThatAloneHasDuplicatesOrDidNotComeThroughItsFaultStopsTheGate() {
-SavedFork clean = throughAFault(0);
-
-assertThat(ruleOnDuplicates(clean, clean, clean, throughAFault(100))).isEqualTo(new Gate.Ruling(List.of(), List.of()));
-assertThat(ruleOnDuplicates(clean, clean, clean, throughAFault(101)).doubts()).singleElement().asString().contains("have duplicates, and its baseline has none");
-assertThat(ruleOnDuplicates(clean, clean, clean, clean, throughAFault(0, Finding.Kind.HUNG.saying("It hung."))).doubts()).singleElement().asString().contains("did not come through its faults"); }
+        assertThat(ruleOnDuplicates(clean, clean, clean, throughAFault(100)))
+                .isEqualTo(new Gate.Ruling(List.of(), List.of()));
+        assertThat(ruleOnDuplicates(clean, clean, clean, throughAFault(101)).doubts())
+                .singleElement()
+                .asString()
+                .contains("have duplicates, and its baseline has none");
+        assertThat(ruleOnDuplicates(clean, clean, clean, clean, throughAFault(0, Finding.Kind.HUNG.saying("It hung.")))
+                        .doubts())
+                .singleElement()
+                .asString()
+                .contains("did not come through its faults");
+    }
 }

@@ -188,6 +188,12 @@ class DiagnosisTest {
         assertThat(verdict.rankable()).isFalse();
     }
 
-@Test void jobThatHoldsEveryMessageForSecondsHasNoQueue() {
-assertThat(Verdict.of(Diagnosis.of(new Settling(Settling.State.BEHIND, "3,000 messages were still waiting to be read"), tenSeconds(i -> 3_000_000).measured(CALM))).summary()).isEqualTo("suspect (unsettled)"); }
+    @Test
+    void jobThatHoldsEveryMessageForSecondsHasNoQueue() {
+        assertThat(Verdict.of(Diagnosis.of(
+                                new Settling(Settling.State.BEHIND, "3,000 messages were still waiting to be read"),
+                                tenSeconds(i -> 3_000_000).measured(CALM)))
+                        .summary())
+                .isEqualTo("suspect (unsettled)");
+    }
 }

@@ -1,10 +1,9 @@
 package bench.runner.engine;
 
-import java.util.Optional;
-import bench.core.spec.Fault;
-import bench.core.spec.FaultSettings;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
@@ -14,6 +13,7 @@ import bench.core.spec.VersionSettings;
 import bench.core.spec.Workload;
 import bench.runner.process.Jvm;
 import java.util.List;
+import java.util.Optional;
 
 /** Refuses by name what an engine's descriptor does not offer. */
 public final class EngineChecks {
@@ -35,7 +35,9 @@ public final class EngineChecks {
 
     private static void check(Scenario scenario, EngineDescriptor engine, int javaVersion) {
         String name = engine.name();
-        int partitions = scenario.get(Settings.PARTITIONS); checkFaults(scenario, engine); if (engine.value("reader-per-partition").equals("true")
+        int partitions = scenario.get(Settings.PARTITIONS);
+        checkFaults(scenario, engine);
+        if (engine.value("reader-per-partition").equals("true")
                 && scenario.find(Settings.PARALLELISM).orElse(partitions) < partitions) {
             throw UsageError.must(
                     "--parallelism",
@@ -44,8 +46,13 @@ public final class EngineChecks {
         }
         Subscriptions.check(scenario, engine);
         int instances = FaultSettings.mostInstances(scenario);
-int readers = scenario.find(Settings.PARALLELISM).orElse(1) * instances;
-if (readers > partitions && !Subscriptions.shared(scenario, engine)) { throw UsageError.must("--parallelism" + (instances > 1 ? " times the " + instances + " instances" : ""), "be at most --partitions (" + partitions + ") for " + name + ", whose readers cannot share a partition", readers);
+        int readers = scenario.find(Settings.PARALLELISM).orElse(1) * instances;
+        if (readers > partitions && !Subscriptions.shared(scenario, engine)) {
+            throw UsageError.must(
+                    "--parallelism" + (instances > 1 ? " times the " + instances + " instances" : ""),
+                    "be at most --partitions (" + partitions + ") for " + name
+                            + ", whose readers cannot share a partition",
+                    readers);
         } else if (GroupSettings.groups(scenario) > 1 && !engine.offers("groups")) {
             throw UsageError.must(
                     "--groups", "be 1 for " + name + ", which runs only once in a JVM", GroupSettings.groups(scenario));
@@ -71,15 +78,28 @@ if (readers > partitions && !Subscriptions.shared(scenario, engine)) { throw Usa
         }
     }
 
-    private static void checkFaults(Scenario scenario, EngineDescriptor engine) { String name = engine.name();
-if (FaultSettings.hits(scenario, Fault.Target.ENGINE) && engine.remote(scenario).isPresent()) {
-throw new UsageError("--fault cannot touch " + name + " on your own cluster; give your own command with exec:COMMAND@TIME");
-} else if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE) && !engine.offers("restart")) {
-throw UsageError.must("--fault", "be one that " + name + " offers, and it cannot start again where it was", "kill-engine");
-} else if (FaultSettings.mostInstances(scenario) > 1 && (!engine.offers("instances") || Subscriptions.of(scenario, engine).equals(Optional.of(bench.api.Subscription.ASSIGN)))) {
-throw new UsageError("--instances and add-engine do not go with " + name + (engine.offers("instances") ? " under --subscription assign, since only a group can share the partitions out" : ", which runs as one process")); } }
+    private static void checkFaults(Scenario scenario, EngineDescriptor engine) {
+        String name = engine.name();
+        if (FaultSettings.hits(scenario, Fault.Target.ENGINE)
+                && engine.remote(scenario).isPresent()) {
+            throw new UsageError("--fault cannot touch " + name
+                    + " on your own cluster; give your own command with exec:COMMAND@TIME");
+        } else if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE) && !engine.offers("restart")) {
+            throw UsageError.must(
+                    "--fault",
+                    "be one that " + name + " offers, and it cannot start again where it was",
+                    "kill-engine");
+        } else if (FaultSettings.mostInstances(scenario) > 1
+                && (!engine.offers("instances")
+                        || Subscriptions.of(scenario, engine).equals(Optional.of(bench.api.Subscription.ASSIGN)))) {
+            throw new UsageError("--instances and add-engine do not go with " + name
+                    + (engine.offers("instances")
+                            ? " under --subscription assign, since only a group can share the partitions out"
+                            : ", which runs as one process"));
+        }
+    }
 
-private static void offers(EngineDescriptor engine, String flag, String value) {
+    private static void offers(EngineDescriptor engine, String flag, String value) {
         if (!engine.offers(value)) {
             throw UsageError.must(flag, "be one that " + engine.name() + " offers", value);
         }

@@ -1,7 +1,5 @@
 package bench.runner.engine;
 
-import bench.core.spec.Fault;
-import bench.core.spec.FaultSettings;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.Subscription;
@@ -9,6 +7,8 @@ import bench.api.internal.ChildJob;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
@@ -43,7 +43,9 @@ public final class EngineLaunch {
             Scenario scenario,
             Cluster cluster,
             Topics topics,
-            Map<String, String> job, int instance, Path log) {
+            Map<String, String> job,
+            int instance,
+            Path log) {
         Workload workload = scenario.workload();
         Map<String, String> settings = new HashMap<>(job);
         settings.putAll(Map.of(
@@ -62,9 +64,13 @@ public final class EngineLaunch {
                                 .orElse("default")
                                 .toUpperCase(Locale.ROOT),
                 ChildJob.PARSE, scenario.find(ThroughputSettings.PARSE).orElse("json")));
-        if (FaultSettings.any(scenario) || FaultSettings.instances(scenario) > 1) { settings.put(ChildJob.RECOVERS, ""); }
-if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE)) { settings.put(EngineMain.JOURNAL, ""); }
-settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
+        if (FaultSettings.any(scenario) || FaultSettings.instances(scenario) > 1) {
+            settings.put(ChildJob.RECOVERS, "");
+        }
+        if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE)) {
+            settings.put(EngineMain.JOURNAL, "");
+        }
+        settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
         settings.put(
                 ChildJob.SUBSCRIPTION,
                 Subscriptions.of(scenario, engine).orElse(Subscription.ASSIGN).name());

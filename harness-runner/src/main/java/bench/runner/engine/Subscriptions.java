@@ -1,10 +1,9 @@
 package bench.runner.engine;
 
-import bench.core.spec.FaultSettings;
-import bench.runner.kafka.CommandConfig;
 import bench.api.Subscription;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
@@ -12,12 +11,12 @@ import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.VersionSettings;
 import bench.runner.kafka.BrokerJars;
+import bench.runner.kafka.CommandConfig;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 
 /** How an engine will consume in a scenario, and whether it, its clients and the broker can. */
 public final class Subscriptions {
@@ -25,7 +24,7 @@ public final class Subscriptions {
             Stream.of(Subscription.values()).map(Subscription::word).toList();
 
     private static final int USUAL_SHARE_SIZE = 200;
-private static final String PROTOCOL = "group.protocol";
+    private static final String PROTOCOL = "group.protocol";
 
     /** The first release line in which each is ready for production. Its previews spoke other versions of the protocol. */
     private static final Map<Subscription, String> SINCE =
@@ -37,7 +36,12 @@ private static final String PROTOCOL = "group.protocol";
     public static Optional<Subscription> of(Scenario scenario, EngineDescriptor engine) {
         List<String> offered = engine.list("subscriptions");
         // Instances need a group. On the full topic of throughput, the first reader to join one would drain it alone.
-Optional<String> usual = offered.stream().filter(word -> word.equals(Subscription.ASSIGN.word()) ? scenario.command() == Subcommand.THROUGHPUT : FaultSettings.mostInstances(scenario) > 1).findFirst().or(() -> offered.stream().findFirst());
+        Optional<String> usual = offered.stream()
+                .filter(word -> word.equals(Subscription.ASSIGN.word())
+                        ? scenario.command() == Subcommand.THROUGHPUT
+                        : FaultSettings.mostInstances(scenario) > 1)
+                .findFirst()
+                .or(() -> offered.stream().findFirst());
         return scenario.find(GroupSettings.SUBSCRIPTION)
                 .or(() -> property(scenario, engine)
                         .filter(offered::contains)
@@ -63,7 +67,9 @@ Optional<String> usual = offered.stream().filter(word -> word.equals(Subscriptio
         scenario.find(GroupSettings.SUBSCRIPTION).ifPresent(asked -> checkAsked(asked, scenario, engine));
         of(scenario, engine).ifPresent(subscription -> {
             checkVersions(subscription, scenario, engine);
-            if (subscription == Subscription.SHARE) { checkShareSize(scenario); } else if (subscription == Subscription.CONSUMER) {
+            if (subscription == Subscription.SHARE) {
+                checkShareSize(scenario);
+            } else if (subscription == Subscription.CONSUMER) {
                 refuseClassicSettings(engine.ownShare(scenario.get(Settings.CONSUMER_PROPERTY)));
             }
             if (scenario.has(ClusterSettings.GROUP_ID)
@@ -111,18 +117,24 @@ Optional<String> usual = offered.stream().filter(word -> word.equals(Subscriptio
         }
     }
 
-    private static void checkShareSize(Scenario scenario) { String key = "group.share.max.size";
-if (!scenario.has(Settings.BOOTSTRAP_SERVER) && !scenario.get(Settings.BROKER_PROPERTY).containsKey(key) && scenario.find(Settings.PARALLELISM).orElse(1) > USUAL_SHARE_SIZE) {
-throw UsageError.must("--parallelism", "be at most " + USUAL_SHARE_SIZE + " for a share group, unless --broker-property raises " + key, scenario.get(Settings.PARALLELISM)); } }
+    private static void checkShareSize(Scenario scenario) {
+        String key = "group.share.max.size";
+        if (!scenario.has(Settings.BOOTSTRAP_SERVER)
+                && !scenario.get(Settings.BROKER_PROPERTY).containsKey(key)
+                && scenario.find(Settings.PARALLELISM).orElse(1) > USUAL_SHARE_SIZE) {
+            throw UsageError.must(
+                    "--parallelism",
+                    "be at most " + USUAL_SHARE_SIZE + " for a share group, unless --broker-property raises " + key,
+                    scenario.get(Settings.PARALLELISM));
+        }
+    }
 
-private static void refuseClassicSettings(Map<String, String> properties) {
-        CommandConfig.CLASSIC_ONLY.stream()
-                .filter(properties::containsKey)
-                .forEach(key -> {
-                    throw UsageError.must(
-                            "--consumer-property",
-                            "not be one that the consumer protocol leaves to the broker (see its group.consumer settings)",
-                            key);
-                });
+    private static void refuseClassicSettings(Map<String, String> properties) {
+        CommandConfig.CLASSIC_ONLY.stream().filter(properties::containsKey).forEach(key -> {
+            throw UsageError.must(
+                    "--consumer-property",
+                    "not be one that the consumer protocol leaves to the broker (see its group.consumer settings)",
+                    key);
+        });
     }
 }

@@ -1,12 +1,12 @@
 package bench.runner.experiment;
 
-import bench.core.spec.FaultSettings;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.UsageError;
 import bench.core.result.Statistic;
 import bench.core.spec.Axis;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
 import bench.core.spec.Options;
@@ -163,7 +163,9 @@ public final class Arms {
                 + plans.stream()
                         .filter(plan -> !JobSettings.hasJobs(plan.scenario()))
                         .filter(plan -> plan.scenario().get(Settings.ENGINE_JVM_ARG).stream()
-                                .noneMatch(flag -> flag.startsWith("-Xmx"))).mapToLong(plan -> FaultSettings.instances(plan.scenario())).sum()
+                                .noneMatch(flag -> flag.startsWith("-Xmx")))
+                        .mapToLong(plan -> FaultSettings.instances(plan.scenario()))
+                        .sum()
                 + plans.stream()
                         .map(Plan::scenario)
                         .filter(ScenarioRules::embedded)

@@ -60,8 +60,8 @@ final class CapacityTrials {
 
     private boolean held;
 
-/** One in any step may have sent the search astray. */
-private Optional<Finding> rebalance = Optional.empty();
+    /** One in any step may have sent the search astray. */
+    private Optional<Finding> rebalance = Optional.empty();
 
     /** The rate of the last step, if its latency was rising but still met the objectives. */
     private long risingRate;
@@ -83,7 +83,12 @@ private Optional<Finding> rebalance = Optional.empty();
                 .map(found -> Capacity.of(found.rate(), found.lowestMissed(), trials))
                 .orElseGet(() -> Capacity.unfinished(trials));
         return Results.capacity(
-                origin.get(), warmUp, capacity, requireNonNullElse(shown, requireNonNull(last)), requireNonNull(last), rebalance);
+                origin.get(),
+                warmUp,
+                capacity,
+                requireNonNullElse(shown, requireNonNull(last)),
+                requireNonNull(last),
+                rebalance);
     }
 
     private CapacitySearch.Outcome attempt(long rate, boolean hold) {
@@ -92,7 +97,9 @@ private Optional<Finding> rebalance = Optional.empty();
                 .at(rate, scenario.get(hold ? CapacitySettings.HOLD : Settings.DURATION));
         Measurement measured =
                 steps.take((hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), load);
-        last = measured; rebalance = rebalance.or(() -> Diagnosis.rebalance(measured)); if (measured.conditions().failure() != null) {
+        last = measured;
+        rebalance = rebalance.or(() -> Diagnosis.rebalance(measured));
+        if (measured.conditions().failure() != null) {
             return CapacitySearch.Outcome.FAILED;
         }
         TrialJudge judge = new TrialJudge(measured, objectives);

@@ -86,8 +86,12 @@ public final class Study {
     }
 
     public void run(Supervisor supervisor, Forks forks) {
-        order.stream().filter(turn -> !turn.startsBroker()).map(Turn::plan).distinct().forEach(forks::check);
-run(supervisor, forks, new Overseer() {});
+        order.stream()
+                .filter(turn -> !turn.startsBroker())
+                .map(Turn::plan)
+                .distinct()
+                .forEach(forks::check);
+        run(supervisor, forks, new Overseer() {});
     }
 
     void run(Supervisor supervisor, Forks forks, Overseer overseer) {

@@ -1,6 +1,5 @@
 package bench.runner.experiment;
 
-import bench.core.spec.GroupSettings;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.result.VersusResult;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.stats.Contest;
@@ -74,8 +74,11 @@ public final class Versus {
                     .toList();
             Optional<String> stopped;
             try (Round round = forks.openRound(left)) {
-                if (rounds == 0) { span = question.spanFor(arms.stream().map(Plan::scenario).toList(), round.hasCommits()).label(); }
-stopped = take(
+                if (rounds == 0) {
+                    span = question.spanFor(arms.stream().map(Plan::scenario).toList(), round.hasCommits())
+                            .label();
+                }
+                stopped = take(
                         left,
                         round.run(
                                 rounds + 1,
@@ -138,7 +141,9 @@ stopped = take(
             } else if (stats == null) {
                 notes.add(arm.label() + " has no sample of " + span + " on this cluster. Give another --span.");
                 return Optional.of("failure");
-            } else if (question.metrics().stream().anyMatch(metric -> stats.count() / GroupSettings.groups(arm.scenario()) < metric.samplesNeeded())) {
+            } else if (question.metrics().stream()
+                    .anyMatch(
+                            metric -> stats.count() / GroupSettings.groups(arm.scenario()) < metric.samplesNeeded())) {
                 notes.add(arm.label() + " had " + stats.count() / GroupSettings.groups(arm.scenario())
                         + " samples in a round, too few for --metric. Raise --duration.");
                 return Optional.of("failure");

@@ -1,13 +1,12 @@
 package bench.runner.fork;
 
-import bench.runner.kafka.Cluster;
-import bench.core.spec.FaultSettings;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Measurement;
 import bench.core.result.Cores;
 import bench.core.result.Phase;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
@@ -18,6 +17,7 @@ import bench.producers.Records;
 import bench.producers.SendLog;
 import bench.producers.Sender;
 import bench.runner.engine.Subscriptions;
+import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Handshake;
 import bench.runner.kafka.Topics;
@@ -34,7 +34,7 @@ final class Circuit {
     private final Ledger ledger;
     private final SendLog sends;
     private final Sender sender;
-private final Faults faults;
+    private final Faults faults;
 
     private final Optional<BackgroundTopic> background;
     private BooleanSupplier hasRebalanced = () -> false;
@@ -58,7 +58,8 @@ private final Faults faults;
                         scenario.get(Settings.RATE).scheduled(),
                         workload,
                         GroupSettings.groups(scenario),
-                        Subscriptions.shared(scenario, plan.engine()), FaultSettings.outage(scenario)),
+                        Subscriptions.shared(scenario, plan.engine()),
+                        FaultSettings.outage(scenario)),
                 stage.files);
         ledger = book;
         Supplier<String> disk = ownBroker
@@ -66,13 +67,16 @@ private final Faults faults;
                 : () -> "";
         stage.onClose(stage.cluster.watchCommits(topic, commitsInto(book)));
         // Through a fault a job may go back to any record.
-if (!FaultSettings.any(scenario)) { stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::doneOffset)); }
+        if (!FaultSettings.any(scenario)) {
+            stage.watch(topics.trimmer(topic, plan.bytesOnDisk(), book::doneOffset));
+        }
 
         background = scenario.find(Settings.BACKGROUND_PARTITIONS)
                 .filter(count -> count > 0)
                 .map(count -> new BackgroundTopic(stage, plan, topics, count));
         subject = pending.start().apply(new Subject.Wiring(topics, topic, book));
-        sends = subject.sends(); faults = new Faults(stage, subject.crew(), topics, topic.name());
+        sends = subject.sends();
+        faults = new Faults(stage, subject.crew(), topics, topic.name());
         sender = Senders.open(plan.target(stage.cluster, topic), pending.records(), sends);
         stage.onClose(sender::close);
         traffic = new Traffic(
@@ -87,12 +91,21 @@ if (!FaultSettings.any(scenario)) { stage.watch(topics.trimmer(topic, plan.bytes
         stage.watch(this::check);
     }
 
-    private static Cluster.CommitListener commitsInto(Ledger ledger) { return new Cluster.CommitListener() {
-@Override public void committed(int partition, long highWatermark, long atMicros) { ledger.committed(partition, highWatermark, atMicros); }
+    private static Cluster.CommitListener commitsInto(Ledger ledger) {
+        return new Cluster.CommitListener() {
+            @Override
+            public void committed(int partition, long highWatermark, long atMicros) {
+                ledger.committed(partition, highWatermark, atMicros);
+            }
 
-@Override public void interrupted(long atMicros) { ledger.commitsInterrupted(atMicros); } }; }
+            @Override
+            public void interrupted(long atMicros) {
+                ledger.commitsInterrupted(atMicros);
+            }
+        };
+    }
 
-private static Topics.Topic inputTopic(Stage stage, Topics topics, Records records) {
+    private static Topics.Topic inputTopic(Stage stage, Topics topics, Records records) {
         Topics.Topic topic = topics.topic(ClusterSettings.TOPIC, "");
         if (stage.cluster.shared()) {
             var marker = records.marker(topic.name(), 0);
@@ -125,8 +138,10 @@ private static Topics.Topic inputTopic(Stage stage, Topics topics, Records recor
         stage.vitals.start();
         Supplier<Cores> cores = stage.spinners.watchCores();
         background.ifPresent(BackgroundTopic::start);
-        if (FaultSettings.any(stage.scenario)) { faults.play(traffic.awaitStart(), traffic::hasEnded); }
-traffic.awaitEnd(load);
+        if (FaultSettings.any(stage.scenario)) {
+            faults.play(traffic.awaitStart(), traffic::hasEnded);
+        }
+        traffic.awaitEnd(load);
         stage.vitals.stop(cores.get());
         background.ifPresent(BackgroundTopic::stop);
         traffic.coolDown();
@@ -156,7 +171,10 @@ traffic.awaitEnd(load);
                         rate,
                         traffic.cutShort(),
                         background.map(BackgroundTopic::figures).orElse(null),
-                        ledger.setup().anyOrder(), stage.scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once")), rebalanced, faults.strikes(),
+                        ledger.setup().anyOrder(),
+                        stage.scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once")),
+                        rebalanced,
+                        faults.strikes(),
                         stage.failure),
                 stage.vitals.over(ledger.steps().originMicros(), ledger.steps().measuredStretch()));
     }

@@ -72,10 +72,12 @@ public final class CountingFork extends Stage {
             watch(topics.trimmer(topic, plan.bytesOnDisk(), curve::reached));
         }
         Node engine = startEngine(
-                plan.engine(),
-                topics,
-                job,
-                samples -> samples.forEach((count, partition, offset, unused, atMicros) -> curve.add(partition, count, offset, atMicros))).first();
+                        plan.engine(),
+                        topics,
+                        job,
+                        samples -> samples.forEach((count, partition, offset, unused, atMicros) ->
+                                curve.add(partition, count, offset, atMicros)))
+                .first();
         enter(preloaded == null ? "producing" : "consuming");
         awaitEnd(engine);
         if (scenario.has(ThroughputSettings.OFFSET_COMMIT)) {

@@ -1,16 +1,18 @@
 package bench.runner.fork;
 
-import bench.core.spec.Scenario;
-import java.util.Optional;
-import java.util.List;
-import bench.runner.process.Instance;
 import bench.core.spec.FaultSettings;
+import bench.core.spec.Scenario;
+import bench.runner.process.Instance;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** The processes of a subject. Faults are done to the first, and the last is the one that is removed. */
 final class Crew<P extends Instance> {
-    /** Starts a process, and does not wait for it. */
     interface Starter<P> {
         /**
+         * Starts a process, and does not wait for it.
+         *
          * @param number counts from 0, and is never used for two
          * @param role its name among the result's JVMs
          * @param dead the process whose place it takes

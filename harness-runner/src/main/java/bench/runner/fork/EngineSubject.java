@@ -55,12 +55,17 @@ final class EngineSubject implements Subject {
                 answers.outputBytes(),
                 record -> record.value() == null ? null : answers.read(record.value(), topics.run())));
         outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
-        crew = stage.startEngine(plan.engine(), topics, job, this::takeReads); groups = new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine()));
+        crew = stage.startEngine(plan.engine(), topics, job, this::takeReads);
+        groups = new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine()));
     }
 
-    @Override public Crew<?> crew() { return crew; }
+    @Override
+    public Crew<?> crew() {
+        return crew;
+    }
 
-@Override public SendLog sends() {
+    @Override
+    public SendLog sends() {
         return sends;
     }
 
@@ -84,7 +89,8 @@ final class EngineSubject implements Subject {
                                 || groupsThatWrote.cardinality()
                                         == ledger.setup().groups()))) {
             int marked = markedPartitions.cardinality();
-            throw failure(Finding.Kind.HUNG,
+            throw failure(
+                    Finding.Kind.HUNG,
                     (marked == partitions
                                     ? "had written nothing"
                                     : "had read from " + marked + " of " + partitions + " partitions")
@@ -128,15 +134,21 @@ final class EngineSubject implements Subject {
             });
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             // It may come while the engine is still starting.
-throw stage.supervisor.failure(Finding.Kind.FAILED, "The engine reported nonsense", ": " + e.getMessage() + ". Its log is " + stage.files.log());
+            throw stage.supervisor.failure(
+                    Finding.Kind.FAILED,
+                    "The engine reported nonsense",
+                    ": " + e.getMessage() + ". Its log is " + stage.files.log());
         }
     }
 
     @Override
     public void tellRecorder(String command) {
-        crew.first().ask(
-                command,
-                Map.of(EngineMain.FILE, stage.files.file("jfr").toAbsolutePath().toString()),
-                stage.scenario.get(Settings.START_TIMEOUT));
+        crew.first()
+                .ask(
+                        command,
+                        Map.of(
+                                EngineMain.FILE,
+                                stage.files.file("jfr").toAbsolutePath().toString()),
+                        stage.scenario.get(Settings.START_TIMEOUT));
     }
 }

@@ -80,9 +80,11 @@ public final class Forks implements AutoCloseable {
     }
 
     /** Connects to the plan's cluster, and refuses the plan if that lacks what it needs. */
-public void check(Plan plan) { refuseWhatItLacks(cluster(plan.scenario()), plan); }
+    public void check(Plan plan) {
+        refuseWhatItLacks(cluster(plan.scenario()), plan);
+    }
 
-/** What only a running cluster can tell. */
+    /** What only a running cluster can tell. */
     private void refuseWhatItLacks(Cluster cluster, Plan plan) {
         for (Objective objective : Objective.of(plan.scenario())) {
             Span span = objective.span();

@@ -1,12 +1,12 @@
 package bench.runner.fork;
 
-import bench.core.spec.FaultSettings;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.Subscription;
 import bench.api.internal.EngineMain;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.Settings;
 import bench.runner.kafka.Rosters;
 import bench.runner.kafka.Topics;

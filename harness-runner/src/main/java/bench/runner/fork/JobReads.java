@@ -1,10 +1,10 @@
 package bench.runner.fork;
-import bench.core.spec.Durations;
 
 import bench.core.Text;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Life;
 import bench.core.result.Finding;
+import bench.core.spec.Durations;
 import bench.core.spec.JobVariables;
 import bench.producers.SendLog;
 import bench.runner.process.Culprit;
@@ -79,7 +79,9 @@ final class JobReads implements JobAnswers {
         for (long seq : found) {
             Told told = waiting.remove();
             boolean unknown = seq == OffsetIndex.UNKNOWN;
-            if (unknown && nowMicros - told.heardMicros() > ACK_WAIT_MICROS + Durations.micros(ledger.setup().outage())) {
+            if (unknown
+                    && nowMicros - told.heardMicros()
+                            > ACK_WAIT_MICROS + Durations.micros(ledger.setup().outage())) {
                 stranger = told;
             } else if (unknown || heldUp.get(told.partition())) {
                 // The later reads of a partition wait with one of ours, or they would seem to have overtaken it.

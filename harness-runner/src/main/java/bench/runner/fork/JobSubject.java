@@ -1,14 +1,12 @@
 package bench.runner.fork;
 
-import bench.runner.kafka.Rosters;
-import java.util.stream.IntStream;
-import bench.core.spec.FaultSettings;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Folders;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.JobVariables;
 import bench.core.spec.Outside;
@@ -18,6 +16,7 @@ import bench.producers.JobRecords;
 import bench.producers.SendLog;
 import bench.producers.Sender;
 import bench.runner.kafka.ClientFiles;
+import bench.runner.kafka.Rosters;
 import bench.runner.kafka.Topics;
 import bench.runner.process.JobProcess;
 import bench.runner.process.Nodes;
@@ -31,6 +30,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** The user's own command. Trial inputs show when it is ready, and when it has gone past the last message. */
 final class JobSubject implements Subject {
@@ -52,29 +52,52 @@ final class JobSubject implements Subject {
         this.trials = new Trials(wiring.topic().partitions(), records::trialsMade);
         UsersJob job = plan.scenario().get(JobSettings.JOB).get(0);
         wiring.topics().startGroupAtEnd();
-Path scratch = newScratch(stage);
-JobAnswers own = plan.scenario().workload().hasOutputs() ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes()) : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
-answers = own;
-stage.enter("starting the job");
-crew = new Crew<>(plan.scenario(), (number, role, dead) -> {
-// Each guard removes its own folder, and the first has the pipe.
-Path folder = number == 0 && dead.isEmpty() ? scratch : newScratch(stage);
-return stage.startJob(new JobProcess.Launch((job.name().equals("job") ? "The job" : "The job " + job.name()) + (number == 0 ? "" : " (instance " + (number + 1) + ")"), job.command(), variables(stage, wiring, own, folder, number), folder, stage.files.log()), role); });
-IntStream.range(0, FaultSettings.instances(plan.scenario())).forEach(number -> crew.add());
+        Path scratch = newScratch(stage);
+        JobAnswers own = plan.scenario().workload().hasOutputs()
+                ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes())
+                : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
+        answers = own;
+        stage.enter("starting the job");
+        crew = new Crew<>(plan.scenario(), (number, role, dead) -> {
+            // Each guard removes its own folder, and the first has the pipe.
+            Path folder = number == 0 && dead.isEmpty() ? scratch : newScratch(stage);
+            return stage.startJob(
+                    new JobProcess.Launch(
+                            (job.name().equals("job") ? "The job" : "The job " + job.name())
+                                    + (number == 0 ? "" : " (instance " + (number + 1) + ")"),
+                            job.command(),
+                            variables(stage, wiring, own, folder, number),
+                            folder,
+                            stage.files.log()),
+                    role);
+        });
+        IntStream.range(0, FaultSettings.instances(plan.scenario())).forEach(number -> crew.add());
         sends = new SendLog(sentMicros -> 0, answers.offsets());
     }
 
-    private static Path newScratch(Stage stage) { try { Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath(); stage.onClose(() -> Folders.delete(scratch)); return scratch; } catch (IOException e) { throw unwritten(e); } }
+    private static Path newScratch(Stage stage) {
+        try {
+            Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
+            stage.onClose(() -> Folders.delete(scratch));
+            return scratch;
+        } catch (IOException e) {
+            throw unwritten(e);
+        }
+    }
 
-private static RunFailure unwritten(IOException cause) { return new RunFailure(Finding.Kind.FAILED, "The job's files could not be written: " + cause.getMessage(), cause); }
+    private static RunFailure unwritten(IOException cause) {
+        return new RunFailure(
+                Finding.Kind.FAILED, "The job's files could not be written: " + cause.getMessage(), cause);
+    }
 
-private static JobAnswers reads(Stage stage, int partitions, Path path) {
+    private static JobAnswers reads(Stage stage, int partitions, Path path) {
         ProbePipe pipe = new ProbePipe(path, stage.supervisor);
         stage.onClose(pipe::close);
         return new JobReads(stage.supervisor, partitions, path, pipe::drain);
     }
 
-    private static Map<String, String> variables(Stage stage, Wiring wiring, JobAnswers answers, Path scratch, int number) {
+    private static Map<String, String> variables(
+            Stage stage, Wiring wiring, JobAnswers answers, Path scratch, int number) {
         Map<String, String> client = stage.cluster.clientProperties();
         Map<String, String> ours = new HashMap<>(answers.variables());
         ours.put(JobVariables.BOOTSTRAP_SERVERS, requireNonNull(client.get("bootstrap.servers")));
@@ -82,17 +105,26 @@ private static JobAnswers reads(Stage stage, int partitions, Path path) {
         ours.put(JobVariables.GROUP_ID, wiring.topics().group());
         ours.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
         ours.put(JobVariables.INSTANCE, Integer.toString(number + 1));
-try { ours.put( JobVariables.CLIENT_CONFIG, ClientFiles.forJava(client, scratch).toString());
-        ours.put(
-                JobVariables.LIBRDKAFKA_CONFIG,
-                ClientFiles.forLibrdkafka(client, scratch).toString());
-        } catch (IOException e) { throw unwritten(e); }
-return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
+        try {
+            ours.put(
+                    JobVariables.CLIENT_CONFIG,
+                    ClientFiles.forJava(client, scratch).toString());
+            ours.put(
+                    JobVariables.LIBRDKAFKA_CONFIG,
+                    ClientFiles.forLibrdkafka(client, scratch).toString());
+        } catch (IOException e) {
+            throw unwritten(e);
+        }
+        return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
     }
 
-    @Override public Crew<?> crew() { return crew; }
+    @Override
+    public Crew<?> crew() {
+        return crew;
+    }
 
-@Override public SendLog sends() {
+    @Override
+    public SendLog sends() {
         return sends;
     }
 
@@ -114,8 +146,10 @@ return JobVariables.with(ours, stage.scenario.get(JobSettings.JOB_ENV));
     @Override
     public void awaitReady(Sender sender) {
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
-if (FaultSettings.instances(stage.scenario) > 1) { awaitInstances(limit); }
-trials.begin();
+        if (FaultSettings.instances(stage.scenario) > 1) {
+            awaitInstances(limit);
+        }
+        trials.begin();
         sender.sendMarkers();
         stage.supervisor.within(
                 limit, () -> trials.allPartitionsAnswered() || (trials.answers() == 0 && answers.hopeless()));
@@ -141,11 +175,23 @@ trials.begin();
     }
 
     /** Or the first to start would answer for all, and the others would join during the measurement. */
-private void awaitInstances(Duration limit) { int instances = FaultSettings.instances(stage.scenario); Rosters rosters = wiring.topics().rosters(bench.api.Subscription.CLASSIC);
-if (!stage.supervisor.within(limit, () -> rosters.now().stream().anyMatch(group -> group.agreed() && group.partitions().size() >= instances && group.partitions().size() % instances == 0))) {
-throw failure(Finding.Kind.HUNG, "had no stable group after " + Durations.format(limit), "each of its " + instances + " instances must join the consumer group $BENCH_GROUP_ID"); } }
+    private void awaitInstances(Duration limit) {
+        int instances = FaultSettings.instances(stage.scenario);
+        Rosters rosters = wiring.topics().rosters(bench.api.Subscription.CLASSIC);
+        if (!stage.supervisor.within(
+                limit,
+                () -> rosters.now().stream()
+                        .anyMatch(group -> group.agreed()
+                                && group.partitions().size() >= instances
+                                && group.partitions().size() % instances == 0))) {
+            throw failure(
+                    Finding.Kind.HUNG,
+                    "had no stable group after " + Durations.format(limit),
+                    "each of its " + instances + " instances must join the consumer group $BENCH_GROUP_ID");
+        }
+    }
 
-private String likelyCause() {
+    private String likelyCause() {
         Topics.Topic topic = wiring.topic();
         if (trials.answers() > 0) {
             return "it answered trial inputs from " + trials.partitionsAnswered() + " of " + topic.partitions()

@@ -139,6 +139,8 @@ public final class Observer extends Stage {
                 origin(),
                 findings,
                 observation.totals(matching.waiting(), warmUpMicros / 1e6, endMicros, cores),
-                observation.latencies(endMicros), matching, observation.stalls());
+                observation.latencies(endMicros),
+                matching,
+                observation.stalls());
     }
 }

@@ -87,9 +87,11 @@ public final class Round implements AutoCloseable {
     }
 
     /** Whether every broker gives commit times. */
-public boolean hasCommits() { return forks.stream().allMatch(fork -> fork.cluster.reportsCommits()); }
+    public boolean hasCommits() {
+        return forks.stream().allMatch(fork -> fork.cluster.reportsCommits());
+    }
 
-private static Traffic traffic(Fork fork) {
+    private static Traffic traffic(Fork fork) {
         return fork.circuit().traffic;
     }
 

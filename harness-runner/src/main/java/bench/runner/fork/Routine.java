@@ -1,19 +1,20 @@
 package bench.runner.fork;
 
-import java.time.Duration;
-import bench.runner.process.Supervisor;
-import java.util.concurrent.ExecutionException;
-import bench.runner.process.Stopwatch;
 import bench.core.result.Finding;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.Optional;
-import java.util.List;
 import bench.core.spec.Durations;
-import java.util.concurrent.Future;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.Supplier;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
 /** Steps that are taken in order, each once the one before is done. None of them may block for long. */
 final class Routine {
     private final Supervisor supervisor;
@@ -65,7 +66,8 @@ final class Routine {
         return until(() -> {
             boolean happened = done.getAsBoolean();
             if (!happened && waited.get().passed(limit)) {
-                throw supervisor.failure(Finding.Kind.HUNG, otherwise + " after " + Durations.format(limit) + " (--start-timeout)", ".");
+                throw supervisor.failure(
+                        Finding.Kind.HUNG, otherwise + " after " + Durations.format(limit) + " (--start-timeout)", ".");
             }
             return happened;
         });

@@ -1,11 +1,5 @@
 package bench.runner.fork;
 
-import java.util.stream.IntStream;
-import java.util.function.IntFunction;
-import bench.core.spec.FaultSettings;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import bench.runner.process.Errand;
 import bench.api.Subscription;
 import bench.api.internal.Causes;
 import bench.api.internal.ChildSettings;
@@ -16,6 +10,7 @@ import bench.core.io.ForkFiles;
 import bench.core.result.Finding;
 import bench.core.result.Origin;
 import bench.core.result.Result;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
@@ -25,6 +20,7 @@ import bench.runner.engine.EngineLaunch;
 import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Topics;
+import bench.runner.process.Errand;
 import bench.runner.process.JobProcess;
 import bench.runner.process.Machine;
 import bench.runner.process.Node;
@@ -36,9 +32,13 @@ import bench.runner.process.VitalsWatch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,12 +146,17 @@ public abstract class Stage implements AutoCloseable {
     }
 
     /** The engine may report samples before it reports its start, so their consumer comes with it. Returns once the first instances are up. */
-    Crew<Node> startEngine(EngineDescriptor descriptor, Topics topics, Map<String, String> job, Consumer<Frame.Samples> reader) {
+    Crew<Node> startEngine(
+            EngineDescriptor descriptor, Topics topics, Map<String, String> job, Consumer<Frame.Samples> reader) {
         enter("starting the engine");
-        IntFunction<Nodes.Launch> launch = number -> EngineLaunch.of(descriptor, scenario, cluster, topics, job, number, files.log());
+        IntFunction<Nodes.Launch> launch =
+                number -> EngineLaunch.of(descriptor, scenario, cluster, topics, job, number, files.log());
         List<Node> all = new ArrayList<>();
         Crew<Node> crew = new Crew<>(scenario, (number, role, dead) -> {
-            Node engine = dead.map(nodes::restart).orElseGet(() -> all.isEmpty() ? nodes.start(launch.apply(number), FaultSettings.stallLimit(scenario)) : nodes.startBeside(all.get(0), launch.apply(number)));
+            Node engine = dead.map(nodes::restart)
+                    .orElseGet(() -> all.isEmpty()
+                            ? nodes.start(launch.apply(number), FaultSettings.stallLimit(scenario))
+                            : nodes.startBeside(all.get(0), launch.apply(number)));
             all.add(engine);
             engine.onSamples(reader);
             // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.

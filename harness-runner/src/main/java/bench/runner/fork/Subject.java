@@ -45,7 +45,7 @@ interface Subject extends Culprit {
 
     Crew<?> crew();
 
-/** Where the sender is to note its sends. */
+    /** Where the sender is to note its sends. */
     SendLog sends();
 
     /** Gives the ledger what has been heard of it. */

@@ -134,12 +134,18 @@ final class Traffic {
     }
 
     /** Waits for the measured load to begin, and returns when that was. */
-long awaitStart() { supervisor.until(() -> measured.get().isPresent()); return measured.get().orElseThrow().startMicros(); }
+    long awaitStart() {
+        supervisor.until(() -> measured.get().isPresent());
+        return measured.get().orElseThrow().startMicros();
+    }
 
-/** Whether the measured load has been sent, or there is no room for more of it. */
-boolean hasEnded() { return coolDown.get().isPresent() || (piledUp() && measured.get().isPresent()); }
+    /** Whether the measured load has been sent, or there is no room for more of it. */
+    boolean hasEnded() {
+        return coolDown.get().isPresent() || (piledUp() && measured.get().isPresent());
+    }
 
-void awaitEnd(Load load) { supervisor.until(this::hasEnded);
+    void awaitEnd(Load load) {
+        supervisor.until(this::hasEnded);
         cutShort = coolDown.get().isEmpty()
                 ? noRoom()
                 : load.messages() != Load.UNLIMITED
@@ -168,7 +174,9 @@ void awaitEnd(Load load) { supervisor.until(this::hasEnded);
         if (!supervisor.within(drainLimit, caughtUp)) {
             // Only an engine that is still reading is slow. One that is not has hung, which the watchdog will say.
             long readsAtLimit = ledger.reads();
-            supervisor.until(() -> caughtUp.getAsBoolean() || (!ledger.readsToTheEnd() && watchdog.outputsStalled()) || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
+            supervisor.until(() -> caughtUp.getAsBoolean()
+                    || (!ledger.readsToTheEnd() && watchdog.outputsStalled())
+                    || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends()));
         }
         boolean reached = caughtUp.getAsBoolean();
         if (!reached) {

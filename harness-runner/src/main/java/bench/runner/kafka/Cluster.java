@@ -13,8 +13,9 @@ public interface Cluster extends AutoCloseable {
     interface CommitListener {
         void committed(int partition, long highWatermark, long atMicros);
 
-/** Commits around this time may have gone unreported. */
-default void interrupted(long atMicros) {} }
+        /** Commits around this time may have gone unreported. */
+        default void interrupted(long atMicros) {}
+    }
 
     /** What any client needs in order to connect. */
     Map<String, String> clientProperties();
@@ -28,9 +29,11 @@ default void interrupted(long atMicros) {} }
     }
 
     /** Every JVM of ours that it consists of, by its role. */
-default Map<String, Node> processes() { return process().map(broker -> Map.of("broker", broker)).orElse(Map.of()); }
+    default Map<String, Node> processes() {
+        return process().map(broker -> Map.of("broker", broker)).orElse(Map.of());
+    }
 
-default boolean reportsCommits() {
+    default boolean reportsCommits() {
         return false;
     }
 

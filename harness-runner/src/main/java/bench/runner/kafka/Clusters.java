@@ -1,12 +1,10 @@
 package bench.runner.kafka;
 
-import java.util.stream.Collectors;
-import bench.core.spec.Fault;
-import bench.core.spec.FaultSettings;
-import java.util.ArrayList;
 import bench.core.Secrets;
 import bench.core.io.ResultFolder;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Fault;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
@@ -15,10 +13,12 @@ import bench.core.spec.Settings;
 import bench.runner.process.Nodes;
 import bench.runner.process.Supervisor;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts the cluster that a scenario asks for, and keeps it up while it is healthy and the next scenario can use it. */
@@ -44,7 +44,9 @@ public final class Clusters implements AutoCloseable {
                         Stream.concat(Settings.CLUSTER.stream(), owner),
                         Stream.of(ClusterSettings.CONNECTION, Settings.START_TIMEOUT, Settings.STALL_TIMEOUT))
                 .filter(setting -> !setting.equals(ClusterSettings.NAME_PREFIX))
-                .<Object>map(scenario::find).collect(Collectors.toCollection(() -> new ArrayList<>(List.of(FaultSettings.hits(scenario, Fault.Target.BROKER), FaultSettings.outage(scenario)))));
+                .<Object>map(scenario::find)
+                .collect(Collectors.toCollection(() -> new ArrayList<>(
+                        List.of(FaultSettings.hits(scenario, Fault.Target.BROKER), FaultSettings.outage(scenario)))));
     }
 
     /** Whether the scenario's cluster is up and healthy. */
@@ -76,9 +78,11 @@ public final class Clusters implements AutoCloseable {
         }
         supervisor.enter("kafka", "starting the broker");
         Path log = logs.newLog(FaultSettings.hits(scenario, Fault.Target.BROKER) ? "controller" : "broker");
-        Cluster started = FaultSettings.hits(scenario, Fault.Target.BROKER) ? SplitCluster.start(scenario, nodes, supervisor, log, () -> logs.newLog("broker")) : ScenarioRules.embedded(scenario)
-                ? EmbeddedCluster.start(scenario, nodes, log)
-                : ContainerCluster.start(scenario, supervisor, secrets, log);
+        Cluster started = FaultSettings.hits(scenario, Fault.Target.BROKER)
+                ? SplitCluster.start(scenario, nodes, supervisor, log, () -> logs.newLog("broker"))
+                : ScenarioRules.embedded(scenario)
+                        ? EmbeddedCluster.start(scenario, nodes, log)
+                        : ContainerCluster.start(scenario, supervisor, secrets, log);
         secrets.learn(started.clientProperties());
         Optional.ofNullable(started.facts().get(Cluster.NO_COMMITS))
                 .ifPresent(why -> supervisor

@@ -1,12 +1,11 @@
 package bench.runner.kafka;
 
-import java.util.Optional;
-import bench.core.spec.GroupSettings;
 import bench.core.Secrets;
 import bench.core.Text;
 import bench.core.TextFiles;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.GroupSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -53,9 +53,10 @@ public final class CommandConfig {
             Set.of("enable.auto.commit", "client.id", "interceptor.classes");
 
     /** The newer group protocols leave these to the broker, and refuse them in a client. */
-public static final List<String> CLASSIC_ONLY = List.of("partition.assignment.strategy", "session.timeout.ms", "heartbeat.interval.ms");
+    public static final List<String> CLASSIC_ONLY =
+            List.of("partition.assignment.strategy", "session.timeout.ms", "heartbeat.interval.ms");
 
-private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
+    private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[\\w.$\\x{a0}-\\x{ffff}-]++)";
     private static final Pattern JAAS =
             Pattern.compile("(?:\\s*[\\w.$]+\\s+(?i:required|requisite|sufficient|optional)(?:\\s*" + WORD + "\\s*=\\s*"
                     + WORD + ")*\\s*;)+\\s*");
@@ -86,7 +87,9 @@ private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[
                     && !entry.getValue().isBlank()) {
                 scenario =
                         scenario.with(ClusterSettings.GROUP_ID, entry.getValue().strip());
-            } else if (SET_BY_BENCH.contains(key) || FOR_AN_APPLICATION.contains(key) || (CLASSIC_ONLY.contains(key) && hasNewerProtocol(given))) {
+            } else if (SET_BY_BENCH.contains(key)
+                    || FOR_AN_APPLICATION.contains(key)
+                    || (CLASSIC_ONLY.contains(key) && hasNewerProtocol(given))) {
                 passedOver.add(key);
             } else {
                 if (!producer && !consumer && !AdminClientConfig.configNames().contains(key)) {
@@ -112,9 +115,12 @@ private static final String WORD = "(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|'[^'\\n]*'|[
         return scenario;
     }
 
-    private static boolean hasNewerProtocol(Scenario scenario) { return scenario.find(GroupSettings.SUBSCRIPTION).equals(Optional.of("consumer")) || scenario.get(Settings.FRAMEWORK).matches("(.*,)?\\s*share\\s*(,.*)?"); }
+    private static boolean hasNewerProtocol(Scenario scenario) {
+        return scenario.find(GroupSettings.SUBSCRIPTION).equals(Optional.of("consumer"))
+                || scenario.get(Settings.FRAMEWORK).matches("(.*,)?\\s*share\\s*(,.*)?");
+    }
 
-/** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
+    /** A line with no value may be the rest of a secret that lost its backslash, and is not quoted. */
     private static String unknown(String key, String value) {
         List<String> known = Stream.concat(
                         Stream.of(ProducerConfig.configNames(), ConsumerConfig.configNames())

@@ -1,12 +1,12 @@
 package bench.runner.kafka;
 
-import java.util.stream.IntStream;
-import bench.core.spec.FaultSettings;
 import static java.util.stream.Collectors.joining;
+
 import bench.api.internal.BrokerProtocol;
 import bench.api.internal.ChildSettings;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.FaultSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Apache Kafka in a child JVM. */
 final class EmbeddedCluster implements Cluster {
@@ -54,9 +55,12 @@ final class EmbeddedCluster implements Cluster {
                 watches.getOrDefault(watch, NOBODY).committed(partition, highWatermark, atMicros)));
     }
 
-    static EmbeddedCluster start(Scenario scenario, Nodes nodes, Path log) { return start(scenario, nodes, "The broker", Map.of(), log); }
+    static EmbeddedCluster start(Scenario scenario, Nodes nodes, Path log) {
+        return start(scenario, nodes, "The broker", Map.of(), log);
+    }
 
-static EmbeddedCluster start(Scenario scenario, Nodes nodes, String title, Map<String, String> more, Path log) { Map<String, String> settings = new HashMap<>(more);
+    static EmbeddedCluster start(Scenario scenario, Nodes nodes, String title, Map<String, String> more, Path log) {
+        Map<String, String> settings = new HashMap<>(more);
         settings.put(
                 BrokerProtocol.SECURITY, scenario.find(ClusterSettings.SECURITY).orElse("plaintext"));
         settings.put(BrokerProtocol.COUNT, scenario.get(Settings.BROKER_COUNT).toString());
@@ -67,7 +71,7 @@ static EmbeddedCluster start(Scenario scenario, Nodes nodes, String title, Map<S
 
         scenario.get(Settings.BROKER_PROPERTY)
                 .forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
-        
+
         Nodes.Launch launch = launch(scenario, title, settings, log);
         for (int attempt = 1; ; attempt++) {
             Node process = nodes.start(launch, FaultSettings.stallLimit(scenario));
@@ -84,9 +88,12 @@ static EmbeddedCluster start(Scenario scenario, Nodes nodes, String title, Map<S
         }
     }
 
-static Nodes.Launch launch(Scenario scenario, String title, Map<String, String> given, Path log) { Map<String, String> settings = new HashMap<>(given);
-if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) { settings.put(BrokerProtocol.TRY_HOOK, ""); }
-// The throughput that is measured may be the broker's own.
+    static Nodes.Launch launch(Scenario scenario, String title, Map<String, String> given, Path log) {
+        Map<String, String> settings = new HashMap<>(given);
+        if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) {
+            settings.put(BrokerProtocol.TRY_HOOK, "");
+        }
+        // The throughput that is measured may be the broker's own.
         Jvm jvm = Jvm.of(
                 scenario.find(Settings.BROKER_JAVA_HOME),
                 scenario.command() == Subcommand.THROUGHPUT ? List.of() : QUICK_JIT,
@@ -100,7 +107,7 @@ if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) { settings.put(BrokerP
                 settings,
                 Disk.dataParent(scenario),
                 log);
-}
+    }
 
     private static void refuseIfTaken(int port) {
         try {
@@ -111,9 +118,12 @@ if (!scenario.get(VersionSettings.BROKER_JARS).isEmpty()) { settings.put(BrokerP
     }
 
     @Override
-    public Optional<Boolean> hasServed(Topics.Topic topic) { return Optional.of(hasServed(process, topic)); }
+    public Optional<Boolean> hasServed(Topics.Topic topic) {
+        return Optional.of(hasServed(process, topic));
+    }
 
-boolean hasServed(Node broker, Topics.Topic topic) { return Boolean.parseBoolean(broker.ask(
+    boolean hasServed(Node broker, Topics.Topic topic) {
+        return Boolean.parseBoolean(broker.ask(
                         BrokerProtocol.SERVED,
                         Map.of(BrokerProtocol.TOPIC, topic.name()),
                         scenario.get(Settings.START_TIMEOUT))
@@ -168,7 +178,9 @@ boolean hasServed(Node broker, Topics.Topic topic) { return Boolean.parseBoolean
                         BrokerProtocol.TOPIC,
                         topic.name(),
                         BrokerProtocol.PARTITIONS,
-                        IntStream.range(0, topic.partitions()).mapToObj(Integer::toString).collect(joining(" ")),
+                        IntStream.range(0, topic.partitions())
+                                .mapToObj(Integer::toString)
+                                .collect(joining(" ")),
                         BrokerProtocol.REPLICAS,
                         Integer.toString(topic.replicas())),
                 scenario.get(Settings.START_TIMEOUT));

@@ -1,30 +1,31 @@
 package bench.runner.kafka;
 
-import java.util.PriorityQueue;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import bench.api.internal.BrokerProtocol;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.process.Node;
+import bench.runner.process.Nodes;
+import bench.runner.process.Supervisor;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import bench.runner.process.Node;
-import java.nio.file.Path;
-import bench.core.spec.Scenario;
-import java.util.stream.IntStream;
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import bench.runner.process.Supervisor;
-import java.util.HashMap;
-import java.util.Deque;
-import java.util.Comparator;
-import java.util.Set;
-import bench.api.internal.BrokerProtocol;
-import java.util.ArrayDeque;
-import org.apache.kafka.clients.admin.TopicDescription;
-import bench.runner.process.Nodes;
-import bench.core.spec.Settings;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
 
 /** Apache Kafka with a JVM for each broker, so that faults can be done to them, and one for a controller that none is done to. */
 public final class SplitCluster implements Cluster {
@@ -57,9 +58,14 @@ public final class SplitCluster implements Cluster {
     }
 
     static Cluster start(Scenario scenario, Nodes nodes, Supervisor supervisor, Path log, Supplier<Path> brokerLogs) {
-        SplitCluster cluster = new SplitCluster(scenario, nodes, supervisor, EmbeddedCluster.start(scenario, nodes, "The controller", Map.of(BrokerProtocol.APART, ""), log));
+        SplitCluster cluster = new SplitCluster(
+                scenario,
+                nodes,
+                supervisor,
+                EmbeddedCluster.start(scenario, nodes, "The controller", Map.of(BrokerProtocol.APART, ""), log));
         try {
-            IntStream.rangeClosed(1, scenario.get(Settings.BROKER_COUNT)).forEach(id -> cluster.adopt(id, cluster.launch(id, brokerLogs.get())));
+            IntStream.rangeClosed(1, scenario.get(Settings.BROKER_COUNT))
+                    .forEach(id -> cluster.adopt(id, cluster.launch(id, brokerLogs.get())));
             cluster.brokers.values().forEach(broker -> broker.awaitStart(scenario.get(Settings.START_TIMEOUT)));
             return cluster;
         } catch (RuntimeException e) {
@@ -69,21 +75,29 @@ public final class SplitCluster implements Cluster {
     }
 
     private Node launch(int id, Path log) {
-        Map<String, String> settings = new HashMap<>(Map.of(BrokerProtocol.CLUSTER_ID, controller.started.text(BrokerProtocol.CLUSTER_ID)));
-        controller.started.under(BrokerProtocol.NODE + id + ".").forEach((key, value) -> settings.put(BrokerProtocol.NODE + key, value));
-        return nodes.startBeside(controller.process().orElseThrow(), EmbeddedCluster.launch(scenario, "Broker " + id, settings, log));
+        Map<String, String> settings =
+                new HashMap<>(Map.of(BrokerProtocol.CLUSTER_ID, controller.started.text(BrokerProtocol.CLUSTER_ID)));
+        controller
+                .started
+                .under(BrokerProtocol.NODE + id + ".")
+                .forEach((key, value) -> settings.put(BrokerProtocol.NODE + key, value));
+        return nodes.startBeside(
+                controller.process().orElseThrow(), EmbeddedCluster.launch(scenario, "Broker " + id, settings, log));
     }
 
     private void adopt(int id, Node broker) {
         brokers.put(id, broker);
         closers.push(broker::close);
-        broker.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) -> commits.add(new Commit(watch, partition, highWatermark, atMicros))));
+        broker.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) ->
+                commits.add(new Commit(watch, partition, highWatermark, atMicros))));
     }
 
     private void passCommitsOn() {
         while (!commits.isEmpty() && commits.element().atMicros() < supervisor.nowMicros() - SORTING_MICROS) {
             Commit commit = commits.remove();
-            Optional.ofNullable(watches.get(commit.watch())).ifPresent(watch -> watch.listener().committed(commit.partition(), commit.highWatermark(), commit.atMicros()));
+            Optional.ofNullable(watches.get(commit.watch()))
+                    .ifPresent(watch ->
+                            watch.listener().committed(commit.partition(), commit.highWatermark(), commit.atMicros()));
         }
     }
 
@@ -120,16 +134,31 @@ public final class SplitCluster implements Cluster {
 
     /** Of the topic's first partition; nothing while it has none. */
     public Future<Optional<Integer>> leaderOf(String topic) {
-        return view.admin.describeTopics(List.of(topic)).allTopicNames()
-                .thenApply(topics -> Optional.ofNullable(requireNonNull(topics.get(topic)).partitions().get(0).leader()).map(leader -> leader.id()).filter(brokers::containsKey));
+        return view.admin
+                .describeTopics(List.of(topic))
+                .allTopicNames()
+                .thenApply(topics -> Optional.ofNullable(requireNonNull(topics.get(topic))
+                                .partitions()
+                                .get(0)
+                                .leader())
+                        .map(leader -> leader.id())
+                        .filter(brokers::containsKey));
     }
 
     /** Has a value once every replica of every topic is in sync. */
     public Future<Optional<Boolean>> inSync() {
-        return view.admin.listTopics(new ListTopicsOptions().listInternal(true)).names().toCompletionStage()
-                .thenCompose(names -> view.admin.describeTopics(names).allTopicNames().toCompletionStage())
-                .thenApply(topics -> Optional.of(topics.values().stream().flatMap(topic -> topic.partitions().stream())
-                        .allMatch(partition -> partition.leader() != null && partition.isr().size() == partition.replicas().size())).filter(all -> all))
+        return view.admin
+                .listTopics(new ListTopicsOptions().listInternal(true))
+                .names()
+                .toCompletionStage()
+                .thenCompose(names ->
+                        view.admin.describeTopics(names).allTopicNames().toCompletionStage())
+                .thenApply(topics -> Optional.of(topics.values().stream()
+                                .flatMap(topic -> topic.partitions().stream())
+                                .allMatch(partition -> partition.leader() != null
+                                        && partition.isr().size()
+                                                == partition.replicas().size()))
+                        .filter(all -> all))
                 .toCompletableFuture();
     }
 
@@ -148,9 +177,19 @@ public final class SplitCluster implements Cluster {
                     .filter(partition -> partition.replicas().stream().anyMatch(replica -> replica.id() == id))
                     .map(partition -> Integer.toString(partition.partition()))
                     .collect(joining(" "));
-            requireNonNull(brokers.get(id)).ask(BrokerProtocol.WATCH,
-                    Map.of(BrokerProtocol.WATCH_ID, Long.toString(watch), BrokerProtocol.TOPIC, topic.name(), BrokerProtocol.PARTITIONS, hosted, BrokerProtocol.REPLICAS, "1"),
-                    scenario.get(Settings.START_TIMEOUT));
+            requireNonNull(brokers.get(id))
+                    .ask(
+                            BrokerProtocol.WATCH,
+                            Map.of(
+                                    BrokerProtocol.WATCH_ID,
+                                    Long.toString(watch),
+                                    BrokerProtocol.TOPIC,
+                                    topic.name(),
+                                    BrokerProtocol.PARTITIONS,
+                                    hosted,
+                                    BrokerProtocol.REPLICAS,
+                                    "1"),
+                            scenario.get(Settings.START_TIMEOUT));
         }
     }
 
@@ -171,7 +210,8 @@ public final class SplitCluster implements Cluster {
 
     @Override
     public Map<String, Node> processes() {
-        Map<String, Node> all = new TreeMap<>(Map.of("controller", controller.process().orElseThrow()));
+        Map<String, Node> all =
+                new TreeMap<>(Map.of("controller", controller.process().orElseThrow()));
         brokers.forEach((id, broker) -> all.put("broker-" + id, broker));
         return all;
     }
@@ -193,7 +233,8 @@ public final class SplitCluster implements Cluster {
 
     @Override
     public void close() {
-        try (controller; view) {
+        try (controller;
+                view) {
             closers.forEach(Runnable::run);
         }
     }

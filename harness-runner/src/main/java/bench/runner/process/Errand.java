@@ -1,13 +1,13 @@
 package bench.runner.process;
-import java.io.IOException;
-import java.nio.file.Path;
+
+import bench.core.Secrets;
 import bench.core.result.Finding;
 import java.io.File;
-import java.util.Map;
+import java.io.IOException;
 import java.io.InputStream;
-import bench.core.Secrets;
 import java.nio.file.Files;
-
+import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * A command of the user's that runs once, and is ended if bench ends first. What it leaves running when it is done, such as a
@@ -15,7 +15,8 @@ import java.nio.file.Files;
  */
 public final class Errand implements AutoCloseable {
     /** Each parent goes first, so that it does not go on to its next command. */
-    private static final String END_TREE = "end() { set -- \"$1\" $(pgrep -P \"$1\"); kill \"$1\"; shift; for child; do end \"$child\"; done; }; end \"$1\"";
+    private static final String END_TREE =
+            "end() { set -- \"$1\" $(pgrep -P \"$1\"); kill \"$1\"; shift; for child; do end \"$child\"; done; }; end \"$1\"";
 
     private final Supervisor supervisor;
     private final Secrets secrets;
@@ -30,7 +31,9 @@ public final class Errand implements AutoCloseable {
         this.supervisor = supervisor;
         this.secrets = secrets;
         this.log = log;
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", command).redirectErrorStream(true).redirectInput(new File("/dev/null"));
+        ProcessBuilder builder = new ProcessBuilder("sh", "-c", command)
+                .redirectErrorStream(true)
+                .redirectInput(new File("/dev/null"));
         builder.environment().putAll(environment);
         try {
             Path file = Files.createTempFile(Nodes.TEMPORARY, "bench-", ".out");
@@ -42,7 +45,8 @@ public final class Errand implements AutoCloseable {
             }
             pledge = new Pledge("true", END_TREE, Long.toString(shell.pid()));
         } catch (IOException e) {
-            throw new RunFailure(Finding.Kind.FAILED, "The command of --fault could not be started: " + e.getMessage(), e);
+            throw new RunFailure(
+                    Finding.Kind.FAILED, "The command of --fault could not be started: " + e.getMessage(), e);
         }
         var unused = shell.onExit().thenRun(pledge::cut);
     }
@@ -51,7 +55,11 @@ public final class Errand implements AutoCloseable {
     public boolean isDone() {
         boolean alive = shell.isAlive();
         if (!alive && shell.exitValue() != 0) {
-            throw supervisor.failure(Finding.Kind.FAILED, "The command of --fault had exit code " + shell.exitValue(), JobProcess.likelyCause(shell.exitValue()), log);
+            throw supervisor.failure(
+                    Finding.Kind.FAILED,
+                    "The command of --fault had exit code " + shell.exitValue(),
+                    JobProcess.likelyCause(shell.exitValue()),
+                    log);
         }
         return !alive;
     }

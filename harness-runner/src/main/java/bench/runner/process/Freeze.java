@@ -1,10 +1,10 @@
 package bench.runner.process;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import bench.core.result.Finding;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 
+import bench.core.result.Finding;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Keeps a process stopped for a time, or until bench ends. */
 public final class Freeze implements AutoCloseable {
@@ -17,7 +17,8 @@ public final class Freeze implements AutoCloseable {
         } catch (IOException e) {
             throw new RunFailure(Finding.Kind.FAILED, "A process could not be frozen: " + e.getMessage(), e);
         }
-        CompletableFuture.delayedExecutor(length.toNanos(), TimeUnit.NANOSECONDS, Runnable::run).execute(pledge::release);
+        CompletableFuture.delayedExecutor(length.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
+                .execute(pledge::release);
     }
 
     public boolean isOver() {

@@ -1,13 +1,13 @@
 package bench.runner.process;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import bench.api.internal.Frame;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 
@@ -22,7 +22,7 @@ final class Inbox {
     private final AtomicBoolean childCame = new AtomicBoolean();
     private volatile long lastHeardNanos;
     private volatile boolean heard;
-private final CountDownLatch hungUp = new CountDownLatch(1);
+    private final CountDownLatch hungUp = new CountDownLatch(1);
 
     Peer connect() {
         if (!childCame.getAndSet(true)) {
@@ -49,12 +49,18 @@ private final CountDownLatch hungUp = new CountDownLatch(1);
         }
     }
 
-    void hangUp(Peer peer) { if (peer.equals(child)) { hungUp.countDown(); } }
+    void hangUp(Peer peer) {
+        if (peer.equals(child)) {
+            hungUp.countDown();
+        }
+    }
 
-/** Waits for the last frames of a dead child. */
-void awaitHangUp(Duration limit) throws InterruptedException { var unused = !childCame.get() || hungUp.await(limit.toMillis(), TimeUnit.MILLISECONDS); }
+    /** Waits for the last frames of a dead child. */
+    void awaitHangUp(Duration limit) throws InterruptedException {
+        var unused = !childCame.get() || hungUp.await(limit.toMillis(), TimeUnit.MILLISECONDS);
+    }
 
-boolean silentFor(Duration limit) {
+    boolean silentFor(Duration limit) {
         return heard && System.nanoTime() - lastHeardNanos > limit.toNanos();
     }
 }

@@ -112,23 +112,44 @@ public final class JobProcess implements Culprit, Instance, AutoCloseable {
         return supervisor.failure(kind, launch.title() + " " + what, cause, launch.log());
     }
 
-    @Override public boolean hasStarted() { return pid().isPresent(); }
+    @Override
+    public boolean hasStarted() {
+        return pid().isPresent();
+    }
 
-private Optional<String> pid() { return new Host(launch.scratch()).field("pid", "").filter(pid -> !pid.isBlank()); }
+    private Optional<String> pid() {
+        return new Host(launch.scratch()).field("pid", "").filter(pid -> !pid.isBlank());
+    }
 
-@Override public String signalTarget() { return "-" + pid().orElseThrow(); }
+    @Override
+    public String signalTarget() {
+        return "-" + pid().orElseThrow();
+    }
 
-/** The parents die first, so that none hears of a child's death. */
-@Override public void kill() { registration.close();
-pid().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid))).stream().flatMap(job -> Stream.of(Stream.of(job), job.descendants(), tree.members()).flatMap(some -> some))
-.filter(member -> member.pid() != guard.pid()).toList().forEach(ProcessHandle::destroyForcibly);
-retire(); }
+    /** The parents die first, so that none hears of a child's death. */
+    @Override
+    public void kill() {
+        registration.close();
+        pid().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid))).stream()
+                .flatMap(job -> Stream.of(Stream.of(job), job.descendants(), tree.members())
+                        .flatMap(some -> some))
+                .filter(member -> member.pid() != guard.pid())
+                .toList()
+                .forEach(ProcessHandle::destroyForcibly);
+        retire();
+    }
 
-@Override public void retire() { registration.close(); try { guard.getOutputStream().close(); } catch (IOException gone) {
-// As good as closed.
-} }
+    @Override
+    public void retire() {
+        registration.close();
+        try {
+            guard.getOutputStream().close();
+        } catch (IOException gone) {
+            // As good as closed.
+        }
+    }
 
-/** Has its last lines shown, although it did not end the fork. */
+    /** Has its last lines shown, although it did not end the fork. */
     public void blame() {
         blamed = true;
     }

@@ -68,7 +68,12 @@ final class LinkServer implements AutoCloseable {
             if (ungreeted.remove(socket) && inbox != null) {
                 socket.setSoTimeout(0);
                 socket.setTcpNoDelay(true);
-                Peer peer = inbox.connect(); try { converse(socket, token, inbox, peer); } finally { inbox.hangUp(peer); }
+                Peer peer = inbox.connect();
+                try {
+                    converse(socket, token, inbox, peer);
+                } finally {
+                    inbox.hangUp(peer);
+                }
             }
         } catch (IOException closed) {
             // A stranger, or a child that has gone; its owner notices the exit or the silence.

@@ -1,12 +1,10 @@
 package bench.runner.process;
-import java.util.Optional;
 
-import bench.api.internal.SampleJournal;
-import bench.api.internal.SampleRing;
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.Frame;
+import bench.api.internal.SampleJournal;
+import bench.api.internal.SampleRing;
 import bench.api.internal.Wire;
 import bench.core.UsageError;
 import bench.core.result.Finding;
@@ -17,9 +15,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** A running child. While it is open, the supervisor reads its frames and notices its death or silence. */
@@ -30,7 +30,7 @@ public final class Node implements Culprit, Instance, AutoCloseable {
     private static final Duration FROZEN_AFTER = Duration.ofSeconds(1);
 
     final Nodes.Launch launch;
-final Nodes.Home home;
+    final Nodes.Home home;
     private final Process process;
     private final DataOutputStream input;
     private final Inbox inbox;
@@ -44,20 +44,23 @@ final Nodes.Home home;
     private final ExecutorService writer = Executors.newSingleThreadExecutor();
     private Consumer<Frame.Samples> samples = rows -> {};
     private boolean failed;
-private boolean leaving;
-private long samplesTaken;
+    private boolean leaving;
+    private long samplesTaken;
 
-/** A child removes its folder when bench dies. This does so for one that has been killed. */
-private Optional<Pledge> caretaker = Optional.empty();
+    /** A child removes its folder when bench dies. This does so for one that has been killed. */
+    private Optional<Pledge> caretaker = Optional.empty();
 
     Node(
-            Nodes.Launch launch, Nodes.Home home, Process process,
+            Nodes.Launch launch,
+            Nodes.Home home,
+            Process process,
             Inbox inbox,
             NodeLog log,
             Supervisor supervisor,
             Duration stallTimeout,
             Runnable cleanUp) {
-        this.launch = launch; this.home = home;
+        this.launch = launch;
+        this.home = home;
         this.process = process;
         this.input = new DataOutputStream(process.getOutputStream());
         this.inbox = inbox;
@@ -82,29 +85,59 @@ private Optional<Pledge> caretaker = Optional.empty();
     }
 
     /** Gives a command, and returns what tells whether it has been carried out. */
-public BooleanSupplier order(String command) { send(new Frame.Note(command, Map.of())); return () -> notes.containsKey(command); }
+    public BooleanSupplier order(String command) {
+        send(new Frame.Note(command, Map.of()));
+        return () -> notes.containsKey(command);
+    }
 
-@Override public boolean hasStarted() { return notes.containsKey(Frame.Note.STARTED); }
+    @Override
+    public boolean hasStarted() {
+        return notes.containsKey(Frame.Note.STARTED);
+    }
 
-@Override public String signalTarget() { return Long.toString(process.pid()); }
+    @Override
+    public String signalTarget() {
+        return Long.toString(process.pid());
+    }
 
-/** Its folder stays, for {@link Nodes#restart}. */
-@Override public void kill() { leaving = true; registration.close();
-try { process.destroyForcibly(); caretaker = Optional.of(new Pledge("true", "rm -rf \"$1\"", home.folder().toString()));
-process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS); inbox.awaitHangUp(EXIT_DEADLINE); inbox.drain(this::take);
-take(inbox.child, SampleJournal.salvage(home.folder(), samplesTaken));
-} catch (IOException e) { throw failure(Finding.Kind.FAILED, "could not be tidied up after", String.valueOf(e.getMessage()));
-} catch (InterruptedException e) { Thread.currentThread().interrupt(); } }
+    /** Its folder stays, for {@link Nodes#restart}. */
+    @Override
+    public void kill() {
+        leaving = true;
+        registration.close();
+        try {
+            process.destroyForcibly();
+            caretaker = Optional.of(
+                    new Pledge("true", "rm -rf \"$1\"", home.folder().toString()));
+            process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
+            inbox.awaitHangUp(EXIT_DEADLINE);
+            inbox.drain(this::take);
+            take(inbox.child, SampleJournal.salvage(home.folder(), samplesTaken));
+        } catch (IOException e) {
+            throw failure(Finding.Kind.FAILED, "could not be tidied up after", String.valueOf(e.getMessage()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
-/** Another child has taken its folder over. */
-void handOver() { caretaker.ifPresent(Pledge::cut); }
+    /** Another child has taken its folder over. */
+    void handOver() {
+        caretaker.ifPresent(Pledge::cut);
+    }
 
-@Override public void retire() { leaving = true;
-writer.execute(() -> { try { input.close(); } catch (IOException dead) {
-// As good as closed.
-} }); }
+    @Override
+    public void retire() {
+        leaving = true;
+        writer.execute(() -> {
+            try {
+                input.close();
+            } catch (IOException dead) {
+                // As good as closed.
+            }
+        });
+    }
 
-private Map<String, String> awaitNote(String kind, Duration limit, String otherwise) {
+    private Map<String, String> awaitNote(String kind, Duration limit, String otherwise) {
         if (!supervisor.within(limit, () -> notes.containsKey(kind))) {
             throw failure(Finding.Kind.HUNG, otherwise + " after " + Durations.format(limit), "");
         }
@@ -153,7 +186,11 @@ private Map<String, String> awaitNote(String kind, Duration limit, String otherw
 
     private void check() {
         boolean alive = process.isAlive();
-        inbox.drain(this::take); if (leaving) { return; } Map<String, String> refused = notes.remove(Frame.Note.REFUSED);
+        inbox.drain(this::take);
+        if (leaving) {
+            return;
+        }
+        Map<String, String> refused = notes.remove(Frame.Note.REFUSED);
         Map<String, String> failure = notes.remove(Frame.Note.FAILED);
         if (refused != null) {
             throw new UsageError(
@@ -169,7 +206,8 @@ private Map<String, String> awaitNote(String kind, Duration limit, String otherw
 
     private void take(Peer from, Frame frame) {
         if (frame instanceof Frame.Samples batch) {
-            samplesTaken += from.equals(inbox.child) ? batch.rows().length / SampleRing.WIDTH : 0; samples.accept(from.corrected(batch));
+            samplesTaken += from.equals(inbox.child) ? batch.rows().length / SampleRing.WIDTH : 0;
+            samples.accept(from.corrected(batch));
         } else if (frame instanceof Frame.Vitals vitals) {
             from.add(vitals);
         } else if (frame instanceof Frame.Pause pause) {
@@ -192,7 +230,9 @@ private Map<String, String> awaitNote(String kind, Duration limit, String otherw
     /** Closes the child's input, which tells it to exit, and kills it if it does not. */
     @Override
     public void close() {
-        registration.close(); retire(); writer.shutdown();
+        registration.close();
+        retire();
+        writer.shutdown();
         try {
             if (frozen() || !process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -202,7 +242,9 @@ private Map<String, String> awaitNote(String kind, Duration limit, String otherw
         } catch (InterruptedException e) {
             process.destroyForcibly();
             Thread.currentThread().interrupt();
-        } finally { cleanUp.run(); handOver();
+        } finally {
+            cleanUp.run();
+            handOver();
         }
     }
 }

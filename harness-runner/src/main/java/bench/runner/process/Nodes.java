@@ -40,13 +40,13 @@ public final class Nodes implements AutoCloseable {
             Path log) {}
 
     /**
- * What a child keeps when it is started again.
- *
- * @param archive the flags for its class-data archive
- */
-record Home(Path folder, List<String> archive) {}
+     * What a child keeps when it is started again.
+     *
+     * @param archive the flags for its class-data archive
+     */
+    record Home(Path folder, List<String> archive) {}
 
-private final Supervisor supervisor;
+    private final Supervisor supervisor;
     private final Secrets secrets;
     private final boolean verbose;
     private final LinkServer link;
@@ -70,19 +70,37 @@ private final Supervisor supervisor;
 
     public Node start(Launch launch, Duration stallTimeout) {
         List<String> archive = Archives.flags(launch, supervisor);
-return start(launch, stallTimeout, new Home(newFolder(launch), archive)); }
+        return start(launch, stallTimeout, new Home(newFolder(launch), archive));
+    }
 
-/** For a start during a measurement, in which no archive may be made. */
-public Node startBeside(Node other, Launch launch) { return start(launch, other.stallTimeout, new Home(newFolder(launch), other.home.archive())); }
+    /** For a start during a measurement, in which no archive may be made. */
+    public Node startBeside(Node other, Launch launch) {
+        return start(launch, other.stallTimeout, new Home(newFolder(launch), other.home.archive()));
+    }
 
-/** The same child in the same folder, after it has been killed. */
-public Node restart(Node dead) { Node heir = start(dead.launch, dead.stallTimeout, dead.home); dead.handOver(); return heir; }
+    /** The same child in the same folder, after it has been killed. */
+    public Node restart(Node dead) {
+        Node heir = start(dead.launch, dead.stallTimeout, dead.home);
+        dead.handOver();
+        return heir;
+    }
 
-private static Path newFolder(Launch launch) { try { return Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath(); } catch (IOException e) { throw notStarted(launch, e); } }
+    private static Path newFolder(Launch launch) {
+        try {
+            return Files.createTempDirectory(launch.scratchParent(), "bench-").toAbsolutePath();
+        } catch (IOException e) {
+            throw notStarted(launch, e);
+        }
+    }
 
-private static RunFailure notStarted(Launch launch, IOException cause) { return new RunFailure(Finding.Kind.FAILED, launch.title() + " could not be started: " + cause.getMessage(), cause); }
+    private static RunFailure notStarted(Launch launch, IOException cause) {
+        return new RunFailure(
+                Finding.Kind.FAILED, launch.title() + " could not be started: " + cause.getMessage(), cause);
+    }
 
-private Node start(Launch launch, Duration stallTimeout, Home home) { Path workDir = home.folder(); Inbox inbox = new Inbox();
+    private Node start(Launch launch, Duration stallTimeout, Home home) {
+        Path workDir = home.folder();
+        Inbox inbox = new Inbox();
         LinkAddress address = link.admit(inbox);
         // Standard error is the coordinator's log.
         System.err.println("The link listens on " + address + " for: " + launch.title());
@@ -93,10 +111,14 @@ private Node start(Launch launch, Duration stallTimeout, Home home) { Path workD
             settings.put(ChildSettings.LINK_TOKEN, address.token());
             settings.put(ChildSettings.WORK_DIR, workDir.toString());
 
-            ProcessBuilder builder = new ProcessBuilder(command(launch, workDir, home.archive())).redirectErrorStream(true);
+            ProcessBuilder builder =
+                    new ProcessBuilder(command(launch, workDir, home.archive())).redirectErrorStream(true);
             builder.environment().putAll(launch.environment());
             Process process = builder.start();
-            Node child = new Node(launch, home, process,
+            Node child = new Node(
+                    launch,
+                    home,
+                    process,
                     inbox,
                     new NodeLog(process.getInputStream(), launch.log(), secrets),
                     supervisor,

@@ -1,7 +1,7 @@
 package bench.runner.process;
+
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
-
 
 /** A shell that waits to run a command until its input closes, as it does even after {@code kill -9} of bench. */
 final class Pledge implements AutoCloseable {
@@ -10,7 +10,9 @@ final class Pledge implements AutoCloseable {
     /** Returns once the first command has succeeded. Both have the argument as {@code $1}. */
     Pledge(String first, String last, String argument) throws IOException {
         String script = "trap '' INT TERM HUP PIPE; " + first + " || exit; echo; read -r _; " + last;
-        shell = new ProcessBuilder("sh", "-c", script, "bench", argument).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        shell = new ProcessBuilder("sh", "-c", script, "bench", argument)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         if (shell.getInputStream().read() < 0) {
             throw new IOException(first.replace("$1", argument) + " failed");
         }

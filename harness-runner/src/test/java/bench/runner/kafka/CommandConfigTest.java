@@ -1,7 +1,5 @@
 package bench.runner.kafka;
 
-import java.util.function.Function;
-import bench.core.spec.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,7 @@ import bench.core.Secrets;
 import bench.core.UsageError;
 import bench.core.spec.ClusterSettings;
 import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 import org.junit.jupiter.api.Test;
@@ -98,12 +98,24 @@ class CommandConfigTest {
         assertThatThrownBy(() -> read(line)).isInstanceOf(UsageError.class).hasMessageContaining(remedy);
     }
 
-@Test void sessionTimeoutOfTheFileIsPassedOverWhereTheBrokerDecidesIt(@TempDir Path own) throws IOException {
-Path file = Files.writeString(own.resolve("client.properties"), "session.timeout.ms=45000\n");
-List<String> said = new ArrayList<>();
-Function<String, Map<String, String>> under = subscription -> CommandConfig.merge(Scenario.of(Subcommand.RUN, Map.of("command-config", List.of(file.toString()), "subscription", List.of(subscription))), new Secrets(), said::add).get(Settings.CONSUMER_PROPERTY);
+    @Test
+    void sessionTimeoutOfTheFileIsPassedOverWhereTheBrokerDecidesIt(@TempDir Path own) throws IOException {
+        Path file = Files.writeString(own.resolve("client.properties"), "session.timeout.ms=45000\n");
+        List<String> said = new ArrayList<>();
+        Function<String, Map<String, String>> under = subscription -> CommandConfig.merge(
+                        Scenario.of(
+                                Subcommand.RUN,
+                                Map.of(
+                                        "command-config",
+                                        List.of(file.toString()),
+                                        "subscription",
+                                        List.of(subscription))),
+                        new Secrets(),
+                        said::add)
+                .get(Settings.CONSUMER_PROPERTY);
 
-assertThat(under.apply("classic")).containsEntry("session.timeout.ms", "45000");
-assertThat(under.apply("consumer")).isEmpty();
-assertThat(said).singleElement().asString().endsWith("not used: session.timeout.ms"); }
+        assertThat(under.apply("classic")).containsEntry("session.timeout.ms", "45000");
+        assertThat(under.apply("consumer")).isEmpty();
+        assertThat(said).singleElement().asString().endsWith("not used: session.timeout.ms");
+    }
 }
