@@ -35,7 +35,8 @@ class BrokerFaultsIT {
                     .isGreaterThan(3000);
         });
         assertThat(result.counts()).extracting("read", "missing").containsExactly(6000L, 0L);
-        assertThat(result.spans().get("commit-read").count()).isBetween(5800L, 6000L);
+        // Only the messages of the time before the kill may have been on their way. A partition has 2,000.
+        assertThat(result.spans().get("commit-read").count()).isBetween(5400L, 6000L);
     }
 
     @Test

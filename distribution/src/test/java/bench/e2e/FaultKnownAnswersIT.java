@@ -36,7 +36,7 @@ class FaultKnownAnswersIT {
         EnginesIT.assertFitsSchema(folder.resolve("out/client-1.json"));
         ReferenceIT.assertRepeats(folder.resolve("out/client-1.json"));
         assertThat(Bench.finish(folder, 0, "compare out --metric stall,lost").stdout())
-                .contains("stall of " + Text.millis(fault.stall()) + " ms", "lost of 0 messages");
+                .contains("stall of " + Text.millis(fault.stall()) + " ms", "lost count of 0 messages");
         assertThat(folder.resolve("out/report.html")).content().contains("Through the faults", "freeze-broker at 3.");
     }
 

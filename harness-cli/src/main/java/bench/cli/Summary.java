@@ -147,6 +147,12 @@ final class Summary {
                 INDENT + span.meaning());
     }
 
+    private static String whyMerged(Result result) {
+        return result.spans().containsKey(Span.SENT_COMMIT.label())
+                ? "some messages have no commit time"
+                : "this broker gives no commit times";
+    }
+
     private static List<String> breakdown(Result result) {
         List<String> lines = new ArrayList<>();
         Breakdown breakdown = result.details().breakdown();
@@ -154,7 +160,7 @@ final class Summary {
             lines.add(breakdown.parts().entrySet().stream()
                             .map(part -> part.getKey() + " " + Text.millis(part.getValue()))
                             .collect(joining(", ", "Mean ms:   ", ""))
-                    + (breakdown.commit() == null ? " (merged: this broker gives no commit times)" : ""));
+                    + (breakdown.commit() == null ? " (merged: " + whyMerged(result) + ")" : ""));
             if (breakdown.produce() != null) {
                 lines.add(INDENT + "produce (batching) is " + Text.millis(breakdown.produce())
                         + " of publish, by the producer's own queue-time metric");

@@ -16,6 +16,7 @@ import bench.core.spec.Options;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
+import bench.runner.engine.PropertyChecks;
 import bench.runner.experiment.Study;
 import bench.runner.experiment.Sweep;
 import bench.runner.fork.Plan;
@@ -144,7 +145,9 @@ final class SweepCommand implements Callable<Integer> {
 
     private Options driver(Options typed) {
         driverUsed = true;
-        return ombDriver == null ? Options.NONE : OmbDriver.read(ombDriver, typed, terminal::note);
+        return ombDriver == null
+                ? Options.NONE
+                : OmbDriver.read(ombDriver, typed, PropertyChecks::knows, terminal::note);
     }
 
     private Matrix matrix() {

@@ -67,7 +67,7 @@ function drawRows(id, shown, legend, option) {
 
 function line(group, data, more) {
   const type = ['solid', 'dashed', 'dotted', [10, 3, 2, 3]][group.repeat % 4];
-  return { type: 'line', name: group.label, color: group.colour, data, symbol: 'circle', symbolSize: 3, lineStyle: { width: 2, type }, ...more };
+  return { type: 'line', name: group.label, color: group.colour, data, symbol: 'circle', symbolSize: 3, ...more, lineStyle: { width: 2, type, ...more?.lineStyle } };
 }
 
 function bars(id, key, unit) {
@@ -139,6 +139,9 @@ function overTime(id, column, withPauses) {
 function throughFaults(id, key, yAxis, unit) {
   const shown = having('timeline');
   const latency = key === 'worst';
+  // Groups have their faults at nearly the same times, and the names would be printed over each other.
+  const all = shown.flatMap((group) => group.faults);
+  const named = (fault) => all.find(({ kind, at }) => kind === fault.kind && Math.abs(at - fault.at) < 1000) === fault;
   draw(id, 300, shown, {
     xAxis: axis('value', { name: 'seconds from the start of the measurement', max: 'dataMax', axisLine: { onZero: false }, axisLabel: { formatter: short, hideOverlap: true } }),
     yAxis,
@@ -150,7 +153,7 @@ function throughFaults(id, key, yAxis, unit) {
         lineStyle: { width: 1 },
         markLine: {
           silent: true, symbol: 'none', lineStyle: { type: 'dashed' }, label: { position: 'insideEndTop', formatter: ({ name }) => name },
-          data: group.faults.map(({ kind, at }) => ({ name: kind, xAxis: at / 1000 })),
+          data: group.faults.map((fault) => ({ name: fault.kind, xAxis: fault.at / 1000, label: { show: named(fault) } })),
         },
       })),
   });

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -37,17 +38,24 @@ public final class OmbDriver {
             Set.of("auto.offset.reset", "enable.auto.commit", "client.id");
 
     private final Options typed;
+    private final BiPredicate<Setting<?>, String> knows;
     private final Map<String, List<String>> options = new HashMap<>();
     private final Set<String> passedOver = new TreeSet<>();
 
-    private OmbDriver(Options typed) {
+    private OmbDriver(Options typed, BiPredicate<Setting<?>, String> knows) {
         this.typed = typed;
+        this.knows = knows;
     }
 
-    /** Takes the options of the command line, which may choose another cluster. */
-    public static Options read(Path file, Options typed, Consumer<String> warn) {
+    /**
+     * Reads one.
+     *
+     * @param typed the options of the command line, which may choose another cluster
+     * @param knows whether the client that an option is for has a setting
+     */
+    public static Options read(Path file, Options typed, BiPredicate<Setting<?>, String> knows, Consumer<String> warn) {
         Map<String, String> keys = YamlFiles.plainValues(file, YamlFiles.compose(file));
-        OmbDriver driver = new OmbDriver(typed);
+        OmbDriver driver = new OmbDriver(typed, knows);
         try {
             driver.take(keys);
         } catch (UsageError e) {
@@ -100,7 +108,11 @@ public final class OmbDriver {
         } else if (key.equals(SERVERS)) {
             options.put(Settings.BOOTSTRAP_SERVER.name(), List.of(value));
         } else {
-            owners.forEach(owner -> options.put(owner.name() + "." + key, List.of(value)));
+            // A common setting may be one client's alone. One that is nobody's is kept, to be refused by name.
+            List<Setting<?>> knowing =
+                    owners.stream().filter(owner -> knows.test(owner, key)).toList();
+            (knowing.isEmpty() ? owners : knowing)
+                    .forEach(owner -> options.put(owner.name() + "." + key, List.of(value)));
         }
     }
 }

@@ -47,7 +47,8 @@ final class BreakdownTally {
                     null,
                     null,
                     null,
-                    "The broker gave no commit times, so commit, catchUp and fetch are merged in afterAppend."));
+                    (withCommit == 0 ? "The broker gave no commit times" : "Some messages have no commit time")
+                            + ", so commit, catchUp and fetch are merged in afterAppend."));
         } else if (shared) {
             return Optional.of(new Breakdown(
                     mean(publish),

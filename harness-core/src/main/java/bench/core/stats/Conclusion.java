@@ -84,7 +84,8 @@ public final class Conclusion {
         String latencies = Stream.concat(Stream.of(Statistic.P50, Statistic.P99), comparison.metrics().stream())
                 .distinct()
                 .filter(metric -> metric != Statistic.RATE && group.values(comparison.span(), metric).length > 0)
-                .map(metric -> metric.label() + " of "
+                .map(metric -> metric.label()
+                        + (metric.isCount() ? " count of " : " of ")
                         + Wording.figure(
                                 row.pooled()
                                         .getOrDefault(
@@ -94,8 +95,9 @@ public final class Conclusion {
                                 metric))
                 .collect(joining(" and a "));
         String figures = comparison.span() != null
-                ? rate.map(value -> "At " + value + ", ").orElse("") + group.label() + " has a " + comparison.span()
-                        + " " + latencies
+                ? rate.map(value -> "At " + value + ", ").orElse("") + group.label()
+                        + (comparison.span().startsWith("append") ? " has an " : " has a ") + comparison.span() + " "
+                        + latencies
                 : group.middleCapacity()
                         .map(search -> search.capacity().rate() == 0
                                 ? group.label() + " meets the objective at no rate"

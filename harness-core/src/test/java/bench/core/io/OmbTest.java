@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import bench.core.UsageError;
 import bench.core.spec.Options;
 import bench.core.spec.ScenarioRules;
+import bench.core.spec.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ class OmbTest {
             commonConfig: |
               bootstrap.servers=127.0.0.1:19092
               request.timeout.ms=9000
+              default.api.timeout.ms=8000
             producerConfig: |
               acks=all
               request.timeout.ms=7000
@@ -56,7 +58,11 @@ class OmbTest {
     private Map<String, Object> read(String workload, String driver, Map<String, List<String>> line)
             throws IOException {
         Options typed = Options.of(line);
-        Options ofDriver = OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), typed, warnings::add);
+        Options ofDriver = OmbDriver.read(
+                Files.writeString(folder.resolve("d.yaml"), driver),
+                typed,
+                (client, key) -> !key.equals("default.api.timeout.ms") || client.equals(Settings.CONSUMER_PROPERTY),
+                warnings::add);
         return ScenarioRules.resolve(ScenarioFile.read(
                                 Files.writeString(folder.resolve("w.yaml"), workload),
                                 found -> found.matrix(ofDriver, typed))
@@ -96,7 +102,7 @@ class OmbTest {
                         "producerProperty",
                         Map.of("acks", "all", "request.timeout.ms", "7000", "linger.ms", "0"),
                         "consumerProperty",
-                        Map.of("request.timeout.ms", "9000")));
+                        Map.of("request.timeout.ms", "9000", "default.api.timeout.ms", "8000")));
         assertThat(warnings).singleElement().asString().endsWith("not used: auto.offset.reset");
     }
 

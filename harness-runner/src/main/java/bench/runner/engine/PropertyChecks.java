@@ -75,6 +75,12 @@ public final class PropertyChecks {
                 });
     }
 
+    /** Takes the option for the producer's properties, or that for the consumer's. */
+    public static boolean knows(Setting<?> client, String key) {
+        return (client.equals(Settings.PRODUCER_PROPERTY) ? ProducerConfig.configNames() : ConsumerConfig.configNames())
+                .contains(key);
+    }
+
     private static void checkClient(Setting<?> setting, Map<String, String> properties, ConfigDef known) {
         properties.forEach((key, value) -> {
             ConfigDef.ConfigKey definition = known.configKeys().get(key);
