@@ -17,6 +17,7 @@ import bench.core.result.Matching;
 import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
+import bench.core.result.StageFigures;
 import bench.core.result.ThroughputResult;
 import bench.core.result.Totals;
 import bench.core.result.Verdict;
@@ -58,6 +59,7 @@ record Saved(
         List<Block> blocks,
         List<Latencies.PartitionLatency> partitions,
         List<Details.GroupFigures> groups,
+        List<StageFigures> stages,
         List<FaultFigures> faults,
         Details.FineTimeline timeline,
         List<ObservedResult.Stall> stalls,

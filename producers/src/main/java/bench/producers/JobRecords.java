@@ -13,7 +13,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * One fork's inputs for the user's job, and the way back from an output to its input. Each input has a number of 16
@@ -74,9 +73,7 @@ public final class JobRecords implements Records {
     public ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq) {
         JobInputs.Input input = inputOf(seq);
         byte[] key = input.key().fill(base + seq);
-        int partition = input.usersKey()
-                ? Utils.toPositive(Utils.murmur2(key)) % partitions
-                : Payloads.partitionOf(seq, partitions);
+        int partition = input.usersKey() ? Records.partitionOf(key, partitions) : Payloads.partitionOf(seq, partitions);
         return make(topic, partition, key, seq);
     }
 

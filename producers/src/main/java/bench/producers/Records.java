@@ -1,7 +1,10 @@
 package bench.producers;
 
 import bench.api.internal.Payloads;
+import bench.core.spec.Scenario;
+import bench.core.spec.ShapeSettings;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 
 /** Makes what a sender sends. A record is made first and stamped afterwards, just before its send. For one thread. */
 public interface Records {
@@ -18,7 +21,17 @@ public interface Records {
         return 100_000_000;
     }
 
-    /** The messages that the bundled engines parse. */
+    /** Where Kafka's Java producer would put a key. */
+    static int partitionOf(byte[] key, int partitions) {
+        return Utils.toPositive(Utils.murmur2(key)) % partitions;
+    }
+
+    /** The messages that the bundled engines parse, with the keys that a resolved scenario asks for. */
+    static Records of(Payloads payloads, Scenario scenario) {
+        return scenario.has(ShapeSettings.KEY_DISTRIBUTION) ? new KeyedRecords(payloads, scenario) : of(payloads);
+    }
+
+    /** The same, to the partitions in turn. */
     static Records of(Payloads payloads) {
         return new Records() {
             @Override

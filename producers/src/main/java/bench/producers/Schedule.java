@@ -3,6 +3,7 @@ package bench.producers;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
 import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
 
 /** When each message is due. It depends on the seed alone, never on how sending goes, so it is never reset. */
 public final class Schedule {
@@ -11,14 +12,27 @@ public final class Schedule {
     /** Kafka's default linger. Waking more often would only take the measured sender's core. */
     private static final long BATCH_MICROS = 5000;
 
-    private final double periodMicros;
+    /** The time by which a number of messages is planned. */
+    private final DoubleUnaryOperator microsAt;
+
     private final Load.Arrivals arrivals;
     private final SplittableRandom random;
-    private long index;
-    private double elapsedMicros;
+
+    private double position;
 
     public Schedule(long perSecond, Load.Arrivals arrivals, long seed) {
-        this.periodMicros = 1e6 / perSecond;
+        this(messages -> messages * (1e6 / perSecond), arrivals, seed);
+    }
+
+    /** For a load with a scheduled rate. */
+    static Schedule of(Load load, long seed) {
+        return load.profile()
+                .map(profile -> new Schedule(profile::microsAt, load.arrivals(), seed))
+                .orElseGet(() -> new Schedule(load.rate().perSecond(), load.arrivals(), seed));
+    }
+
+    private Schedule(DoubleUnaryOperator microsAt, Load.Arrivals arrivals, long seed) {
+        this.microsAt = microsAt;
         this.arrivals = arrivals;
         this.random = new SplittableRandom(seed);
     }
@@ -32,12 +46,16 @@ public final class Schedule {
     public long nextOffsetMicros() {
         return switch (arrivals) {
             case POISSON -> {
-                elapsedMicros += random.nextExponential() * periodMicros;
-                yield (long) elapsedMicros;
+                position += random.nextExponential();
+                yield (long) microsAt.applyAsDouble(position);
             }
-            case BATCHED -> (long) Math.ceil(index++ * periodMicros / BATCH_MICROS) * BATCH_MICROS;
+            case BATCHED -> (long) Math.ceil(microsAt.applyAsDouble(position++) / BATCH_MICROS) * BATCH_MICROS;
             // Without jitter, sends lock to the broker's millisecond tick and bias append-read.
-            case STEADY -> (long) (index++ * periodMicros + random.nextDouble() * Math.min(periodMicros, TICK_MICROS));
+            case STEADY -> {
+                double planned = microsAt.applyAsDouble(position++);
+                yield (long) (planned
+                        + random.nextDouble() * Math.min(microsAt.applyAsDouble(position) - planned, TICK_MICROS));
+            }
         };
     }
 }

@@ -65,16 +65,18 @@ final class SendLoop {
     void send(Load load) {
         Rate rate = load.rate();
         Schedule schedule = rate.scheduled()
-                ? new Schedule(
-                        rate.perSecond(),
-                        load.arrivals(),
+                ? Schedule.of(
+                        load,
                         Schedule.seedOf(target.seed(), load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
                 : null;
         boolean timed = load.startMicros() != Load.AT_ONCE;
         long sentMicros = awaitTime(load.startMicros());
         long startMicros = timed ? load.startMicros() : sentMicros;
         // A slow schedule must not start its first message on the heels of the last one.
-        long anchorMicros = timed || schedule == null || load.arrivals() == Load.Arrivals.POISSON
+        long anchorMicros = timed
+                        || schedule == null
+                        || load.arrivals() == Load.Arrivals.POISSON
+                        || load.profile().isPresent()
                 ? startMicros
                 : Math.max(startMicros, lastDueMicros + 1_000_000 / rate.perSecond());
         if (carryOn()) {

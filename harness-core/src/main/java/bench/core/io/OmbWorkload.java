@@ -7,6 +7,7 @@ import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.ShapeSettings;
 import bench.core.spec.Subcommand;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -44,11 +45,24 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
             WARMUP,
             Settings.WARMUP));
 
+    private static final String KEYS = "keyDistributor";
+
+    /** Under RANDOM_NANO that tool picks one of 10,000 keys of ten characters. */
+    private static final Map<String, Map<String, List<String>>> KEY_DISTRIBUTORS = Map.of(
+            "NO_KEY", Map.of(),
+            "RANDOM_NANO",
+                    Map.of(
+                            ShapeSettings.KEY_DISTRIBUTION.name(),
+                            List.of("uniform"),
+                            ShapeSettings.KEYS.name(),
+                            List.of("10000"),
+                            Settings.KEY_SIZE.name(),
+                            List.of("10")));
+
     private record Only(String value, String reason) {}
 
     private static final Map<String, Only> FIXED = Map.of(
             "topics", new Only("1", "bench measures one topic"),
-            "keyDistributor", new Only("NO_KEY", "bench's keys do not choose the partition"),
             "consumerBacklogSizeGB", new Only("0", "bench builds no backlog"));
 
     /** With no backlog and no compression, these change no figure. */
@@ -65,6 +79,14 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
                     own.put(setting.name(), List.of(number(key, setting)));
                 }
             });
+            Map<String, List<String>> keyed = KEY_DISTRIBUTORS.get(keys.getOrDefault(KEYS, "NO_KEY"));
+            if (keyed == null) {
+                throw UsageError.must(
+                        KEYS,
+                        "be NO_KEY or RANDOM_NANO, since bench draws its keys at random",
+                        keys.getOrDefault(KEYS, ""));
+            }
+            own.putAll(keyed);
             Options options = new Options(own);
             refuseIfContentCounts(typed.over(options));
             return new Matrix(Subcommand.RUN.word(), options, Map.of(), List.of());
@@ -75,7 +97,7 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
 
     private static void check(String key, String value) {
         Only only = FIXED.get(key);
-        List<String> known = Stream.of(NUMBERS.keySet(), FIXED.keySet(), WITHOUT_EFFECT)
+        List<String> known = Stream.of(NUMBERS.keySet(), FIXED.keySet(), Set.of(KEYS), WITHOUT_EFFECT)
                 .flatMap(Set::stream)
                 .sorted()
                 .toList();

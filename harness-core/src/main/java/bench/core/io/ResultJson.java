@@ -36,7 +36,7 @@ public final class ResultJson {
 
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
-        answers matching faults stalls rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
+        answers matching faults stalls stages rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
         blockSpan blocks partitions groups cores jvms intervals timeline""";
 
     /** Left out while they are empty. */
@@ -52,6 +52,8 @@ public final class ResultJson {
             "groups",
             List.of(),
             "faults",
+            List.of(),
+            "stages",
             List.of(),
             "stalls",
             List.of()));

@@ -8,12 +8,16 @@ import bench.core.result.Block;
 import bench.core.result.CapacityResult;
 import bench.core.result.Counts;
 import bench.core.result.FaultFigures;
+import bench.core.result.Headline;
 import bench.core.result.ObservedResult;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.StageFigures;
 import bench.core.result.ThroughputResult;
+import bench.core.spec.ShapeSettings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The text form of a result, and the parts of it that the terminal shows too. */
 public final class ResultText {
@@ -122,6 +127,18 @@ public final class ResultText {
                     result.details().groups().size() + ", whose reads are counted together; their own p99 is from "
                             + Text.millis(tails.getMin()) + " to " + Text.millis(tails.getMax()) + " ms");
         }
+        hottest(result).ifPresent(text -> lines.put("Hottest", text));
+        List<StageFigures> stages = result.details().stages();
+        IntStream.range(0, stages.size())
+                .forEach(index -> lines.put(
+                        "Stage " + (index + 1),
+                        stages.get(index)
+                                .describe(Stream.concat(
+                                        Stream.ofNullable(result.latencies().headlineSpan()),
+                                        Headline.END_TO_END
+                                                .among(span -> result.spans().containsKey(span.label()))
+                                                .map(Span::label)
+                                                .stream()))));
         List<FaultFigures> faults = result.details().faults();
         IntStream.range(0, faults.size())
                 .forEach(index ->
@@ -147,6 +164,21 @@ public final class ResultText {
                 .map(CapacityResult::capacity)
                 .ifPresent(capacity -> lines.put("Capacity", capacity.describe()));
         return lines;
+    }
+
+    /** Of a load whose keys choose the partitions. */
+    private static Optional<String> hottest(Result result) {
+        List<Long> reads = result.counts().perPartition();
+        if (!result.origin().scenario().containsKey(ShapeSettings.KEY_DISTRIBUTION.jsonField())) {
+            return Optional.empty();
+        }
+        return result.latencies().partitions().stream()
+                .max(Comparator.comparingLong(own -> reads.get(own.partition())))
+                .map(own -> Text.format(
+                        "partition %d, with %.1f%% of the reads; its p99 is %s ms",
+                        own.partition(),
+                        100.0 * reads.get(own.partition()) / result.counts().read(),
+                        Text.millis(own.latency().p99())));
     }
 
     public static String objective(Result.Judged judged) {

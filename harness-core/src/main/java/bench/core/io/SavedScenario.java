@@ -11,6 +11,7 @@ import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.ShapeSettings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
 import bench.core.stats.SavedFork;
@@ -82,6 +83,9 @@ public final class SavedScenario {
         if (ClusterSettings.borrowsTopic(saved)
                 || (saved.has(Settings.KAFKA) && saved.find(Settings.REPLICAS).orElse(1) == 1)) {
             typed.remove(Settings.REPLICAS.name());
+        }
+        if (saved.has(ShapeSettings.RATE_PROFILE)) {
+            typed.remove(Settings.RATE.name());
         }
         typed.remove(Settings.KAFKA.name(), List.of("embedded"));
         typed.remove(Settings.DELIVERY.name(), List.of("at-least-once"));

@@ -16,6 +16,7 @@ import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.spec.Durations;
 import bench.core.spec.Outside;
+import bench.core.spec.RateProfile;
 import bench.core.spec.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class Ledger {
      * @param groups how many read every message
      * @param shared whether a group's readers share partitions, and so owe no order
      * @param outage how long faults may hold a message up; zero if there are none
+     * @param profile that of the measured load
      */
     public record Setup(
             int partitions,
@@ -45,7 +47,8 @@ public final class Ledger {
             Workload workload,
             int groups,
             boolean shared,
-            Duration outage) {
+            Duration outage,
+            Optional<RateProfile> profile) {
         /** For one group that has a reader for each partition. */
         public Setup(
                 int partitions,
@@ -54,7 +57,17 @@ public final class Ledger {
                 boolean appendTimes,
                 boolean scheduled,
                 Workload workload) {
-            this(partitions, blockSize, commits, appendTimes, scheduled, workload, 1, false, Duration.ZERO);
+            this(
+                    partitions,
+                    blockSize,
+                    commits,
+                    appendTimes,
+                    scheduled,
+                    workload,
+                    1,
+                    false,
+                    Duration.ZERO,
+                    Optional.empty());
         }
 
         boolean faults() {

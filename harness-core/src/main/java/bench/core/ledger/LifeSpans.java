@@ -15,8 +15,12 @@ import bench.core.result.Span;
 final class LifeSpans {
     private LifeSpans() {}
 
-    static void record(Life life, long correctionMicros, SpanBook book) {
-        book.moveTo(life.get(SENT));
+    /** Takes the samples. */
+    interface Book {
+        void add(Span span, int partition, int group, long micros);
+    }
+
+    static void record(Life life, long correctionMicros, Book book) {
         between(book, Span.COMMIT_READ, life, COMMIT, READ);
         between(book, Span.DUE_READ, life, DUE, READ);
         between(book, Span.SENT_READ, life, SENT, READ);
@@ -59,7 +63,7 @@ final class LifeSpans {
         return Math.floorDiv(life.get(end) + correctionMicros, 1000) - life.get(APPEND_MILLIS);
     }
 
-    private static void between(SpanBook book, Span span, Life life, Life.Field start, Life.Field end) {
+    private static void between(Book book, Span span, Life life, Life.Field start, Life.Field end) {
         if (life.has(start) && life.has(end)) {
             book.add(span, life.partition(), life.group(), life.get(end) - life.get(start));
         }

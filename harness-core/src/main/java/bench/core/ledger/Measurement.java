@@ -85,6 +85,7 @@ public record Measurement(
                                 ledger.clockOf(step).orElse(null),
                                 vitals.remoteClocks(),
                                 step.groups(),
+                                step.stages(),
                                 ledger.steps()
                                         .ticks
                                         .map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes()))

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Histograms of spans: for each second of a timeline, for each partition and group, and in all. Time only moves forward. */
-final class SpanBook {
+final class SpanBook implements LifeSpans.Book {
     /** Above this, partitions' histograms have two digits, or they would take gigabytes. */
     private static final int MAX_FINE_PARTITIONS = 256;
 
@@ -56,7 +56,8 @@ final class SpanBook {
         }
     }
 
-    void add(Span span, int partition, int group, long micros) {
+    @Override
+    public void add(Span span, int partition, int group, long micros) {
         requireNonNull(current.get(span)).record(micros);
         if (span == headline) {
             byPartition.get(partition).record(micros);

@@ -14,6 +14,7 @@ import bench.core.result.Latencies;
 import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.StageFigures;
 import bench.core.spec.Outside;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +37,7 @@ public final class Step {
     private final SpanBook spans;
     private final BreakdownTally breakdown = new BreakdownTally();
     private final Floors floors;
+    private final Optional<StageBook> stages;
     private final Timeline timeline;
     private final List<LongSummaryStatistics> blocks = new ArrayList<>();
     private final long[] readByPartition;
@@ -70,6 +72,9 @@ public final class Step {
         this.headline = setup.headline();
         this.recorder = recorder;
         this.timeline = timeline;
+        this.stages = setup.profile()
+                .filter(profile -> phase == Phase.MEASURE)
+                .map(profile -> new StageBook(profile, startMicros, setup));
         this.floors = new Floors(setup.partitions(), setup.groups());
         this.groups = Stream.generate(GroupTally::new).limit(setup.groups()).toList();
         this.spans = new SpanBook(
@@ -114,6 +119,7 @@ public final class Step {
         if (accounted++ == 0) {
             correctionMicros = clock.correctionMicros();
         }
+        spans.moveTo(life.get(SENT));
         LifeSpans.record(life, correctionMicros, spans);
         recorder.message(life);
         if (life.has(setup.taken())) {
@@ -123,6 +129,9 @@ public final class Step {
             breakdown.record(life, correctionMicros);
         }
         Life.Field end = headline.endsAtOutput() ? Life.Field.SEEN : READ;
+        if (stages.isPresent()) {
+            stages.get().record(life, end, correctionMicros);
+        }
         if (life.has(end)) {
             floors.record(life.lane(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
             if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
@@ -248,7 +257,9 @@ public final class Step {
 
     /** A job has kept up if it did so to the end of the headline span, and in every partition. */
     public Measurement.Strain strain() {
-        Optional<Growth> growth = floors.growth().or(this::pileUp);
+        // Under a profile a backlog may grow, as long as it is gone in the end.
+        Optional<Growth> growth =
+                stages.isPresent() ? stages.get().undrained() : floors.growth().or(this::pileUp);
         return new Measurement.Strain(endMicros() - startMicros, finalLagMicros(), growth, growth.or(floors::creep));
     }
 
@@ -305,6 +316,10 @@ public final class Step {
                 blocks(),
                 spans.partitions(),
                 intervals);
+    }
+
+    List<StageFigures> stages() {
+        return stages.map(StageBook::figures).orElse(List.of());
     }
 
     Optional<Breakdown> breakdown() {

@@ -13,9 +13,11 @@ public record Details(
         @Nullable BrokerClock clock,
         List<RemoteClockOffset> remoteClocks,
         List<GroupFigures> groups,
+        List<StageFigures> stages,
         List<FaultFigures> faults,
         @Nullable FineTimeline timeline) {
-    public static final Details NONE = new Details(null, null, null, null, null, List.of(), List.of(), List.of(), null);
+    public static final Details NONE =
+            new Details(null, null, null, null, null, List.of(), List.of(), List.of(), List.of(), null);
 
     /**
      * A measurement with faults, from its start.

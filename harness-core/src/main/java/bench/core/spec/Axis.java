@@ -38,6 +38,13 @@ public record Axis(String key, List<String> values) {
                     .filter(value -> !value.equals(DEFAULT))
                     .forEach(value -> setting.type().parse(setting.flag(), List.of(value)));
         }
+        if (setting.equals(ShapeSettings.RATE_PROFILE)
+                && values.size() > 1
+                && values.stream().anyMatch(value -> value.matches("(?!.*\\.\\.)[^,]*:[^,]*"))) {
+            throw new UsageError(
+                    key
+                            + " would vary over single stages. Put each profile in quotes in a scenario file, or write \\, between its stages");
+        }
     }
 
     public static boolean isOfTheSweep(String key) {

@@ -3,6 +3,7 @@ package bench.core.spec;
 import bench.core.UsageError;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The settings of {@code capacity}, with their checks and defaults. */
@@ -20,6 +21,11 @@ public final class CapacitySettings {
 
     /** Nothing is known of a job's speed, and the backlog of a start that is too high has to drain. */
     private static final long JOB_START_PER_SECOND = 200;
+
+    /** The options of run that capacity does not take, with the reason. */
+    static final Map<Setting<?>, String> REFUSED = Map.of(
+            FaultSettings.FAULT, "whose steps must each be a steady state",
+            ShapeSettings.RATE_PROFILE, "which chooses the rates itself");
 
     private static final List<Setting<?>> OWN = List.of(
             Settings.FRAMEWORK,
@@ -52,6 +58,11 @@ public final class CapacitySettings {
     }
 
     static Scenario resolve(Scenario given) {
+        REFUSED.forEach((setting, reason) -> {
+            if (given.changes(setting)) {
+                throw new UsageError(setting.flag() + " does not go with capacity, " + reason + "; use bench run");
+            }
+        });
         if (latencyObjectives(given).isEmpty()) {
             throw UsageError.must("--expect", "give the latency to keep, such as 'due-read.p99<50ms'", "none");
         }

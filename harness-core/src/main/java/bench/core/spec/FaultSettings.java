@@ -114,9 +114,6 @@ public final class FaultSettings {
                     "--instances and kill-engine do not go with an existing --topic, where a reader with no committed offset would skip to the end");
         } else if (!any(given)) {
             return given;
-        } else if (given.command() == Subcommand.CAPACITY) {
-            throw new UsageError(
-                    "--fault does not go with capacity, whose steps must each be a steady state; use bench run");
         } else if (!given.get(Settings.RATE).scheduled()) {
             throw UsageError.must(
                     "--rate",

@@ -2,19 +2,28 @@ package bench.core.spec;
 
 import bench.core.result.Phase;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * What to send in one step. It ends at the first of its two limits, or when it is replaced.
  *
  * @param durationMicros wall-clock time from its start
  * @param startMicros its place in a timetable, or {@link #AT_ONCE}
+ * @param profile how its rate changes; {@code rate} is then the mean
  */
-public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros, long startMicros) {
+public record Load(
+        Phase phase,
+        Rate rate,
+        Arrivals arrivals,
+        long messages,
+        long durationMicros,
+        long startMicros,
+        Optional<RateProfile> profile) {
     public static final long UNLIMITED = Long.MAX_VALUE;
     public static final long AT_ONCE = 0;
 
     public Load(Phase phase, Rate rate, Arrivals arrivals, long messages, long durationMicros) {
-        this(phase, rate, arrivals, messages, durationMicros, AT_ONCE);
+        this(phase, rate, arrivals, messages, durationMicros, AT_ONCE, Optional.empty());
     }
 
     /** How a schedule spaces its messages. */
@@ -34,14 +43,19 @@ public record Load(Phase phase, Rate rate, Arrivals arrivals, long messages, lon
         return new Load(phase, rate, arrivals, UNLIMITED, UNLIMITED);
     }
 
-    /** The same arrivals in another phase, for a time. */
+    /** The same arrivals in another phase, for a time. Before and after a profile, the rate is flat at that of its nearer end. */
     public Load as(Phase other, long micros) {
-        return new Load(other, rate, arrivals, UNLIMITED, micros);
+        Rate flat = profile.map(stages -> Rate.of(
+                        other == Phase.COOLDOWN
+                                ? stages.last().toPerSecond()
+                                : stages.first().fromPerSecond()))
+                .orElse(rate);
+        return new Load(other, flat, arrivals, UNLIMITED, micros);
     }
 
     /** The same arrivals between two times of a timetable. It sends what is due between them, however late. */
     public Load timed(Phase other, long fromMicros, long toMicros) {
-        return new Load(other, rate, arrivals, UNLIMITED, toMicros - fromMicros, fromMicros);
+        return new Load(other, rate, arrivals, UNLIMITED, toMicros - fromMicros, fromMicros, Optional.empty());
     }
 
     /** The same arrivals at another rate. Random ones may take longer than planned without anyone being late. */

@@ -33,6 +33,7 @@ public record Options(Map<String, List<String>> values) {
     private static final List<List<String>> RIVALS = List.of(
             List.of(Settings.MESSAGES.name(), Settings.DURATION.name()),
             List.of(VersionSettings.KAFKA_VERSION.name(), VersionSettings.KAFKA_HOME.name()),
+            List.of(Settings.RATE.name(), ShapeSettings.RATE_PROFILE.name()),
             SUBJECTS,
             List.of(Settings.MESSAGE_SIZE.name(), Settings.PAYLOAD_FILE.name(), JobSettings.PAYLOAD_TOPIC.name()));
 
@@ -93,6 +94,9 @@ public record Options(Map<String, List<String>> values) {
     /** Whether this source says something in the key's place. */
     public boolean displaces(String key) {
         return values.containsKey(key)
+                || (values.containsKey(ShapeSettings.RATE_PROFILE.name())
+                        && ShapeSettings.IN_A_PROFILE.stream()
+                                .anyMatch(setting -> setting.name().equals(key)))
                 || RIVALS.stream()
                         .anyMatch(rivals ->
                                 rivals.contains(key) && rivals.stream().anyMatch(values::containsKey));

@@ -22,7 +22,7 @@ public record Rate(Mode mode, long perSecond) {
     public static final Rate SYNC = new Rate(Mode.SYNC, 0);
     public static final Rate MAX = new Rate(Mode.MAX, 0);
     private static final long ASYNC_PER_SECOND = 80_000;
-    private static final long LIMIT_PER_SECOND = 10_000_000;
+    static final long LIMIT_PER_SECOND = 10_000_000;
 
     static final Setting.Type<Rate> TYPE = new Setting.Type<>() {
         @Override

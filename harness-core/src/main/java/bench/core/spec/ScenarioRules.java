@@ -37,7 +37,8 @@ public final class ScenarioRules {
     }
 
     private static Scenario latency(Scenario given) {
-        return given.workload().resolve(length(background(load(FaultSettings.resolve(cluster(given))))));
+        return given.workload()
+                .resolve(length(background(load(FaultSettings.resolve(ShapeSettings.resolve(cluster(given)))))));
     }
 
     private static Scenario cluster(Scenario given) {
@@ -154,6 +155,8 @@ public final class ScenarioRules {
         Rate rate = scenario.get(Settings.RATE);
         if (scenario.has(Settings.MESSAGES)) {
             return OptionalLong.of(scenario.get(Settings.MESSAGES));
+        } else if (scenario.has(ShapeSettings.RATE_PROFILE)) {
+            return OptionalLong.of(scenario.get(ShapeSettings.RATE_PROFILE).messages());
         }
         return rate.scheduled()
                 ? OptionalLong.of(Math.max(

@@ -277,6 +277,7 @@ public final class Settings {
                             PROCESSING_WAIT,
                             BACKGROUND_PARTITIONS,
                             BACKGROUND_RATE),
+                    ShapeSettings.ALL,
                     GroupSettings.ALL,
                     FaultSettings.ALL,
                     JobSettings.ALL,

@@ -23,6 +23,7 @@ public enum Subcommand {
     public Set<Setting<?>> refused() {
         return switch (this) {
             case THROUGHPUT -> ThroughputSettings.REFUSED.keySet();
+            case CAPACITY -> CapacitySettings.REFUSED.keySet();
             case VERSUS -> VersusSettings.REFUSED.keySet();
             default -> Set.of();
         };

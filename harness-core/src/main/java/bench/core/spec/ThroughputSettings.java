@@ -52,7 +52,13 @@ public final class ThroughputSettings {
             FaultSettings.INSTANCES,
             "it counts the records of each partition in one JVM",
             FaultSettings.FAULT,
-            "it has no schedule against which a stall could count");
+            "it has no schedule against which a stall could count",
+            ShapeSettings.RATE_PROFILE,
+            "it has no schedule",
+            ShapeSettings.KEY_DISTRIBUTION,
+            "it counts on an equal share in each partition",
+            ShapeSettings.KEYS,
+            "it counts on an equal share in each partition");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(
@@ -71,6 +77,7 @@ public final class ThroughputSettings {
                             Settings.PARALLELISM,
                             Settings.PROCESSING_TIME,
                             Settings.PROCESSING_WAIT),
+                    ShapeSettings.ALL,
                     GroupSettings.ALL,
                     FaultSettings.ALL,
                     Settings.DATA,
@@ -88,7 +95,7 @@ public final class ThroughputSettings {
         REFUSED.forEach((setting, reason) -> {
             if (given.has(setting)) {
                 throw new UsageError(setting.flag() + " does not go with throughput: " + reason + "; use bench "
-                        + (setting.equals(FaultSettings.FAULT) ? "run" : "capacity"));
+                        + (CapacitySettings.REFUSED.containsKey(setting) ? "run" : "capacity"));
             }
         });
         Scenario scenario = given.workload().resolve(given);

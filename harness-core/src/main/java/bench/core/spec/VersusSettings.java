@@ -28,6 +28,8 @@ public final class VersusSettings {
             "arms take turns by time; --duration is each arm's in a round",
             FaultSettings.FAULT,
             "a stall would run on through the turns of the other arms; use bench run --forks and bench compare",
+            ShapeSettings.RATE_PROFILE,
+            "arms take turns in short slices at one rate; use bench run --forks and bench compare",
             Settings.JFR,
             "a recording would slow the other arms too; use bench run",
             Settings.BACKGROUND_PARTITIONS,

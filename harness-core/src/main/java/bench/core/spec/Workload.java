@@ -57,7 +57,8 @@ public interface Workload {
 
     /** The measured load. A producer that is behind gets twice the time and a bit, and is then stopped. */
     default Load load(Scenario scenario) {
-        Rate rate = scenario.get(Settings.RATE);
+        Optional<RateProfile> profile = scenario.find(ShapeSettings.RATE_PROFILE);
+        Rate rate = profile.map(RateProfile::mean).orElse(scenario.get(Settings.RATE));
         long messages = ScenarioRules.plannedMessages(scenario).orElse(Load.UNLIMITED);
         return new Load(
                 Phase.MEASURE,
@@ -68,7 +69,9 @@ public interface Workload {
                         ? messages * 2_000_000 / rate.perSecond() + 10_000_000
                         : scenario.find(Settings.DURATION)
                                 .map(Durations::micros)
-                                .orElse(Load.UNLIMITED));
+                                .orElse(Load.UNLIMITED),
+                Load.AT_ONCE,
+                profile);
     }
 
     default Payloads payloads(Scenario scenario, List<byte[]> documents, String run) {

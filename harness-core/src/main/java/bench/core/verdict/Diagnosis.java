@@ -11,12 +11,14 @@ import bench.core.result.Details;
 import bench.core.result.Finding;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.result.StageFigures;
 import bench.core.result.Statistic;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Turns a measurement into findings, each with its evidence and a remedy. A healthy one has none. */
 public final class Diagnosis {
@@ -165,11 +167,18 @@ public final class Diagnosis {
     private void saturation() {
         List<String> signs = new ArrayList<>();
         String cutShort = measured.conditions().cutShort();
-        lateSends(measured, Math.max(100_000, measured.strain().lengthMicros() / 20))
+        List<StageFigures> stages = measured.details().stages();
+        (stages.isEmpty()
+                        ? lateSends(
+                                measured, Math.max(100_000, measured.strain().lengthMicros() / 20))
+                        : lateStage(stages))
                 .ifPresent(late -> signs.add(late + ": the producer fell behind"));
         measured.strain()
                 .growth()
-                .ifPresent(growth -> signs.add("the " + growth.describe() + ", so these figures measure a queue"));
+                .ifPresent(growth -> signs.add("the " + growth.describe()
+                        + (stages.isEmpty()
+                                ? ", so these figures measure a queue"
+                                : ", and had not drained in the last stage")));
         if (warmUp.state() == Settling.State.OVERLOADED && !warmUp.reason().equals(cutShort)) {
             signs.add("in the warm-up " + warmUp.reason());
         }
@@ -193,8 +202,25 @@ public final class Diagnosis {
                     signs.stream()
                                     .map(sign -> Character.toUpperCase(sign.charAt(0)) + sign.substring(1) + ". ")
                                     .collect(joining())
-                            + "Lower --rate.");
+                            + (stages.isEmpty()
+                                    ? "Lower --rate."
+                                    : "Lower the rates of --rate-profile, or end it with a longer calm."));
         }
+    }
+
+    /** A burst that the producer spreads out is not the one that was asked for. */
+    private static Optional<String> lateStage(List<StageFigures> stages) {
+        return IntStream.range(0, stages.size())
+                .boxed()
+                .flatMap(index -> Optional.ofNullable(stages.get(index).spans().get(Span.DUE_SENT.label()))
+                        .filter(lag -> lag.p50()
+                                > Math.max(
+                                        MAX_MEDIAN_SEND_LAG_MILLIS,
+                                        stages.get(index).length() / 20))
+                        .map(lag -> "half of the sends of stage " + (index + 1) + " were over "
+                                + Text.count(Math.floor(lag.p50())) + " ms late")
+                        .stream())
+                .findFirst();
     }
 
     /** A job that holds every message for seconds has as many waiting, but its quickest are about as slow as the rest. */

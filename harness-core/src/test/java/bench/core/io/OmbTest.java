@@ -107,6 +107,12 @@ class OmbTest {
     }
 
     @Test
+    void randomKeysChooseThePartition() throws IOException {
+        assertThat(read(WORKLOAD + "keyDistributor: RANDOM_NANO\n", DRIVER, Map.of()))
+                .containsAllEntriesOf(Map.of("keyDistribution", "uniform", "keys", 10_000, "keySize", 10));
+    }
+
+    @Test
     void commandLineChoosesTheClusterAndTheRate() throws IOException {
         assertThat(read(
                         WORKLOAD.replace("12_000", "0"),
@@ -123,7 +129,7 @@ class OmbTest {
             value = {
                 "topics: 1 | topics: 10 | w.yaml: topics must be 1",
                 "GB: 0 | GB: 5 | consumerBacklogSizeGB must be 0",
-                "name: clicks | keyDistributor: RANDOM_NANO | keyDistributor must be NO_KEY",
+                "name: clicks | keyDistributor: KEY_ROUND_ROBIN | keyDistributor must be NO_KEY or",
                 "12_000 | 0 | bench capacity finds",
                 "300 | 010 | messageSize must be a whole number, got 010",
                 "300 | 10 | messageSize must be at least 64",

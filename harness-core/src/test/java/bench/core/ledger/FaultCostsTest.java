@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
@@ -33,7 +34,8 @@ class FaultCostsTest {
     private static final long NEVER = -1;
 
     private final Ledger ledger = new Ledger(
-            new Ledger.Setup(2, 1000, true, true, true, new Pipeline(), 1, false, Duration.ofSeconds(60)),
+            new Ledger.Setup(
+                    2, 1000, true, true, true, new Pipeline(), 1, false, Duration.ofSeconds(60), Optional.empty()),
             Recorder.NONE);
     private boolean exactlyOnce;
     private LongPredicate sampleDies = due -> false;

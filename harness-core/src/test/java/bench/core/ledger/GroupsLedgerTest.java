@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -38,7 +39,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GroupsLedgerTest {
     private static Ledger ledger(int groups, boolean shared, Workload workload) {
         Ledger ledger = new Ledger(
-                new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared, Duration.ZERO), Recorder.NONE);
+                new Ledger.Setup(1, 1000, true, true, true, workload, groups, shared, Duration.ZERO, Optional.empty()),
+                Recorder.NONE);
         ledger.beginStep(Phase.MEASURE, T0);
         return ledger;
     }

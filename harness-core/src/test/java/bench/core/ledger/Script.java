@@ -17,8 +17,12 @@ public final class Script {
     private long brokerAheadMicros;
 
     public Script(int partitions, boolean commits, Recorder recorder) {
-        this.partitions = partitions;
-        this.ledger = new Ledger(new Ledger.Setup(partitions, 1000, commits, true, true, new Read()), recorder);
+        this(new Ledger.Setup(partitions, 1000, commits, true, true, new Read()), recorder);
+    }
+
+    Script(Ledger.Setup setup, Recorder recorder) {
+        this.partitions = setup.partitions();
+        this.ledger = new Ledger(setup, recorder);
     }
 
     public static Script measuring(int partitions) {

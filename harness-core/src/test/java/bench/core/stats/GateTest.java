@@ -173,6 +173,7 @@ class GateTest {
                 null,
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of(new FaultFigures("kill-engine", 1, 2, 3, 4.0, 5, 0, duplicates)),
                 null);
         return new SavedFork(

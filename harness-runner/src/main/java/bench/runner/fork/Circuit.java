@@ -12,6 +12,7 @@ import bench.core.spec.Load;
 import bench.core.spec.Rate;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.ShapeSettings;
 import bench.core.spec.Workload;
 import bench.producers.Records;
 import bench.producers.SendLog;
@@ -59,7 +60,8 @@ final class Circuit {
                         workload,
                         GroupSettings.groups(scenario),
                         Subscriptions.shared(scenario, plan.engine()),
-                        FaultSettings.outage(scenario)),
+                        FaultSettings.outage(scenario),
+                        scenario.find(ShapeSettings.RATE_PROFILE)),
                 stage.files);
         ledger = book;
         Supplier<String> disk = ownBroker

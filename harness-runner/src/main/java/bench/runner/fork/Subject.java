@@ -39,7 +39,8 @@ interface Subject extends Culprit {
                 return new Pending(records, wiring -> new JobSubject(stage, plan, wiring, records));
             }
             Payloads payloads = plan.payloads(topics.run());
-            return new Pending(Records.of(payloads), wiring -> new EngineSubject(stage, plan, wiring, payloads));
+            return new Pending(
+                    Records.of(payloads, plan.scenario()), wiring -> new EngineSubject(stage, plan, wiring, payloads));
         }
     }
 

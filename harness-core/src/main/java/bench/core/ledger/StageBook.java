@@ -1,0 +1,118 @@
+package bench.core.ledger;
+
+import static bench.core.ledger.Life.Field.DUE;
+
+import bench.core.result.Span;
+import bench.core.result.SpanStats;
+import bench.core.result.StageFigures;
+import bench.core.spec.Durations;
+import bench.core.spec.RateProfile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The figures of each stage of a rate profile, and whether its bursts had drained by the end. Messages come in send order. */
+final class StageBook implements LifeSpans.Book {
+    private static final long NOISE_MICROS = 200_000;
+
+    /** The lowest of fewer messages may be one that met a pause. */
+    private static final int MIN_LANE_SAMPLES = 10;
+
+    private final RateProfile profile;
+    private final long startMicros;
+    private final int groups;
+    private final List<StageFigures> closed = new ArrayList<>();
+    private final Map<Span, SpanTally> tallies = new EnumMap<>(Span.class);
+    private long sent;
+
+    /** Latencies in the first third of the first stage, and by lane in the last third of the last. */
+    private final LongSummaryStatistics opening = new LongSummaryStatistics();
+
+    private final List<LongSummaryStatistics> closing;
+
+    StageBook(RateProfile profile, long startMicros, Ledger.Setup setup) {
+        this.profile = profile;
+        this.startMicros = startMicros;
+        this.groups = setup.groups();
+        this.closing = Stream.generate(LongSummaryStatistics::new)
+                .limit((long) setup.partitions() * groups)
+                .toList();
+    }
+
+    /** Takes the field that says when a message came through. */
+    void record(Life life, Life.Field end, long correctionMicros) {
+        long dueMicros = life.get(DUE) - startMicros;
+        // Random arrivals may run past the last stage, and count for it.
+        while (closed.size() < profile.stages().size() - 1
+                && dueMicros >= profile.stages().get(closed.size()).endMicros()) {
+            closed.add(openStage());
+            tallies.clear();
+            sent = 0;
+        }
+        sent += life.group() == 0 ? 1 : 0;
+        LifeSpans.record(life, correctionMicros, this);
+        if (!life.has(end)) {
+            return;
+        }
+        long latencyMicros = life.get(end) - life.get(DUE);
+        if (dueMicros < profile.first().endMicros() / 3) {
+            opening.accept(latencyMicros);
+        } else if (dueMicros
+                >= profile.last().endMicros() - Durations.micros(profile.last().length()) / 3) {
+            closing.get(life.lane()).accept(latencyMicros);
+        }
+    }
+
+    @Override
+    public void add(Span span, int partition, int group, long micros) {
+        tallies.computeIfAbsent(span, own -> new SpanTally(own, 3)).record(micros);
+    }
+
+    private StageFigures openStage() {
+        RateProfile.Stage stage = profile.stages().get(closed.size());
+        Map<String, SpanStats> spans = new LinkedHashMap<>();
+        tallies.forEach((span, tally) -> spans.put(span.label(), tally.stats()));
+        return new StageFigures(
+                stage.startMicros() / 1000.0,
+                Durations.micros(stage.length()) / 1000.0,
+                stage.fromPerSecond(),
+                stage.toPerSecond(),
+                sent,
+                spans);
+    }
+
+    /** As far as the load got. */
+    List<StageFigures> figures() {
+        return Stream.concat(closed.stream(), Stream.of(openStage())).toList();
+    }
+
+    /**
+     * The wait that even the quickest messages still had at the end, in any lane. A job that works in batches has
+     * latencies of up to twice its mean with no backlog at all.
+     */
+    Optional<Growth> undrained() {
+        LongSummaryStatistics all = new LongSummaryStatistics();
+        closing.forEach(all::combine);
+        Optional<Growth> whole =
+                all.getCount() == 0 ? Optional.empty() : leftOver(all).map(micros -> new Growth(micros, null));
+        return whole.or(() -> IntStream.range(0, closing.size())
+                .filter(lane -> closing.get(lane).getCount() >= MIN_LANE_SAMPLES)
+                .boxed()
+                .flatMap(lane -> leftOver(closing.get(lane)).map(micros -> new Growth(micros, lane / groups)).stream())
+                .max(Comparator.comparingLong(Growth::micros)));
+    }
+
+    private Optional<Long> leftOver(LongSummaryStatistics latencies) {
+        long usual = Math.round(opening.getAverage());
+        return latencies.getMin() > 2 * usual + NOISE_MICROS
+                ? Optional.of(latencies.getMin() - usual)
+                : Optional.empty();
+    }
+}
