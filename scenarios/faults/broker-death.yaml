@@ -2,8 +2,8 @@
 framework: [client, kstreams, flink, pekko, spark-microbatch]
 workload: pipeline
 replicas: 3
-rate: 500
+rate: 200
 warmup: 10s
-duration: 40s
+duration: 48s
 forks: 2
-fault: [kill-broker@5s]
+fault: [kill-broker@4s]

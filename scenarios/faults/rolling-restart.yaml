@@ -2,11 +2,11 @@
 instances: 2
 partitions: 6
 replicas: 3
-rate: 200
+rate: 100
 warmup: 5s
-duration: 85s
+duration: 100s
 forks: 2
-fault: [remove-engine@4s, add-engine@18s, rolling-restart@40s]
+fault: [remove-engine@4s, add-engine@16s, rolling-restart@38s]
 points:
   - {name: classic, subscription: classic}
   - name: cooperative

@@ -46,16 +46,20 @@ public final class ClientEngine implements Engine {
         Map<String, Object> config = new HashMap<>();
         config.put(
                 ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-                job.workload() == Workload.READ && job.offsetCommit() == OffsetCommit.DEFAULT);
+                (job.workload() == Workload.READ || job.stateful().isPresent())
+                        && job.offsetCommit() == OffsetCommit.DEFAULT);
         config.putAll(job.consumerProperties());
         config.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, job.offsetReset());
+        CountWriter counts = job.stateful().isPresent() ? new CountWriter(job) : null;
         for (int reader = 0; reader < job.parallelism(); reader++) {
             var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
             takePartitions(job, reader, consumer);
-            Consumer<ConsumerRecords<byte[], byte[]>> handler = job.workload() == Workload.PIPELINE
-                    ? new AgeWriter(job, reader, consumer)
-                    : receiver(job, consumer);
+            Consumer<ConsumerRecords<byte[], byte[]>> handler = counts != null
+                    ? counts
+                    : job.workload() == Workload.PIPELINE
+                            ? new AgeWriter(job, reader, consumer)
+                            : receiver(job, consumer);
             readers.put(start(job, "reader-" + reader, () -> poll(consumer, handler)), consumer);
         }
     }

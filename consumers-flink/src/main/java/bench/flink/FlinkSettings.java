@@ -2,15 +2,22 @@ package bench.flink;
 
 import bench.api.Job;
 import bench.api.RefusedSetting;
+import bench.api.StatefulWorkload;
 import bench.api.Workload;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
 
 /** Flink's configuration for a job. Flink ignores a key that it does not know, so this checks the user's. */
 final class FlinkSettings {
@@ -32,7 +39,26 @@ final class FlinkSettings {
             "StateChangelog",
             "TaskManager");
 
+    private static final List<String> ROCKSDB_OPTION_CLASSES = List.of("RocksDB", "RocksDBConfigurable");
+    private static final String STORE = "state.backend.type";
+
     private FlinkSettings() {}
+
+    /** A shuffle waits for the buffer's timeout, a window for the watermark, and exactly-once for the checkpoint. */
+    static Map<String, String> decisive(Job job, Configuration config) {
+        return Stream.of(
+                        ExecutionOptions.BUFFER_TIMEOUT,
+                        PipelineOptions.AUTO_WATERMARK_INTERVAL,
+                        CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                .filter(option -> job.stateful().equals(Optional.of(StatefulWorkload.WINDOW))
+                        || !option.equals(PipelineOptions.AUTO_WATERMARK_INTERVAL))
+                .collect(Collectors.toMap(
+                        ConfigOption::key,
+                        option -> config.getOptional(option)
+                                .or(() -> Optional.ofNullable(option.defaultValue()))
+                                .map(time -> time.toMillis() + "ms")
+                                .orElse("off")));
+    }
 
     static Configuration of(Job job) throws ReflectiveOperationException, IOException {
         Configuration config = new Configuration();
@@ -40,7 +66,9 @@ final class FlinkSettings {
         if (!job.recovers()) {
             // A restart would replay messages and hide the failure.
             config.setString("restart-strategy.type", "none");
-        } else if (job.cluster().isEmpty()) {
+        }
+        // Without a folder, checkpoints are kept in memory, where they may have only 5 MB.
+        if (job.cluster().isEmpty() && (job.recovers() || job.stateful().isPresent())) {
             Checkpoints.keepIn(job.workDir(), config);
         }
         for (String key : List.of(
@@ -53,6 +81,13 @@ final class FlinkSettings {
         }
         config.setString("rest.bind-port", "0");
         job.cluster().ifPresent(cluster -> SessionCluster.configure(config, cluster, job.parallelism()));
+        if (job.stateful().isPresent()) {
+            config.setString(STORE, job.rocksDb() ? "rocksdb" : "hashmap");
+            config.setString("execution.checkpointing.incremental", Boolean.toString(job.rocksDb()));
+            if (job.engineProperties().containsKey(STORE)) {
+                throw new RefusedSetting("--engine-property " + STORE + " must be left to --state-store");
+            }
+        }
         if (job.workload() == Workload.PIPELINE || job.recovers()) {
             config.setString("execution.checkpointing.interval", "1s");
             config.setString("execution.checkpointing.mode", job.exactlyOnce() ? "EXACTLY_ONCE" : "AT_LEAST_ONCE");
@@ -65,9 +100,13 @@ final class FlinkSettings {
     }
 
     private static void check(Configuration config, String key) throws ReflectiveOperationException {
-        for (String name : OPTION_CLASSES) {
-            for (Field field : Class.forName("org.apache.flink.configuration." + name + "Options")
-                    .getFields()) {
+        List<String> names = Stream.concat(
+                        OPTION_CLASSES.stream().map("configuration."::concat),
+                        ROCKSDB_OPTION_CLASSES.stream().map("state.rocksdb."::concat))
+                .toList();
+        for (String name : names) {
+            for (Field field :
+                    Class.forName("org.apache.flink." + name + "Options").getFields()) {
                 if (Modifier.isStatic(field.getModifiers())
                         && field.get(null) instanceof ConfigOption<?> option
                         && answersTo(option, key)) {

@@ -10,8 +10,6 @@ import bench.api.ProbeHandle;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
-import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
-import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +31,7 @@ final class Receive extends RichFlatMapFunction<RawRecord, Age> {
     @Override
     public void open(OpenContext context) {
         probe = probes.open();
-        // A session cluster would keep the job running after its client was killed, so the job fails itself.
-        // Through a timer, since Flink shuts the whole task manager down if a task is interrupted while it closes.
-        ProcessingTimeService timers = ((StreamingRuntimeContext) getRuntimeContext()).getProcessingTimeService();
-        probes.whenAbandoned(() -> {
-            var unused = timers.registerTimer(0, time -> {
-                throw new IllegalStateException("bench has gone, so its job ends");
-            });
-        });
+        EndWithBench.arrange(probes, getRuntimeContext());
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 /** Parses each record, and in a pipeline passes its age on. A processor and not a mapper, because only that sees partition and offset. */
 final class ReceiveProcessor extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Codec CODEC = new Codec(JSON.readerFor(Message.class)::readValue, JSON::writeValueAsBytes);
+    static final Codec CODEC = new Codec(JSON.readerFor(Message.class)::readValue, JSON::writeValueAsBytes);
 
     private final Probe probe;
     private final boolean pipeline;

@@ -9,31 +9,34 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 import org.jspecify.annotations.Nullable;
 
-/** A topology of one source and one processor, with a stream thread for each reader. */
+/** One topology, with a stream thread for each reader. */
 public final class StreamsEngine implements Engine {
     private volatile @Nullable KafkaStreams streams;
+    private Map<String, String> decisive = Map.of();
 
     @Override
     public void start(Job job) throws InterruptedException {
-        StreamsBuilder builder = new StreamsBuilder();
-        boolean pipeline = job.workload() == Workload.PIPELINE;
-        var ages = builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
-                .process(() -> new ReceiveProcessor(job.probes().open(), pipeline));
-        if (pipeline) {
-            ages.to(job.outputTopic(), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
-        }
-
-        KafkaStreams started = new KafkaStreams(builder.build(), config(job));
+        StreamsConfig config = config(job);
+        decisive = Map.of(
+                "producer.linger.ms",
+                String.valueOf(config.getProducerConfigs("").get(ProducerConfig.LINGER_MS_CONFIG)),
+                StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG,
+                String.valueOf(config.getLong(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG)),
+                StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+                String.valueOf(config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG)));
+        KafkaStreams started = new KafkaStreams(topology(job), config);
         streams = started;
         started.setUncaughtExceptionHandler(cause -> {
             if (job.recovers()) {
@@ -53,8 +56,33 @@ public final class StreamsEngine implements Engine {
         }
     }
 
+    @Override
+    public Map<String, String> decisiveSettings() {
+        return decisive;
+    }
+
+    private static Topology topology(Job job) {
+        StreamsBuilder builder = new StreamsBuilder();
+        if (job.stateful().isPresent()) {
+            new StatefulTopology(job).addTo(builder);
+            return builder.build();
+        }
+        boolean pipeline = job.workload() == Workload.PIPELINE;
+        var ages = builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+                .process(() -> new ReceiveProcessor(job.probes().open(), pipeline));
+        if (pipeline) {
+            ages.to(job.outputTopic(), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));
+        }
+        return builder.build();
+    }
+
     private static StreamsConfig config(Job job) {
         Map<String, Object> config = new HashMap<>(job.clientProperties());
+        if (job.stateful().isPresent()) {
+            // A cache would hold counts back until the next commit, and then write only each key's last.
+            config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+            config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, job.replicas());
+        }
         job.consumerProperties().forEach((key, value) -> config.put(StreamsConfig.consumerPrefix(key), value));
         // Streams has a setting of its own for that.
         config.remove(StreamsConfig.consumerPrefix(ConsumerConfig.GROUP_PROTOCOL_CONFIG));

@@ -45,7 +45,8 @@ final class Receive extends ForeachWriter<Row> implements MapFunction<Row, Tuple
         return age == null ? new Tuple2<>(new byte[0], new byte[0]) : new Tuple2<>(age.key(), Json.CODEC.print(age));
     }
 
-    private @Nullable Message receive(Row row) {
+    @Nullable
+    Message receive(Row row) {
         if (probe == null) {
             probe = probes.open();
             // In continuous mode it warns once for each record, and a remote executor does not have our log settings.

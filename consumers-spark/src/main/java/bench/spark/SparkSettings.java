@@ -19,6 +19,9 @@ final class SparkSettings {
     /** Spark takes this as an argument and has no key for it. */
     private static final String INTERVAL = "trigger.interval.ms";
 
+    private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
+    private static final String STORE = "spark.sql.streaming.stateStore.providerClass";
+
     private final Job job;
     private final Map<String, String> sourceOptions = new HashMap<>();
     private final SparkConf conf = new SparkConf();
@@ -36,6 +39,9 @@ final class SparkSettings {
             // Transactions and compaction leave gaps in the offsets of a topic that others write to.
             conf.set("spark.streaming.kafka.allowNonConsecutiveOffsets", "true");
         }
+        if (job.stateful().isPresent()) {
+            keepState();
+        }
         job.cluster().ifPresent(cluster -> StandaloneCluster.configure(conf, cluster, job.parallelism()));
         job.engineProperties().forEach((key, value) -> {
             if (knownSourceOptions.contains(key)) {
@@ -47,6 +53,24 @@ final class SparkSettings {
                         + new TreeSet<>(knownSourceOptions) + " and " + INTERVAL + ", got " + key);
             }
         });
+    }
+
+    private void keepState() {
+        // Each partition has a store, which every batch commits. The default of 200 is meant for a large cluster.
+        conf.set(SHUFFLE_PARTITIONS, Integer.toString(job.parallelism()));
+        if (job.engineProperties().containsKey(STORE)) {
+            throw new RefusedSetting("--engine-property " + STORE + " must be left to --state-store");
+        } else if (job.rocksDb()) {
+            conf.set(STORE, "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider");
+        }
+    }
+
+    Map<String, String> decisive() {
+        return Map.of(
+                SHUFFLE_PARTITIONS,
+                conf.get(SHUFFLE_PARTITIONS, "200"),
+                INTERVAL,
+                Long.toString(intervalMillis().orElse(0)));
     }
 
     /** Hadoop asks the system for the user's name, and a container's user often has none. */

@@ -32,6 +32,7 @@ public abstract class StructuredEngine implements Engine {
     private final Set<String> sourceOptions = new HashSet<>(SOURCE_OPTIONS);
     private volatile @Nullable SparkSession session;
     private volatile @Nullable StreamingQuery query;
+    private Map<String, String> decisive = Map.of();
 
     StructuredEngine(String outputMode, Set<String> moreSourceOptions) {
         this.outputMode = outputMode;
@@ -46,6 +47,7 @@ public abstract class StructuredEngine implements Engine {
         Trigger trigger = trigger(settings.intervalMillis());
         SparkSession spark = SparkSession.builder().config(settings.conf()).getOrCreate();
         session = spark;
+        decisive = settings.decisive();
         settings.awaitExecutors(spark.sparkContext());
 
         Map<String, String> source = new HashMap<>(settings.sourceOptions());
@@ -74,12 +76,17 @@ public abstract class StructuredEngine implements Engine {
         }
         Map<String, String> options = new HashMap<>(Map.of("topic", job.outputTopic()));
         job.producerProperties().forEach((key, value) -> options.put("kafka." + key, value));
-        return records.map(receive, Encoders.tuple(Encoders.BINARY(), Encoders.BINARY()))
-                .toDF("key", "value")
-                .where("length(value) > 0")
-                .writeStream()
-                .format("kafka")
-                .options(options);
+        Dataset<Row> outputs = job.stateful().isPresent()
+                ? StatefulQueries.outputs(job, records)
+                : records.map(receive, Encoders.tuple(Encoders.BINARY(), Encoders.BINARY()))
+                        .toDF("key", "value")
+                        .where("length(value) > 0");
+        return outputs.writeStream().format("kafka").options(options);
+    }
+
+    @Override
+    public Map<String, String> decisiveSettings() {
+        return decisive;
     }
 
     @Override

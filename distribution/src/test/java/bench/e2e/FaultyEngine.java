@@ -1,7 +1,10 @@
 package bench.e2e;
 
 import bench.api.Age;
+import bench.api.Answer;
+import bench.api.Counter;
 import bench.api.Engine;
+import bench.api.Event;
 import bench.api.Job;
 import bench.api.Message;
 import bench.api.Probe;
@@ -32,7 +35,7 @@ public final class FaultyEngine implements Engine {
                 FaultyEngine.class,
                 Map.of(
                         "META-INF/bench/engines.properties",
-                        "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline groups\n"));
+                        "names=faulty\nclass=bench.e2e.FaultyEngine\nlibraries=client\noffers=pipeline count groups\n"));
         return "--engine-dir faulty --framework faulty --engine-property faulty:fault=";
     }
 
@@ -63,12 +66,22 @@ public final class FaultyEngine implements Engine {
                 new HashMap<String, Object>(job.producerProperties()),
                 new ByteArraySerializer(),
                 new ByteArraySerializer());
+        Map<Long, Counter> counters = new HashMap<>();
         while (true) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
                 long seq;
                 try {
                     Message person = json.readValue(record.value());
                     seq = person.seq();
+                    if (fault.equals("miscount")) {
+                        Event event = Event.of(person, 0);
+                        Counter before = counters.getOrDefault(event.key(), Counter.empty(0));
+                        counters.put(
+                                event.key(), seq == 300 ? before.plus(event).plus(event) : before.plus(event));
+                        Answer answer = counters.get(event.key()).answer(event.key(), 0);
+                        var unused = producer.send(
+                                new ProducerRecord<>(job.outputTopic(), answer.recordKey(), answer.json()));
+                    }
                     if (fault.equals("bad-outputs") && seq != 300) {
                         Age age = Age.of(person);
                         var unused = producer.send(new ProducerRecord<>(

@@ -60,6 +60,7 @@ record Saved(
         List<Latencies.PartitionLatency> partitions,
         List<Details.GroupFigures> groups,
         List<StageFigures> stages,
+        Double catchUpSeconds,
         List<FaultFigures> faults,
         Details.FineTimeline timeline,
         List<ObservedResult.Stall> stalls,

@@ -56,6 +56,33 @@ class ShapesIT {
     }
 
     @Test
+    void catchingUpTakesAtLeastTheBacklogsWork() throws IOException {
+        Bench bench = Bench.finish(
+                folder,
+                3,
+                "run --out out --partitions 1 --processing-wait 5ms --backlog 1k --rate 20 --warmup 0s --duration 2s --expect catch-up<4s");
+        Saved result = bench.result("client-1");
+
+        assertThat(result.catchUpSeconds())
+                .as("1,000 messages at 180 a second more than come")
+                .isGreaterThan(5);
+        assertThat(result.counts().read()).isEqualTo(40);
+        assertThat(bench.stdout()).contains("Backlog:   caught up", "catch-up<4s MISSED");
+        EnginesIT.assertFitsSchema(folder.resolve("out/client-1.json"));
+    }
+
+    @Test
+    void jobThatNeverCatchesUpHasNoFigure() throws IOException {
+        Bench bench = Bench.finish(
+                folder,
+                1,
+                "run --out out --partitions 1 --processing-wait 5ms --backlog 2k --rate 300 --max-warmup 6s");
+
+        assertThat(bench.result("client-1").catchUpSeconds()).isNull();
+        assertThat(bench.stdout() + bench.stderr()).contains("were still waiting after 6s");
+    }
+
+    @Test
     void versusRefusesAProfile() throws IOException {
         assertThat(Bench.finish(folder, 2, "versus --framework client,pekko --rate-profile 20:3s")
                         .stderr())

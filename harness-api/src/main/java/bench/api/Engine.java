@@ -1,5 +1,7 @@
 package bench.api;
 
+import java.util.Map;
+
 /**
  * One framework's job. An implementation has a public constructor without arguments and is named in the
  * {@code META-INF/bench/engines.properties} of its jar. It gets a JVM of its own and is started once. One that offers
@@ -15,4 +17,9 @@ public interface Engine {
 
     /** Stops the job. Called from another thread, also when {@link #start} failed or has not returned. */
     void close() throws Exception;
+
+    /** The framework's settings that decide a stateful job's latency, with the values in force. Asked after the start, for the result. */
+    default Map<String, String> decisiveSettings() {
+        return Map.of();
+    }
 }

@@ -89,4 +89,29 @@ public interface Job {
                 .boxed()
                 .toList();
     }
+
+    /** What a {@link Workload#PIPELINE} is to do in place of ages, if anything. */
+    default Optional<StatefulWorkload> stateful() {
+        return Optional.empty();
+    }
+
+    /** The length of a window, or the most by which the two sides of a join lie apart in event time. */
+    default Duration window() {
+        return Duration.ZERO;
+    }
+
+    /** The ballast that a stateful job is to keep with each {@link Counter}, or with each {@link Event} of a join. */
+    default int stateBytes() {
+        return 0;
+    }
+
+    /** Whether state is to be kept in RocksDB, and not on the heap. */
+    default boolean rocksDb() {
+        return false;
+    }
+
+    /** Of the input topic, and so of any topic that the framework makes. Begin the names of those with {@link #groupId}. */
+    default int replicas() {
+        return 1;
+    }
 }

@@ -82,8 +82,9 @@ final class Session {
         return CommandConfig.merge(typed, terminal.secrets(), warnings::add);
     }
 
-    /** Fetches the versions of Kafka that the plans ask for. Comes after the checks, and before anything starts. */
+    /** Fetches the versions of Kafka that the plans ask for, and notes the engines that they leave out. Comes after the checks, and before anything starts. */
     List<Plan> withJars(List<Plan> plans) {
+        plans.stream().flatMap(Plan::leftOut).forEach(warnings::add);
         Downloads downloads = new Downloads(supervisor);
         return plans.stream().map(plan -> plan.withJars(downloads)).toList();
     }

@@ -15,6 +15,7 @@ import bench.core.spec.Matrix;
 import bench.core.spec.Options;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.ShapeSettings;
 import bench.core.spec.Subcommand;
 import bench.runner.engine.PropertyChecks;
 import bench.runner.experiment.Study;
@@ -138,6 +139,9 @@ final class SweepCommand implements Callable<Integer> {
     private static void refuseIfAbsent(Statistic metric, List<Scenario> scenarios) {
         if (Statistic.OF_FAULTS.contains(metric) && scenarios.stream().noneMatch(FaultSettings::any)) {
             throw UsageError.must("--metric " + metric.label(), "go with --fault", "none");
+        } else if (metric == Statistic.CATCH_UP
+                && scenarios.stream().noneMatch(scenario -> scenario.has(ShapeSettings.BACKLOG))) {
+            throw UsageError.must("--metric " + metric.label(), "go with --backlog", "none");
         } else if (metric.ofSpan() && scenarios.get(0).command() == Subcommand.THROUGHPUT) {
             throw UsageError.must("--metric", "be rate in a sweep of throughput", metric.label());
         }

@@ -67,8 +67,13 @@ final class SweepTables {
                         ? List.of(Statistic.RATE)
                         : Stream.concat(
                                         Stream.of(Statistic.P50, Statistic.P99),
-                                        Statistic.OF_FAULTS.stream()
-                                                .filter(any -> forks.stream().anyMatch(SavedFork::hasFaults)))
+                                        Stream.of(Statistic.values())
+                                                .filter(statistic -> forks.stream()
+                                                        .anyMatch(fork -> Statistic.OF_FAULTS.contains(statistic)
+                                                                ? fork.hasFaults()
+                                                                : statistic.ofRecovery()
+                                                                        && fork.value(null, statistic)
+                                                                                .isPresent())))
                                 .toList();
         Map<Boolean, List<Statistic>> ofSpan = metrics.stream().collect(Collectors.partitioningBy(Statistic::ofSpan));
         List<Statistic> latencies = requireNonNull(ofSpan.get(true));

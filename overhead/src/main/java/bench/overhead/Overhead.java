@@ -39,6 +39,7 @@ public final class Overhead {
                     Map.entry("probe", Overhead::probe),
                     Map.entry("latency", overhead::latency),
                     Map.entry("throughput", overhead::throughput),
+                    Map.entry("keyed", overhead::keyed),
                     Map.entry("heap", overhead::heap),
                     Map.entry("warmup", overhead::warmUp));
         });
@@ -150,6 +151,31 @@ public final class Overhead {
                     Rig.median(ours) / Rig.median(theirs),
                     pair.get(2)));
         }
+    }
+
+    /** The rate that each load reaches unthrottled, to a reader that does no more than parse. */
+    private void keyed() throws IOException, InterruptedException {
+        Map<String, List<Double>> thousands = new LinkedHashMap<>();
+        rig.withBroker(broker -> {
+            for (int round = 0; round < ROUNDS; round++) {
+                for (String keys :
+                        List.of("", " --key-distribution uniform", " --key-distribution zipf:1.2 --keys 1M")) {
+                    thousands
+                            .computeIfAbsent(keys, unused -> new ArrayList<>())
+                            .add(rig.bench(
+                                                    "client",
+                                                    "run --rate max --warmup 6s --duration 5s --bootstrap-server "
+                                                            + broker + keys)
+                                            .result()
+                                            .achievedRate()
+                                    / 1000);
+                }
+            }
+        });
+        List<Double> plain = requireNonNull(thousands.remove(""));
+        thousands.forEach((keys, rates) -> System.out.println(Text.format(
+                "keyed,%s: %s thousand/s, plain %s: ratio %.2f (target at least 0.9)",
+                keys, Rig.spread(rates), Rig.spread(plain), Rig.median(rates) / Rig.median(plain))));
     }
 
     private void heap() throws IOException, InterruptedException {

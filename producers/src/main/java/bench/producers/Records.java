@@ -3,6 +3,7 @@ package bench.producers;
 import bench.api.internal.Payloads;
 import bench.core.spec.Scenario;
 import bench.core.spec.ShapeSettings;
+import bench.core.spec.Stateful;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
 
@@ -21,6 +22,11 @@ public interface Records {
         return 100_000_000;
     }
 
+    /** What the ledger is to note of the message that was stamped last, to check its output by. */
+    default long expected(long sentMicros) {
+        return 0;
+    }
+
     /** Where Kafka's Java producer would put a key. */
     static int partitionOf(byte[] key, int partitions) {
         return Utils.toPositive(Utils.murmur2(key)) % partitions;
@@ -28,12 +34,20 @@ public interface Records {
 
     /** The messages that the bundled engines parse, with the keys that a resolved scenario asks for. */
     static Records of(Payloads payloads, Scenario scenario) {
+        if (scenario.workload() instanceof Stateful workload) {
+            return new EventRecords(payloads, workload, scenario);
+        }
         return scenario.has(ShapeSettings.KEY_DISTRIBUTION) ? new KeyedRecords(payloads, scenario) : of(payloads);
     }
 
     /** The same, to the partitions in turn. */
     static Records of(Payloads payloads) {
         return new Records() {
+            @Override
+            public long expected(long sentMicros) {
+                return payloads.expectedAnswer(sentMicros);
+            }
+
             @Override
             public ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq) {
                 byte[] value = payloads.value(seq);

@@ -7,6 +7,7 @@ import bench.api.Job;
 import bench.api.OffsetCommit;
 import bench.api.ProbeHandle;
 import bench.api.RemoteCluster;
+import bench.api.StatefulWorkload;
 import bench.api.Subscription;
 import bench.api.Workload;
 import java.nio.file.Path;
@@ -46,6 +47,11 @@ public final class ChildJob implements Job {
     public static final String CLUSTER = "cluster";
     public static final String PLUGIN_JAR = "pluginJar.";
     public static final String PARSE = "parse";
+    public static final String STATEFUL = "stateful";
+    public static final String WINDOW = "window";
+    public static final String STATE_BYTES = "stateBytes";
+    public static final String STATE_STORE = "stateStore";
+    public static final String REPLICAS = "replicas";
     /** Set for throughput alone, as are the rest. */
     public static final String MESSAGES = "messages";
 
@@ -72,6 +78,33 @@ public final class ChildJob implements Job {
     @Override
     public boolean recovers() {
         return settings.has(RECOVERS);
+    }
+
+    @Override
+    public Optional<StatefulWorkload> stateful() {
+        return settings.has(STATEFUL)
+                ? Optional.of(StatefulWorkload.valueOf(settings.text(STATEFUL)))
+                : Optional.empty();
+    }
+
+    @Override
+    public Duration window() {
+        return Duration.parse(settings.text(WINDOW));
+    }
+
+    @Override
+    public int stateBytes() {
+        return settings.number(STATE_BYTES);
+    }
+
+    @Override
+    public boolean rocksDb() {
+        return settings.text(STATE_STORE).equals("rocksdb");
+    }
+
+    @Override
+    public int replicas() {
+        return settings.number(REPLICAS);
     }
 
     @Override

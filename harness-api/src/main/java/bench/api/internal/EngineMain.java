@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -38,6 +39,9 @@ public final class EngineMain implements Child.Service {
     public static final String FILE = "file";
     public static final String JAVA = "java";
     public static final String KAFKA_CLIENTS = "kafkaClients";
+
+    /** Goes before each of the engine's decisive settings. */
+    public static final String DECISIVE = "decisive.";
 
     private final ChildSettings settings;
     private final List<Engine> engines = new CopyOnWriteArrayList<>();
@@ -69,7 +73,9 @@ public final class EngineMain implements Child.Service {
             engines.add(created);
             created.start(job);
         }
-        return Map.of(JAVA, JvmMeter.javaVersion(), KAFKA_CLIENTS, kafkaClients);
+        Map<String, String> facts = new HashMap<>(Map.of(JAVA, JvmMeter.javaVersion(), KAFKA_CLIENTS, kafkaClients));
+        engines.get(0).decisiveSettings().forEach((key, value) -> facts.put(DECISIVE + key, value));
+        return facts;
     }
 
     @Override

@@ -24,6 +24,8 @@ public final class Payloads {
     private static final byte[] SEQ = ",\"seq\":".getBytes(US_ASCII);
     private static final byte[] TEXT = ",\"text\":\"".getBytes(US_ASCII);
     private static final byte[] DOCUMENT = ",\"document\":".getBytes(US_ASCII);
+    private static final byte[] EVENT_TIME = "{\"time\":".getBytes(US_ASCII);
+    private static final int EVENT_TIME_DIGITS = 13;
     private static final int TIME_DIGITS = 16;
     private static final int MARKER_BYTES = 200;
 
@@ -36,6 +38,7 @@ public final class Payloads {
     private int person;
     private long day = -1;
     private int dayAsNumber;
+    private int eventTimeAt;
 
     /** Sends the documents in turn, or if there are none, generated content of exactly this size. */
     public Payloads(String run, int messageBytes, List<byte[]> documents, int keyBytes, long seed) {
@@ -58,6 +61,24 @@ public final class Payloads {
         byte[] value = new byte[head.length + digits(seq) + DOCUMENT.length + document.length + 1];
         value[put(document, value, put(DOCUMENT, value, putNumber(seq, value, put(head, value, 0))))] = '}';
         return value;
+    }
+
+    /** A message with the document of an {@link bench.api.Event}, whose time is yet to be stamped. Markers draw nothing from the seed. */
+    public byte[] event(long seq, long eventKey, int sides) {
+        byte[] value = seq < 0 ? new byte[MARKER_BYTES] : buffer;
+        eventTimeAt = put(
+                EVENT_TIME,
+                value,
+                put(DOCUMENT, value, put(Long.toString(seq).getBytes(US_ASCII), value, put(head, value, 0))));
+        byte[] rest = (",\"key\":" + eventKey + ",\"sides\":" + sides + "}").getBytes(US_ASCII);
+        return pad(
+                value, put(rest, value, eventTimeAt + EVENT_TIME_DIGITS), seq < 0 ? new SplittableRandom(0) : random);
+    }
+
+    /** For the event that was made last. */
+    public void stampEventTime(byte[] value, long eventMillis) {
+        Arrays.fill(value, eventTimeAt, eventTimeAt + EVENT_TIME_DIGITS, (byte) ' ');
+        putNumber(eventMillis, value, eventTimeAt);
     }
 
     public static int partitionOf(long seq, int partitions) {
@@ -98,12 +119,16 @@ public final class Payloads {
     }
 
     private byte[] generate(byte[] value, int from, SplittableRandom source) {
-        int end = value.length - 1;
         int at = from;
         if (value.length >= MIN_BYTES_WITH_PERSON) {
             person = source.nextInt(vocabulary.people.length);
             at = put(vocabulary.people[person], value, at);
         }
+        return pad(value, at, source);
+    }
+
+    private byte[] pad(byte[] value, int at, SplittableRandom source) {
+        int end = value.length - 1;
         if (end - at > TEXT.length) {
             fillWithProse(value, put(TEXT, value, at), end - 1, source);
             value[end - 1] = '"';

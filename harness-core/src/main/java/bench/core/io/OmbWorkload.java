@@ -63,7 +63,7 @@ public record OmbWorkload(Path file, Map<String, String> keys) {
 
     private static final Map<String, Only> FIXED = Map.of(
             "topics", new Only("1", "bench measures one topic"),
-            "consumerBacklogSizeGB", new Only("0", "bench builds no backlog"));
+            "consumerBacklogSizeGB", new Only("0", "bench pauses no consumer; --backlog starts one behind"));
 
     /** With no backlog and no compression, these change no figure. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(

@@ -36,7 +36,7 @@ public final class ResultJson {
 
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
-        answers matching faults stalls stages rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
+        answers matching faults stalls stages catchUpSeconds rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
         blockSpan blocks partitions groups cores jvms intervals timeline""";
 
     /** Left out while they are empty. */

@@ -15,6 +15,7 @@ import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
 import bench.core.result.ThroughputResult;
+import bench.core.spec.Settings;
 import bench.core.spec.ShapeSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -127,6 +128,14 @@ public final class ResultText {
                     result.details().groups().size() + ", whose reads are counted together; their own p99 is from "
                             + Text.millis(tails.getMin()) + " to " + Text.millis(tails.getMax()) + " ms");
         }
+        if (result.origin().environment().get("engineSettings") instanceof Map<?, ?> settings) {
+            lines.put(
+                    "Settings",
+                    settings.entrySet().stream().map(Object::toString).collect(joining(", ")));
+        }
+        Optional.ofNullable(result.details().catchUpSeconds())
+                .ifPresent(seconds -> lines.put(
+                        "Backlog", Text.format("caught up %.1f s after the start of the job's process", seconds)));
         hottest(result).ifPresent(text -> lines.put("Hottest", text));
         List<StageFigures> stages = result.details().stages();
         IntStream.range(0, stages.size())
@@ -169,7 +178,9 @@ public final class ResultText {
     /** Of a load whose keys choose the partitions. */
     private static Optional<String> hottest(Result result) {
         List<Long> reads = result.counts().perPartition();
-        if (!result.origin().scenario().containsKey(ShapeSettings.KEY_DISTRIBUTION.jsonField())) {
+        Map<String, Object> scenario = result.origin().scenario();
+        if (!scenario.containsKey(ShapeSettings.KEY_DISTRIBUTION.jsonField())
+                || "count".equals(scenario.get(Settings.WORKLOAD.jsonField()))) {
             return Optional.empty();
         }
         return result.latencies().partitions().stream()

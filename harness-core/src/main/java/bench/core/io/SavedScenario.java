@@ -12,6 +12,7 @@ import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import bench.core.spec.ShapeSettings;
+import bench.core.spec.StateSettings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
 import bench.core.stats.SavedFork;
@@ -87,6 +88,10 @@ public final class SavedScenario {
         if (saved.has(ShapeSettings.RATE_PROFILE)) {
             typed.remove(Settings.RATE.name());
         }
+        typed.remove(ShapeSettings.KEYS.name(), List.of("1000"));
+        typed.remove(StateSettings.WINDOW.name(), List.of("1s"));
+        typed.remove(StateSettings.STATE_SIZE.name(), List.of("0"));
+        typed.remove(StateSettings.STATE_STORE.name(), List.of("memory"));
         typed.remove(Settings.KAFKA.name(), List.of("embedded"));
         typed.remove(Settings.DELIVERY.name(), List.of("at-least-once"));
         typed.remove(JobSettings.OUTPUTS.name(), List.of("all"));

@@ -1,6 +1,7 @@
 package bench.core.ledger;
 
 import static bench.core.ledger.Life.Field.ACK;
+import static bench.core.ledger.Life.Field.ANSWER;
 import static bench.core.ledger.Life.Field.APPEND_MILLIS;
 import static bench.core.ledger.Life.Field.COMMIT;
 import static bench.core.ledger.Life.Field.FETCHED;
@@ -29,6 +30,7 @@ final class Accounts {
     private final InFlight inFlight;
     private final List<Lane> lanes;
     private final Completion completion;
+    private final Audit audit;
     private final Steps steps;
     private final ClockBounds clock;
 
@@ -57,6 +59,7 @@ final class Accounts {
             InFlight inFlight,
             List<Lane> lanes,
             Completion completion,
+            Audit audit,
             Steps steps,
             ClockBounds clock) {
         this.setup = setup;
@@ -66,6 +69,7 @@ final class Accounts {
         this.inFlight = inFlight;
         this.lanes = lanes;
         this.completion = completion;
+        this.audit = audit;
         this.steps = steps;
         this.clock = clock;
     }
@@ -98,10 +102,14 @@ final class Accounts {
     private boolean isFinal(Life life, long nowMicros) {
         if (life.get(OUTCOME) != Life.ACKED) {
             return life.get(OUTCOME) == Life.FAILED;
-        } else if (life.has(taken) && (!owesOutputs || life.has(SEEN))) {
+        } else if (life.has(taken) && !awaitsOutput(life)) {
             return !setup.commits() || lanes.get(life.lane()).commits.hasPassed(life.get(OFFSET));
         }
         return completion.givenUp(life, nowMicros);
+    }
+
+    private boolean awaitsOutput(Life life) {
+        return owesOutputs && life.has(ANSWER) && !life.has(SEEN);
     }
 
     private void bookOldest(boolean lostIfSilent, boolean outputMayFollow) {
@@ -126,24 +134,32 @@ final class Accounts {
         }
         lane.booked(life, life.get(SENT) - MARGIN_MICROS);
         completion.forgetBefore(life, life.get(SENT) - MARGIN_MICROS);
-        if ((owesOutputs || taken != READ) && !life.has(SEEN)) {
+        if (awaitsOutput(life) || (taken != READ && !life.has(SEEN))) {
             neverSeen.add(life.delivery());
         }
-        if (owesOutputs && life.has(READ) && !life.has(SEEN)) {
+        if (awaitsOutput(life) && life.has(READ)) {
+            long owed = audit.owed(life);
             outputsGivenUp++;
-            step.outputsPending += outputMayFollow ? 1 : 0;
-            step.outputsMissing += outputMayFollow ? 0 : 1;
+            step.outputsPending += outputMayFollow ? owed : 0;
+            step.outputsMissing += outputMayFollow ? 0 : owed;
             if (!outputMayFollow) {
-                lost(life, step);
+                lost(life, step, owed);
             }
         }
         if (life.has(APPEND_MILLIS)) {
             clock.observe(life.get(SENT), life.get(APPEND_MILLIS), life.get(life.has(ACK) ? ACK : READ));
         }
-        if (step.phase() == Phase.MEASURE && setup.faults()) {
+        if (step.phase() == Phase.MEASURE && setup.faults() && life.has(ANSWER)) {
             steps.ticks.orElseThrow().record(life, end);
         }
         step.account(life, clock);
+        if (life.has(ANSWER)) {
+            audit.release(life, (outputMillis, seenMicros) -> {
+                life.set(Life.Field.OUTPUT_MILLIS, outputMillis);
+                life.set(SEEN, seenMicros);
+                step.accountFurtherOutput(life);
+            });
+        }
         inFlight.removeOldest();
     }
 
@@ -162,13 +178,13 @@ final class Accounts {
             step.filtered++;
         } else {
             step.group(life.group()).missing++;
-            lost(life, step);
+            lost(life, step, 1);
         }
     }
 
-    private void lost(Life life, Step step) {
+    private void lost(Life life, Step step, long count) {
         if (step.phase() != Phase.COOLDOWN) {
-            steps.ticks.ifPresent(ticks -> ticks.lost(life));
+            steps.ticks.ifPresent(ticks -> ticks.lost(life, count));
         }
     }
 }

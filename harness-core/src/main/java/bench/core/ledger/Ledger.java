@@ -15,6 +15,7 @@ import bench.core.result.Moment;
 import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.spec.Durations;
+import bench.core.spec.Oracle;
 import bench.core.spec.Outside;
 import bench.core.spec.RateProfile;
 import bench.core.spec.Workload;
@@ -110,6 +111,7 @@ public final class Ledger {
     private final List<Lane> lanes;
     private final Completion completion;
     private final Steps steps;
+    private final Audit audit;
     private final Accounts accounts;
 
     private long answeredSends;
@@ -128,7 +130,8 @@ public final class Ledger {
                 ? new BySequence(job, setup.partitions())
                 : new ByOffset(lanes, setup.anyOrder(), Durations.micros(setup.outage()));
         this.steps = new Steps(setup, recorder);
-        this.accounts = new Accounts(setup, inFlight, lanes, completion, steps, clock);
+        this.audit = Audit.of(setup.workload());
+        this.accounts = new Accounts(setup, inFlight, lanes, completion, audit, steps, clock);
     }
 
     /** The sends that follow belong to a new step, or for a slice and a filler, to the one that is there. */
@@ -146,11 +149,28 @@ public final class Ledger {
             life.set(PARTITION, partition);
             life.set(DUE, dueMicros);
             life.set(SENT, sentMicros);
-            life.set(Life.Field.ANSWER, expectedAnswer);
+            life.set(Life.Field.ANSWER, expectedAnswer == Oracle.NO_OUTPUT ? Life.UNKNOWN : expectedAnswer);
             lanes.get(life.lane()).lastSentSeq = seq;
+            excuse(audit.sent(life.delivery(), expectedAnswer), sentMicros);
         }
         steps.of(seq).countSend(dueMicros, sentMicros);
         steps.timeline.at(sentMicros).sent++;
+    }
+
+    private void excuse(long delivery, long atMicros) {
+        if (inFlight.awaits(delivery, SEEN)) {
+            Life life = inFlight.get(delivery);
+            life.set(Life.Field.ANSWER, Life.UNKNOWN);
+            if (life.has(READ)) {
+                settled(atMicros);
+            }
+        }
+    }
+
+    /** A delivery owes no more outputs. */
+    private void settled(long atMicros) {
+        steps.timeline.at(atMicros).finished++;
+        outputs++;
     }
 
     /** With {@code acks=0} the offset is negative: the broker has said nothing, and there is no ack instant. */
@@ -212,25 +232,35 @@ public final class Ledger {
                 completion.cameOutOfOrder();
             }
             take(life, readMicros);
+            if (!life.has(Life.Field.ANSWER)) {
+                settled(readMicros);
+            }
         }
         lane.read(seq, offset, readMicros);
     }
 
     /** Takes the job's output for a delivery that was sent. It may come before the message's ack or read. */
-    public void output(long delivery, long answer, long outputMillis, long seenMicros) {
+    public void output(Oracle.Output output, long outputMillis, long seenMicros) {
+        long delivery = audit.debtor(output);
         Step step = steps.of(delivery / groups);
-        if (!inFlight.awaits(delivery, SEEN)) {
-            step.outputsDuplicate += accounts.isDuplicate(SEEN, delivery, seenMicros) ? 1 : 0;
+        if (!inFlight.awaits(delivery, SEEN) || audit.repeats(output)) {
+            boolean allowed = audit.cameAgain(output);
+            if (accounts.isDuplicate(SEEN, delivery, seenMicros)) {
+                step.outputsDuplicate++;
+                step.outputsWrong += allowed ? 0 : 1;
+            }
             return;
         }
         Life life = inFlight.get(delivery);
+        step.outputsSeen++;
+        step.outputsWrong += life.has(Life.Field.ANSWER) && audit.isRight(life, output) ? 0 : 1;
+        if (!life.has(Life.Field.ANSWER) || !audit.settles(output, outputMillis, seenMicros)) {
+            return;
+        }
         life.set(Life.Field.OUTPUT_MILLIS, outputMillis);
         life.set(SEEN, seenMicros);
-        step.outputsWrong += answer == life.get(Life.Field.ANSWER) ? 0 : 1;
-        step.outputsSeen++;
         if (owesOutputs) {
-            steps.timeline.at(seenMicros).finished++;
-            outputs++;
+            settled(seenMicros);
         } else {
             take(life, seenMicros);
         }
@@ -275,6 +305,9 @@ public final class Ledger {
      */
     public void finish(boolean drained) {
         accounts.finish(drained);
+        if (setup.workload().stateful().isPresent()) {
+            steps.chargeMeasurement(drained ? audit.wrongInTheEnd() : 0);
+        }
         steps.close();
     }
 
@@ -308,7 +341,7 @@ public final class Ledger {
         return reads + accounts.late;
     }
 
-    /** Outputs that have been seen or given up. */
+    /** Deliveries whose outputs have been seen or given up, or that were read and owe none. */
     public long outputs() {
         return outputs + accounts.outputsGivenUp;
     }
@@ -336,6 +369,11 @@ public final class Ledger {
     /** Deliveries held in memory. */
     public long held() {
         return inFlight.size();
+    }
+
+    /** The same, with what the checks of outputs keep. */
+    public long entries() {
+        return held() + audit.held();
     }
 
     /** Deliveries that have had no sign from the job, and are not given up. */

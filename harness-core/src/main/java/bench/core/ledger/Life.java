@@ -20,7 +20,7 @@ public final class Life {
         /** The broker's timestamp on the job's output. */
         OUTPUT_MILLIS,
         SEEN,
-        /** What the output must say. */
+        /** What the output must say; unknown if it owes none. */
         ANSWER,
         /** The engine's first read in this partition after the commit: of this message, or of one ahead of it. */
         FETCHED,

@@ -29,18 +29,22 @@ final class LifeSpans {
             between(book, Span.SENT_COMMIT, life, SENT, COMMIT);
             between(book, Span.SENT_ACK, life, SENT, ACK);
         }
-        between(book, Span.COMMIT_SEEN, life, COMMIT, SEEN);
-        between(book, Span.DUE_SEEN, life, DUE, SEEN);
-        between(book, Span.SENT_SEEN, life, SENT, SEEN);
-        if (!life.has(APPEND_MILLIS)) {
-            return;
-        }
-        if (life.has(READ)) {
+        if (life.has(APPEND_MILLIS) && life.has(READ)) {
             book.add(
                     Span.APPEND_READ,
                     life.partition(),
                     life.group(),
                     millisSinceAppend(life, READ, correctionMicros) * 1000);
+        }
+        recordOutput(life, correctionMicros, book);
+    }
+
+    static void recordOutput(Life life, long correctionMicros, Book book) {
+        between(book, Span.COMMIT_SEEN, life, COMMIT, SEEN);
+        between(book, Span.DUE_SEEN, life, DUE, SEEN);
+        between(book, Span.SENT_SEEN, life, SENT, SEEN);
+        if (!life.has(APPEND_MILLIS)) {
+            return;
         }
         if (life.has(SEEN)) {
             book.add(

@@ -42,6 +42,7 @@ public record Measurement(
      *
      * @param cutShort why sending was stopped before the end; empty if it was not
      * @param anyOrder whether the readers owe no order
+     * @param catchUpSeconds null without a backlog
      */
     public record Conditions(
             Rate rate,
@@ -51,10 +52,11 @@ public record Measurement(
             boolean exactlyOnce,
             boolean rebalanced,
             List<Strike> strikes,
+            @Nullable Double catchUpSeconds,
             @Nullable Finding failure) {
         /** With nothing else to tell. */
         public Conditions(Rate rate, String cutShort, @Nullable Finding failure) {
-            this(rate, cutShort, null, false, false, false, List.of(), failure);
+            this(rate, cutShort, null, false, false, false, List.of(), null, failure);
         }
     }
 
@@ -90,7 +92,8 @@ public record Measurement(
                                         .ticks
                                         .map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes()))
                                         .orElse(List.of()),
-                                ledger.steps().ticks.map(Ticks::timeline).orElse(null)),
+                                ledger.steps().ticks.map(Ticks::timeline).orElse(null),
+                                conditions.catchUpSeconds()),
                         step.strain(),
                         conditions,
                         vitals))
@@ -126,6 +129,7 @@ public record Measurement(
                         conditions.exactlyOnce(),
                         conditions.rebalanced(),
                         conditions.strikes(),
+                        conditions.catchUpSeconds(),
                         failure),
                 vitals);
     }

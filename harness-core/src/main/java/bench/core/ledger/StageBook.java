@@ -32,7 +32,10 @@ final class StageBook implements LifeSpans.Book {
     private final Map<Span, SpanTally> tallies = new EnumMap<>(Span.class);
     private long sent;
 
-    /** Latencies in the first third of the first stage, and by lane in the last third of the last. */
+    private final long openingEndMicros;
+    private final long closingStartMicros;
+
+    /** Latencies at the start of the first stage, and by lane at the end of the last. */
     private final LongSummaryStatistics opening = new LongSummaryStatistics();
 
     private final List<LongSummaryStatistics> closing;
@@ -41,6 +44,15 @@ final class StageBook implements LifeSpans.Book {
         this.profile = profile;
         this.startMicros = startMicros;
         this.groups = setup.groups();
+        // Each stretch must hold the end of a window, and the closing one is short, since a ramp may overload the job
+        // only at its very end.
+        long windowsMicros = Durations.micros(setup.workload().window()) * 3 / 2;
+        long lastMicros = Durations.micros(profile.last().length());
+        long samplesMicros = Math.min(
+                lastMicros / 3, MIN_LANE_SAMPLES * 1_000_000L / profile.last().toPerSecond());
+        this.openingEndMicros = Math.max(windowsMicros, profile.first().endMicros() / 3);
+        this.closingStartMicros =
+                profile.last().endMicros() - Math.max(Math.max(windowsMicros, samplesMicros), lastMicros / 10);
         this.closing = Stream.generate(LongSummaryStatistics::new)
                 .limit((long) setup.partitions() * groups)
                 .toList();
@@ -62,10 +74,9 @@ final class StageBook implements LifeSpans.Book {
             return;
         }
         long latencyMicros = life.get(end) - life.get(DUE);
-        if (dueMicros < profile.first().endMicros() / 3) {
+        if (dueMicros < openingEndMicros) {
             opening.accept(latencyMicros);
-        } else if (dueMicros
-                >= profile.last().endMicros() - Durations.micros(profile.last().length()) / 3) {
+        } else if (dueMicros >= closingStartMicros) {
             closing.get(life.lane()).accept(latencyMicros);
         }
     }

@@ -134,10 +134,20 @@ public final class Step {
         }
         if (life.has(end)) {
             floors.record(life.lane(), life.get(SENT) - startMicros, life.get(end) - life.get(SENT));
-            if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
-                blockOf((accounted - 1) / groups.size())
-                        .accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
-            }
+            addToBlock(life, end);
+        }
+    }
+
+    /** Of the message that was accounted for last, which now has that output's times. */
+    void accountFurtherOutput(Life life) {
+        LifeSpans.recordOutput(life, correctionMicros, spans);
+        stages.ifPresent(book -> LifeSpans.recordOutput(life, correctionMicros, book));
+        addToBlock(life, Life.Field.SEEN);
+    }
+
+    private void addToBlock(Life life, Life.Field end) {
+        if (phase == Phase.MEASURE && life.has(APPEND_MILLIS)) {
+            blockOf((accounted - 1) / groups.size()).accept(LifeSpans.millisSinceAppend(life, end, correctionMicros));
         }
     }
 
@@ -192,6 +202,11 @@ public final class Step {
                         outputsWrong,
                         outputsDuplicate))
                 : Optional.empty();
+    }
+
+    /** Messages and outputs together. */
+    public long lostOrGarbled() {
+        return counts().missing() + (setup.owesOutputs() ? outputsMissing + outputsWrong : 0);
     }
 
     /** For the user's own job. */

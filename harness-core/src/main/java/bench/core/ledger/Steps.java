@@ -64,6 +64,19 @@ public final class Steps {
         steps.subList(0, sliced ? 0 : Math.max(0, steps.size() - 1)).forEach(Step::closeIfAccounted);
     }
 
+    /** State runs through every step, so a bad output of the warm-up or the cool-down counts against the measurement too. */
+    void chargeMeasurement(long moreWrong) {
+        last(Phase.MEASURE).ifPresent(measured -> {
+            measured.outputsWrong += moreWrong;
+            steps.stream().filter(step -> step.phase() != Phase.MEASURE).forEach(other -> {
+                measured.outputsWrong += other.outputsWrong;
+                measured.outputsMissing += other.outputsMissing;
+                other.outputsWrong = 0;
+                other.outputsMissing = 0;
+            });
+        });
+    }
+
     /** For when sending has stopped, so that the latest step has had its last message too. */
     public void close() {
         steps.forEach(Step::closeIfAccounted);

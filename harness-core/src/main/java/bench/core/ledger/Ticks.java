@@ -86,8 +86,8 @@ final class Ticks {
     }
 
     /** A fault may also take messages of the warm-up, which are filed under the first step. */
-    void lost(Life life) {
-        at(life.get(Life.Field.DUE)).lost++;
+    void lost(Life life, long count) {
+        at(life.get(Life.Field.DUE)).lost += count;
     }
 
     /** A message that was taken for lost has come after all. */

@@ -15,9 +15,19 @@ public record Details(
         List<GroupFigures> groups,
         List<StageFigures> stages,
         List<FaultFigures> faults,
-        @Nullable FineTimeline timeline) {
+        @Nullable FineTimeline timeline,
+        @Nullable Double catchUpSeconds) {
     public static final Details NONE =
-            new Details(null, null, null, null, null, List.of(), List.of(), List.of(), List.of(), null);
+            new Details(null, null, null, null, null, List.of(), List.of(), List.of(), List.of(), null, null);
+
+    /** The figures of its faults and of its backlog, with times in milliseconds. */
+    public Map<Statistic, Double> recoveries() {
+        Map<Statistic, Double> figures = FaultFigures.totals(faults);
+        if (catchUpSeconds != null) {
+            figures.put(Statistic.CATCH_UP, catchUpSeconds * 1000);
+        }
+        return figures;
+    }
 
     /**
      * A measurement with faults, from its start.

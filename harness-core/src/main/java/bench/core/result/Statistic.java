@@ -19,11 +19,13 @@ public enum Statistic {
     MAX("max", Double.NaN, 2995),
     /** Messages a second: the one for which more is better. */
     RATE("rate", Double.NaN, 5),
-    /** This and the rest are those of a fork's faults. */
+    /** This and the next three are those of a fork's faults. */
     STALL("stall", Double.NaN, 0),
     RECOVERY("recovery", Double.NaN, 0),
     LOST("lost", Double.NaN, 0),
-    DUPLICATES("duplicates", Double.NaN, 0);
+    DUPLICATES("duplicates", Double.NaN, 0),
+    /** From a backlog. */
+    CATCH_UP("catch-up", Double.NaN, 0);
 
     public static final List<Statistic> OF_FAULTS = List.of(STALL, RECOVERY, LOST, DUPLICATES);
 
@@ -44,7 +46,12 @@ public enum Statistic {
 
     /** Whether it is taken from a span, and not from the fork as a whole. */
     public boolean ofSpan() {
-        return this != RATE && !OF_FAULTS.contains(this);
+        return this != RATE && !ofRecovery();
+    }
+
+    /** Whether it tells how a job came through a fault or a backlog. */
+    public boolean ofRecovery() {
+        return this == CATCH_UP || OF_FAULTS.contains(this);
     }
 
     /** Whether it is in milliseconds, and no count. */

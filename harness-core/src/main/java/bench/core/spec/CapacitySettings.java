@@ -24,8 +24,12 @@ public final class CapacitySettings {
 
     /** The options of run that capacity does not take, with the reason. */
     static final Map<Setting<?>, String> REFUSED = Map.of(
-            FaultSettings.FAULT, "whose steps must each be a steady state",
-            ShapeSettings.RATE_PROFILE, "which chooses the rates itself");
+            FaultSettings.FAULT,
+            "whose steps must each be a steady state",
+            ShapeSettings.RATE_PROFILE,
+            "which chooses the rates itself",
+            ShapeSettings.BACKLOG,
+            "whose steps must each begin with none");
 
     private static final List<Setting<?>> OWN = List.of(
             Settings.FRAMEWORK,

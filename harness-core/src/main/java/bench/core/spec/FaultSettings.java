@@ -18,7 +18,10 @@ public final class FaultSettings {
     /** A group waits 45 s for a dead member, and then has to catch up. */
     private static final Duration GROUP_RECOVERY = Duration.ofSeconds(60);
 
-    private static final Duration BROKER_RECOVERY = Duration.ofSeconds(30);
+    /** On two busy cores a broker can take half a minute to start. */
+    private static final Duration RESTART = Duration.ofSeconds(45);
+
+    private static final Duration RECOVERY = Duration.ofSeconds(30);
 
     private static final Setting.Type<List<Fault>> FAULTS = new Setting.Type<>() {
         @Override
@@ -161,8 +164,9 @@ public final class FaultSettings {
     private static Duration recovery(Fault fault, Scenario scenario) {
         return switch (fault.kind()) {
             case KILL_ENGINE, EXEC -> GROUP_RECOVERY;
-            case ROLLING_RESTART -> BROKER_RECOVERY.multipliedBy(scenario.get(Settings.BROKER_COUNT) + 1L);
-            default -> BROKER_RECOVERY;
+            case KILL_BROKER, STOP_BROKER -> RESTART;
+            case ROLLING_RESTART -> RECOVERY.multipliedBy(scenario.get(Settings.BROKER_COUNT) + 1L);
+            default -> RECOVERY;
         };
     }
 

@@ -24,12 +24,12 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
     private static final Pattern LATENCY = Pattern.compile("([a-z-]+)\\.([a-z0-9.]+) ?<(=?) ?(.+)");
     private static final Pattern RATE = Pattern.compile("rate ?>(=?) ?(.+)");
 
-    private static final Pattern OF_FAULTS =
-            Pattern.compile("(stall|recovery|lost|duplicates) ?(?:<(=?)|==?(?= ?0$)) ?(.+)");
+    private static final Pattern OF_RECOVERY =
+            Pattern.compile("(stall|recovery|lost|duplicates|catch-up) ?(?:<(=?)|==?(?= ?0$)) ?(.+)");
 
     public static Objective parse(String typed) {
         String text = typed.strip();
-        Matcher fault = OF_FAULTS.matcher(text);
+        Matcher fault = OF_RECOVERY.matcher(text);
         if (fault.matches()) {
             Statistic statistic = Statistic.named(fault.group(1)).orElseThrow();
             return new Objective(
@@ -136,6 +136,8 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
     void check(Scenario scenario) {
         if (Statistic.OF_FAULTS.contains(statistic) && !FaultSettings.any(scenario)) {
             throw wrong("go with --fault if it is on " + statistic.label(), text);
+        } else if (statistic == Statistic.CATCH_UP && !scenario.has(ShapeSettings.BACKLOG)) {
+            throw wrong("go with --backlog if it is on " + statistic.label(), text);
         } else if (span == null) {
             return;
         } else if (scenario.command() == Subcommand.THROUGHPUT) {

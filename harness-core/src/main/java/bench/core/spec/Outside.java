@@ -1,5 +1,6 @@
 package bench.core.spec;
 
+import bench.api.StatefulWorkload;
 import bench.core.UsageError;
 import bench.core.result.Headline;
 import java.time.Duration;
@@ -23,6 +24,11 @@ public record Outside(Workload kind, boolean filters, Duration patience) impleme
     @Override
     public bench.api.Workload job() {
         return kind.job();
+    }
+
+    @Override
+    public Optional<StatefulWorkload> stateful() {
+        return kind.stateful();
     }
 
     @Override

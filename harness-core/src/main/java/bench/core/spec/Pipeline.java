@@ -48,11 +48,6 @@ public record Pipeline() implements Workload, Oracle {
     }
 
     @Override
-    public long expected(Payloads inputs, long sentMicros) {
-        return inputs.expectedAnswer(sentMicros);
-    }
-
-    @Override
     public @Nullable Output read(byte[] value, String run) {
         try {
             Age age = JSON.readValue(value);

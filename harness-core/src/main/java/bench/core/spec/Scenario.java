@@ -33,7 +33,7 @@ public final class Scenario {
     public Workload workload() {
         Workload kind = get(ThroughputSettings.SIDE).equals("produce")
                 ? new Produce()
-                : Workload.named(get(Settings.WORKLOAD)).orElseThrow();
+                : Workload.named(get(Settings.WORKLOAD)).orElseThrow().in(this);
         return JobSettings.hasJobs(this) ? Outside.of(kind, this) : kind;
     }
 

@@ -3,6 +3,7 @@ package bench.core.spec;
 import bench.core.UsageError;
 import bench.core.result.Moment;
 import bench.core.result.Span;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,7 +39,8 @@ public final class ScenarioRules {
 
     private static Scenario latency(Scenario given) {
         return given.workload()
-                .resolve(length(background(load(FaultSettings.resolve(ShapeSettings.resolve(cluster(given)))))));
+                .resolve(length(background(
+                        load(FaultSettings.resolve(ShapeSettings.resolve(StateSettings.check(cluster(given))))))));
     }
 
     private static Scenario cluster(Scenario given) {
@@ -138,7 +140,8 @@ public final class ScenarioRules {
         if (!given.has(Settings.MESSAGES) && !given.has(Settings.DURATION)) {
             scenario = given.get(Settings.RATE).equals(Rate.SYNC)
                     ? given.with(Settings.MESSAGES, 100_000)
-                    : given.with(Settings.DURATION, "10s");
+                    : given.with(
+                            Settings.DURATION, Durations.format(given.workload().measuredFor(Duration.ofSeconds(10))));
         }
         long smallestBlock = (plannedMessages(scenario).orElse(0) + MAX_BLOCKS - 1) / MAX_BLOCKS;
         if (scenario.get(Settings.BLOCK_SIZE) < smallestBlock) {

@@ -22,13 +22,13 @@ public final class Settings {
             "KIND",
             Types.oneOf(Workload.choices().stream().map(Workload::word).toArray(String[]::new)),
             "read",
-            "read, or pipeline: also write to a second topic. A framework writes each person's age. For a --job, pipeline is the default.");
+            "read; pipeline, which also writes to a second topic; or with state, count, window or join. For a --job, pipeline is the default.");
     public static final Setting<String> DELIVERY = new Setting<>(
             "delivery",
             "KIND",
             Types.oneOf("at-least-once", "exactly-once"),
             null,
-            "A pipeline's guarantee: at-least-once or exactly-once. Default: at-least-once.");
+            "The guarantee for outputs: at-least-once or exactly-once. Default: at-least-once.");
     public static final Setting<Rate> RATE = new Setting<>(
             "rate",
             "RATE",
@@ -278,6 +278,7 @@ public final class Settings {
                             BACKGROUND_PARTITIONS,
                             BACKGROUND_RATE),
                     ShapeSettings.ALL,
+                    StateSettings.ALL,
                     GroupSettings.ALL,
                     FaultSettings.ALL,
                     JobSettings.ALL,
@@ -317,5 +318,9 @@ public final class Settings {
 
     private static Setting<Boolean> toggle(String name, String help) {
         return new Setting<>(name, "", Types.SWITCH, "false", help);
+    }
+
+    public static boolean exactlyOnce(Scenario scenario) {
+        return scenario.find(DELIVERY).orElse("").equals("exactly-once");
     }
 }

@@ -5,7 +5,7 @@ import bench.core.UsageError;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings for a load that is uneven, over partitions or over time. */
+/** The settings for a load that is uneven, over partitions or over time, or that the job starts behind. */
 public final class ShapeSettings {
     private static final String ZIPF = "zipf:";
 
@@ -28,9 +28,16 @@ public final class ShapeSettings {
             "N",
             Types.ints(1, 10_000_000),
             null,
-            "Keys that --key-distribution draws from, at most 10M. Default: 1000.");
+            "Keys that --key-distribution draws from, or that a job counts, at most 10M. Default: 1000.");
 
-    static final List<Setting<?>> ALL = List.of(RATE_PROFILE, KEY_DISTRIBUTION, KEYS);
+    public static final Setting<Integer> BACKLOG = new Setting<>(
+            "backlog",
+            "N",
+            Types.ints(1, 10_000_000),
+            null,
+            "Start the job this many messages behind while the load goes on, and time its catching up. At most 10M.");
+
+    static final List<Setting<?>> ALL = List.of(RATE_PROFILE, KEY_DISTRIBUTION, KEYS, BACKLOG);
 
     /** What a profile says in their place. */
     static final List<Setting<?>> IN_A_PROFILE = List.of(Settings.RATE, Settings.DURATION, Settings.MESSAGES);
@@ -45,9 +52,27 @@ public final class ShapeSettings {
     }
 
     static Scenario resolve(Scenario given) {
-        return keys(given.find(RATE_PROFILE)
+        Scenario scenario = given.find(RATE_PROFILE)
                 .map(profile -> following(profile, given))
-                .orElse(given));
+                .orElse(given);
+        if (scenario.has(BACKLOG)) {
+            checkBacklog(scenario);
+        }
+        return keys(scenario);
+    }
+
+    private static void checkBacklog(Scenario scenario) {
+        if (!scenario.get(Settings.RATE).scheduled()) {
+            throw UsageError.must(
+                    "--rate",
+                    "be a number with --backlog, so that there is a load to catch up with",
+                    scenario.get(Settings.RATE));
+        } else if (ClusterSettings.borrowsTopic(scenario)) {
+            throw new UsageError("--backlog does not go with an existing --topic, where the job starts at the end");
+        } else if (scenario.find(JobSettings.OUTPUTS).orElse("").equals("some")) {
+            throw new UsageError(
+                    "--backlog does not go with --outputs some, since a skipped backlog would pass for a filtered one");
+        }
     }
 
     /** The rate is that of the warm-up. A saved result spells both out, so they may be given as the profile has them. */
@@ -65,8 +90,12 @@ public final class ShapeSettings {
     }
 
     private static Scenario keys(Scenario given) {
-        if (!given.has(KEY_DISTRIBUTION)) {
-            given.onlyWith(KEY_DISTRIBUTION.flag(), KEYS);
+        Workload workload = given.workload();
+        if (workload instanceof Join && (given.has(KEYS) || given.has(KEY_DISTRIBUTION))) {
+            throw new UsageError(
+                    "--keys and --key-distribution do not go with --workload join, where each pair has a key of its own; size its state with --window and --state-size");
+        } else if (!given.has(KEY_DISTRIBUTION) && !(workload instanceof Count || workload instanceof Window)) {
+            given.onlyWith("--key-distribution, or --workload count or window", KEYS);
             return given;
         } else if (JobSettings.hasJobs(given)) {
             throw new UsageError(
@@ -75,7 +104,7 @@ public final class ShapeSettings {
         Scenario scenario = given.withDefault(KEYS, 1000);
         int digits = Integer.toString(scenario.get(KEYS) - 1).length();
         int size = scenario.get(Settings.KEY_SIZE);
-        if (size != 0 && size < digits) {
+        if (size != 0 && size < digits && !(workload instanceof Count)) {
             throw UsageError.must(
                     "--key-size",
                     "be at least " + digits + " to hold " + Text.count(scenario.get(KEYS)) + " keys",

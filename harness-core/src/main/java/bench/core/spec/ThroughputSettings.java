@@ -55,6 +55,8 @@ public final class ThroughputSettings {
             "it has no schedule against which a stall could count",
             ShapeSettings.RATE_PROFILE,
             "it has no schedule",
+            ShapeSettings.BACKLOG,
+            "all that it reads is a backlog",
             ShapeSettings.KEY_DISTRIBUTION,
             "it counts on an equal share in each partition",
             ShapeSettings.KEYS,

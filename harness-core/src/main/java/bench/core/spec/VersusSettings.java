@@ -30,6 +30,8 @@ public final class VersusSettings {
             "a stall would run on through the turns of the other arms; use bench run --forks and bench compare",
             ShapeSettings.RATE_PROFILE,
             "arms take turns in short slices at one rate; use bench run --forks and bench compare",
+            ShapeSettings.BACKLOG,
+            "each round would give one figure, on a machine that the arms share; use bench run --forks and bench compare --metric catch-up",
             Settings.JFR,
             "a recording would slow the other arms too; use bench run",
             Settings.BACKGROUND_PARTITIONS,

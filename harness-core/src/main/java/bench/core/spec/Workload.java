@@ -1,8 +1,11 @@
 package bench.core.spec;
 
+import bench.api.StatefulWorkload;
 import bench.api.internal.Payloads;
 import bench.core.result.Headline;
 import bench.core.result.Phase;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,7 +14,7 @@ import java.util.Optional;
 public interface Workload {
     /** The values of {@code --workload}; the first is the default. */
     static List<Workload> choices() {
-        return List.of(new Read(), new Pipeline());
+        return List.of(new Read(), new Pipeline(), new Count(false), new Window(Duration.ZERO, false), new Join());
     }
 
     static Optional<Workload> named(String name) {
@@ -23,9 +26,28 @@ public interface Workload {
     /** What an engine is told to do. */
     bench.api.Workload job();
 
+    default Optional<StatefulWorkload> stateful() {
+        return Optional.empty();
+    }
+
     /** As options and descriptors spell it. */
     default String word() {
-        return job().name().toLowerCase(Locale.ROOT);
+        return stateful().map(Enum::name).orElse(job().name()).toLowerCase(Locale.ROOT);
+    }
+
+    /** The same workload, with what a scenario says of it. */
+    default Workload in(Scenario scenario) {
+        return this;
+    }
+
+    /** How long it may hold an output back by design. */
+    default Duration window() {
+        return Duration.ZERO;
+    }
+
+    /** A measurement's length where none is given. Takes the command's usual one. */
+    default Duration measuredFor(Duration usual) {
+        return Collections.max(List.of(usual, window().multipliedBy(8)));
     }
 
     /** Refuses the settings that do not fit it, and fills in its defaults. */

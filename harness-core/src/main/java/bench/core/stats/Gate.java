@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 public record Gate(String text, Statistic metric, double limit, boolean relative) {
     private static final Pattern FORM =
-            Pattern.compile("\\s*([a-z0-9.]+)\\s*>\\s*(?:(\\d+(?:\\.\\d+)?)\\s*%|(\\S+))\\s*");
+            Pattern.compile("\\s*([a-z0-9.-]+)\\s*>\\s*(?:(\\d+(?:\\.\\d+)?)\\s*%|(\\S+))\\s*");
 
     /**
      * What the gates found.

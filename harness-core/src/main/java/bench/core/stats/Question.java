@@ -16,7 +16,6 @@ import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -36,7 +35,7 @@ public record Question(
     private static final Pattern BEFORE_THE_COMMIT = Pattern.compile(
             "(producer|topic|broker)-.*|producers|replicas|message-size|key-size|payload-.*|security|bootstrap-server|kafka.*");
 
-    private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-.*");
+    private static final Pattern AFTER_THE_READ = Pattern.compile("workload|processing-.*|state-.*|window");
 
     private static boolean differIn(List<Scenario> arms, Pattern keys) {
         // A named point does not say what it changes.
@@ -56,9 +55,9 @@ public record Question(
 
     /** Refuses a question that these arms could not answer, or a gate that they could not fail. */
     public void check(List<Scenario> arms) {
-        if (!Collections.disjoint(metrics, Statistic.OF_FAULTS)) {
+        if (metrics.stream().anyMatch(Statistic::ofRecovery)) {
             throw new UsageError(
-                    "versus has no faults, and so none of their figures; use bench run --fault with --forks, and bench compare");
+                    "versus has no faults and no backlog, and so none of their figures; use bench run with --forks, and bench compare");
         } else if (metrics.contains(Statistic.RATE)
                 && !(differIn(arms, BEFORE_THE_COMMIT)
                         && arms.stream().allMatch(arm -> arm.get(Settings.RATE).equals(Rate.SYNC)))) {

@@ -6,7 +6,6 @@ import bench.core.UsageError;
 import bench.core.result.Answers;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
-import bench.core.result.FaultFigures;
 import bench.core.result.ObservedResult;
 import bench.core.result.Origin;
 import bench.core.result.Point;
@@ -161,9 +160,9 @@ public record SavedFork(
     }
 
     public Optional<Double> value(@Nullable String span, Statistic statistic) {
-        if (Statistic.OF_FAULTS.contains(statistic)) {
+        if (statistic.ofRecovery()) {
             return Optional.ofNullable(result)
-                    .map(whole -> FaultFigures.totals(whole.details().faults()).get(statistic));
+                    .map(whole -> whole.details().recoveries().get(statistic));
         }
         return statistic == Statistic.RATE
                 ? Optional.ofNullable(rate)

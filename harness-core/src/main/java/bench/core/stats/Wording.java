@@ -19,7 +19,7 @@ public final class Wording {
         double factor = Math.max(ratio, 1 / ratio);
         double percent = Math.abs(ratio - 1) * 100;
         boolean better = (ratio > 1) == (metric == Statistic.RATE);
-        String way = Statistic.OF_FAULTS.contains(metric) ? better ? "better" : "worse" : better ? "faster" : "slower";
+        String way = metric.ofRecovery() ? better ? "better" : "worse" : better ? "faster" : "slower";
         return !Double.isFinite(factor)
                 ? way
                 : factor >= 9.95

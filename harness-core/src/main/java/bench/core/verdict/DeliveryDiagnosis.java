@@ -79,7 +79,12 @@ final class DeliveryDiagnosis {
         if (outputs.wrong() > 0) {
             add(
                     Finding.Kind.WRONG_OUTPUT,
-                    Text.count(outputs.wrong()) + " outputs had the wrong name or age. Check the job.");
+                    Text.count(outputs.wrong()) + " outputs did not say what their inputs called for. Check the job.");
+        } else if (outputs.seen() + outputs.missing() + measured.leftOut() == 0
+                && measured.counts().read() > 0) {
+            add(
+                    Finding.Kind.NO_MATCHES,
+                    "No window ended, and no pair was complete, within the measurement. Measure for longer.");
         }
         if (outputs.missing() > 0) {
             add(

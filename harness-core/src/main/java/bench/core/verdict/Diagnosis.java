@@ -55,8 +55,13 @@ public final class Diagnosis {
         saturation();
         machine();
         clock(Optional.ofNullable(details.clock()));
-        // The groups read the same messages at the same moments, so they add no samples to the tail.
-        sampleSize(measured.counts().read() / Math.max(1, details.groups().size()))
+        // A job may write fewer outputs than it reads. Groups read at the same moments, and so add no samples to the
+        // tail.
+        long samples = Optional.ofNullable(details.outputs())
+                .map(outputs -> outputs.seen() + outputs.pending() + outputs.missing())
+                .orElse(Long.MAX_VALUE);
+        sampleSize(Math.min(samples, measured.counts().read())
+                        / Math.max(1, details.groups().size()))
                 .ifPresent(findings::add);
         findings.addAll(remoteClocks(details.remoteClocks(), measured.spans()));
         Optional.ofNullable(details.background()).flatMap(Diagnosis::background).ifPresent(findings::add);
@@ -73,11 +78,7 @@ public final class Diagnosis {
 
     /** The messages around a pause are in no figure, but a job must not lose them either. */
     public static Optional<Finding> betweenSlices(Step fillers) {
-        long lost = fillers.counts().missing()
-                + fillers.outputCounts()
-                        .filter(outputs -> fillers.answers().isEmpty())
-                        .map(outputs -> outputs.missing() + outputs.wrong())
-                        .orElse(0L);
+        long lost = fillers.lostOrGarbled();
         return lost == 0
                 ? Optional.empty()
                 : Optional.of(

@@ -6,7 +6,6 @@ import bench.core.ledger.Tally;
 import bench.core.result.Capacity;
 import bench.core.result.CapacityResult;
 import bench.core.result.Cores;
-import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Latencies;
 import bench.core.result.LatencyResult;
@@ -32,7 +31,7 @@ public final class Results {
 
     public static LatencyResult latency(Origin origin, Settling warmUp, Measurement measured) {
         Verdict verdict = Verdict.of(Diagnosis.of(warmUp, measured));
-        Map<Statistic, Double> whole = FaultFigures.totals(measured.details().faults());
+        Map<Statistic, Double> whole = measured.details().recoveries();
         whole.put(Statistic.RATE, measured.achievedRate());
         return new LatencyResult(
                 origin,

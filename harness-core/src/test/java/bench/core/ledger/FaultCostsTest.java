@@ -11,6 +11,7 @@ import bench.core.result.Origin;
 import bench.core.result.Phase;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
+import bench.core.spec.Oracle.Output;
 import bench.core.spec.Pipeline;
 import bench.core.spec.Rate;
 import bench.core.verdict.Results;
@@ -54,7 +55,7 @@ class FaultCostsTest {
             }
             long seen = seenAt.applyAsLong(partition, due);
             if (seen != NEVER) {
-                ledger.output(seq, 0, (T0 + seen) / 1000, T0 + seen);
+                ledger.output(new Output(seq, 0), (T0 + seen) / 1000, T0 + seen);
             }
         }
     }
@@ -70,7 +71,7 @@ class FaultCostsTest {
                 .toList();
         return Measurement.of(
                 ledger,
-                new Measurement.Conditions(Rate.of(100), "", null, true, exactlyOnce, false, strikes, null),
+                new Measurement.Conditions(Rate.of(100), "", null, true, exactlyOnce, false, strikes, null, null),
                 Vitals.NONE);
     }
 
@@ -129,7 +130,7 @@ class FaultCostsTest {
     @Test
     void duplicateFromBeforeTheFirstFaultIsNotOverlooked() {
         play((partition, due) -> due + 2000);
-        ledger.output(100, 0, 0, T0 + 2 * SECOND);
+        ledger.output(new Output(100, 0), 0, T0 + 2 * SECOND);
 
         assertThat(struckAt(10).details().faults().get(0).duplicates()).isOne();
     }
@@ -165,7 +166,7 @@ class FaultCostsTest {
             ledger.sent(seq, 0, due, due, 0);
             ledger.acked(seq, seq, due / 1000, due + 500);
             ledger.read(seq, 0, seq, due / 1000, due + 1000);
-            ledger.output(seq, 0, due / 1000, due + (seq < 10 ? 2000 : 100_000));
+            ledger.output(new Output(seq, 0), due / 1000, due + (seq < 10 ? 2000 : 100_000));
         }
 
         assertThat(struckAt(10).details().faults().get(0).recovery()).isNull();
@@ -176,7 +177,7 @@ class FaultCostsTest {
         play((partition, due) -> due >= 19_900_000 && due < 20 * SECOND
                 ? NEVER
                 : due < 15 * SECOND ? heldUp(due, 5, 6) : heldUp(due, 20, 23));
-        LongStream.range(400, 407).forEach(seq -> ledger.output(seq, 0, 0, T0 + 6 * SECOND));
+        LongStream.range(400, 407).forEach(seq -> ledger.output(new Output(seq, 0), 0, T0 + 6 * SECOND));
 
         LatencyResult result = result(struckAt(5, 20), "lost<100");
 
@@ -195,7 +196,7 @@ class FaultCostsTest {
     void duplicateIsInvalidOnlyUnderExactlyOnce(boolean promised, String verdict) {
         exactlyOnce = promised;
         play((partition, due) -> due + 2000);
-        ledger.output(900, 0, 0, T0 + 11 * SECOND);
+        ledger.output(new Output(900, 0), 0, T0 + 11 * SECOND);
 
         assertThat(result(struckAt(10)).verdict().summary()).isEqualTo(verdict);
     }

@@ -9,6 +9,7 @@ import bench.core.result.Details;
 import bench.core.result.Origin;
 import bench.core.result.Phase;
 import bench.core.result.Verdict;
+import bench.core.spec.Oracle.Output;
 import bench.core.spec.Pipeline;
 import bench.core.spec.Rate;
 import bench.core.spec.Read;
@@ -68,7 +69,7 @@ class GroupsLedgerTest {
         return Measurement.of(
                 ledger,
                 new Measurement.Conditions(
-                        Rate.of(1000), "", null, ledger.setup().shared(), false, false, List.of(), null),
+                        Rate.of(1000), "", null, ledger.setup().shared(), false, false, List.of(), null, null),
                 Vitals.NONE);
     }
 
@@ -150,8 +151,8 @@ class GroupsLedgerTest {
         send(ledger, 1);
         read(ledger, 0, 0, 300);
         read(ledger, 0, 1, 300);
-        ledger.output(0, 42, 0, at(1));
-        ledger.output(0, 42, 0, at(2));
+        ledger.output(new Output(0, 42), 0, at(1));
+        ledger.output(new Output(0, 42), 0, at(2));
 
         assertThat(ledger.outputsDue()).isEqualTo(1);
         assertThat(finish(ledger).details().outputs()).isEqualTo(new Details.OutputCounts(1, 0, 1, 0, 1));

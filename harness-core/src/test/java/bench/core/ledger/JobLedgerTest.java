@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import bench.core.result.Answers;
 import bench.core.result.Details;
 import bench.core.result.Phase;
+import bench.core.spec.Oracle.Output;
 import bench.core.spec.Outside;
 import bench.core.spec.Pipeline;
 import java.time.Duration;
@@ -34,7 +35,7 @@ class JobLedgerTest {
     }
 
     private static void answer(Ledger ledger, long seq, long atMillis) {
-        ledger.output(seq, 0, Life.UNKNOWN, T0 + atMillis * 1000);
+        ledger.output(new Output(seq, 0), Life.UNKNOWN, T0 + atMillis * 1000);
         ledger.advance(T0 + atMillis * 1000);
     }
 

@@ -11,6 +11,7 @@ import bench.core.result.Details;
 import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.result.SpanStats;
+import bench.core.spec.Oracle.Output;
 import bench.core.spec.Pipeline;
 import bench.core.spec.Read;
 import bench.core.verdict.Diagnosis;
@@ -104,7 +105,7 @@ class LedgerTest {
         ledger.sent(0, 0, Life.UNKNOWN, 1000, 42);
         ledger.acked(0, 0, 1, 1600);
         ledger.read(0, 0, 0, 1, 2000);
-        ledger.output(0, 42, Life.UNKNOWN, 9500);
+        ledger.output(new Output(0, 42), Life.UNKNOWN, 9500);
         ledger.finish(true);
 
         assertThat(ledger.setup().headline().label()).isEqualTo("sent-seen");
@@ -126,10 +127,10 @@ class LedgerTest {
             ledger.acked(seq, seq, 1, 1600);
             ledger.read(seq, 0, seq, 1, 2000);
         }
-        ledger.output(1, 42, 6, 9500);
+        ledger.output(new Output(1, 42), 6, 9500);
         ledger.advance(10_000);
         ledger.advance(31_000_000);
-        ledger.output(0, 42, 6, 32_000_000);
+        ledger.output(new Output(0, 42), 6, 32_000_000);
         ledger.finish(true);
 
         assertThat(ledger.steps().last(Phase.MEASURE).orElseThrow().outputCounts())
@@ -223,15 +224,15 @@ class LedgerTest {
         for (long seq = 0; seq < 3; seq++) {
             ledger.sent(seq, 0, 900, 1000, 42);
         }
-        ledger.output(0, 42, 6, 9500);
+        ledger.output(new Output(0, 42), 6, 9500);
         ledger.committed(0, 3, 1500);
         for (long seq = 0; seq < 3; seq++) {
             ledger.acked(seq, seq, 1, 1600);
             ledger.read(seq, 0, seq, 1, 2000);
         }
-        ledger.output(1, 43, 6, 9500);
+        ledger.output(new Output(1, 43), 6, 9500);
         ledger.advance(10_000);
-        ledger.output(0, 42, 70, 99_000);
+        ledger.output(new Output(0, 42), 70, 99_000);
         ledger.finish(drained);
         Step step = ledger.steps().last(Phase.MEASURE).orElseThrow();
         assertThat(step.outputCounts()).contains(new Details.OutputCounts(2, drained ? 0 : 1, drained ? 1 : 0, 1, 1));

@@ -77,6 +77,7 @@ class StagesTest {
                 "200:6s,2k:2s | 2000 | The backlog grew",
                 "2k:6s | 2000 | The backlog grew",
                 "200..2k:10s | 2000 | The backlog grew",
+                "200..1300:30s | 2000 | The backlog grew",
                 "200:6s,2k:2s,200:1s | 500 | The backlog of partition 1 grew"
             })
     void backlogThatIsLeftAtTheEndIsSaturated(String stages, long firstMicros, String message) {
@@ -88,7 +89,7 @@ class StagesTest {
 
     @Test
     void jobThatWorksInLongBatchesHasNoBacklog() {
-        // The last third of the last stage lies early in a batch.
+        // The end of the last stage lies early in a batch.
         assertThat(saturation(play(
                         "200:6s,2k:2s,200:600ms", due -> due, (partition, sent) -> (sent / 2_000_000 + 1) * 2_000_000)))
                 .isEmpty();

@@ -175,6 +175,7 @@ class GateTest {
                 List.of(),
                 List.of(),
                 List.of(new FaultFigures("kill-engine", 1, 2, 3, 4.0, 5, 0, duplicates)),
+                null,
                 null);
         return new SavedFork(
                 "id",

@@ -8,6 +8,7 @@ import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.StateSettings;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.VersionSettings;
 import bench.core.spec.Workload;
@@ -59,6 +60,9 @@ public final class EngineChecks {
         }
         scenario.find(VersionSettings.CLIENT_VERSION).ifPresent(version -> ClientJars.check(version, scenario, engine));
         Workload workload = scenario.workload();
+        lack(scenario, engine).ifPresent(why -> {
+            throw new UsageError("--framework " + name + " " + why);
+        });
         if (workload.job() != bench.api.Workload.READ) {
             offers(engine, workload.reads() ? "--workload" : "--side", workload.word());
         }
@@ -76,6 +80,24 @@ public final class EngineChecks {
             throw UsageError.must(
                     "--engine-java-home", "be Java " + newest + " or older for " + name, "Java " + javaVersion);
         }
+    }
+
+    /** Why an engine cannot run a scenario's stateful workload; nothing if it can, or if there is none. */
+    public static Optional<String> lack(Scenario scenario, EngineDescriptor engine) {
+        Workload workload = scenario.workload();
+        if (workload.stateful().isEmpty()) {
+            return Optional.empty();
+        } else if (!engine.offers(workload.word())) {
+            return Optional.of("does not offer --workload " + workload.word());
+        }
+        boolean managed = scenario.get(StateSettings.STATE_STORE).equals("rocksdb")
+                || Settings.exactlyOnce(scenario)
+                || FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE)
+                || FaultSettings.mostInstances(scenario) > 1;
+        return managed && !engine.offers("managed-state")
+                ? Optional.of(
+                        "keeps its state in a plain map, which has no RocksDB, no exactly-once and no second process")
+                : Optional.empty();
     }
 
     private static void checkFaults(Scenario scenario, EngineDescriptor engine) {

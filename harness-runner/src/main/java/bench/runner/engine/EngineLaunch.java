@@ -12,6 +12,7 @@ import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.StateSettings;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.Workload;
 import bench.runner.kafka.Cluster;
@@ -70,6 +71,16 @@ public final class EngineLaunch {
         if (FaultSettings.has(scenario, Fault.Kind.KILL_ENGINE)) {
             settings.put(EngineMain.JOURNAL, "");
         }
+        settings.putAll(Map.of(
+                ChildJob.WINDOW,
+                StateSettings.window(scenario).toString(),
+                ChildJob.STATE_BYTES,
+                scenario.find(StateSettings.STATE_SIZE).orElse(0).toString(),
+                ChildJob.STATE_STORE,
+                scenario.find(StateSettings.STATE_STORE).orElse(""),
+                ChildJob.REPLICAS,
+                scenario.find(Settings.REPLICAS).orElse(1).toString()));
+        workload.stateful().ifPresent(kind -> settings.put(ChildJob.STATEFUL, kind.name()));
         settings.put(ChildJob.GROUPS, Integer.toString(GroupSettings.groups(scenario)));
         settings.put(
                 ChildJob.SUBSCRIPTION,

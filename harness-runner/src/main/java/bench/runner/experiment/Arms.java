@@ -6,6 +6,7 @@ import bench.core.UsageError;
 import bench.core.result.Statistic;
 import bench.core.spec.Axis;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Durations;
 import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Matrix;
@@ -72,7 +73,11 @@ public final class Arms {
                         (point.has(ClusterSettings.TOPIC) ? "--topic" : "--output-topic")
                                 + " does not go with versus: each arm needs a topic of its own, unless it is a --job on a broker that bench starts");
             }
-            scenarios.addAll(copies(point.withDefault(Settings.DURATION, duration(point.get(Settings.RATE), metrics))));
+            scenarios.addAll(copies(point.withDefault(
+                    Settings.DURATION,
+                    Durations.format(point.workload()
+                            .measuredFor(Durations.parse(duration(point.get(Settings.RATE), metrics))
+                                    .orElseThrow())))));
         }
         List<Plan> plans = Sweep.plansOf(scenarios, withCommandConfig);
         check(plans);

@@ -4,8 +4,10 @@ import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.Measurement;
 import bench.core.result.Cores;
+import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.spec.ClusterSettings;
+import bench.core.spec.Count;
 import bench.core.spec.FaultSettings;
 import bench.core.spec.GroupSettings;
 import bench.core.spec.Load;
@@ -23,6 +25,7 @@ import bench.runner.kafka.Disk;
 import bench.runner.kafka.Handshake;
 import bench.runner.kafka.Topics;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -38,6 +41,7 @@ final class Circuit {
     private final Faults faults;
 
     private final Optional<BackgroundTopic> background;
+    private final Optional<Backlog> backlog;
     private BooleanSupplier hasRebalanced = () -> false;
     private boolean rebalanced;
 
@@ -76,18 +80,33 @@ final class Circuit {
         background = scenario.find(Settings.BACKGROUND_PARTITIONS)
                 .filter(count -> count > 0)
                 .map(count -> new BackgroundTopic(stage, plan, topics, count));
-        subject = pending.start().apply(new Subject.Wiring(topics, topic, book));
+        subject = pending.wire().apply(new Subject.Wiring(topics, topic, book));
         sends = subject.sends();
-        faults = new Faults(stage, subject.crew(), topics, topic.name());
         sender = Senders.open(plan.target(stage.cluster, topic), pending.records(), sends);
-        stage.onClose(sender::close);
+        backlog = scenario.find(ShapeSettings.BACKLOG).map(messages -> new Backlog(stage, book, plan.load(), messages));
+        try {
+            if (backlog.isPresent()) {
+                backlog.get().launchBehind(sender, subject::launch, this::feedLedger, disk);
+            } else {
+                subject.launch();
+            }
+        } finally {
+            // Noted last, so that the load stops before the subject does.
+            stage.onClose(sender::close);
+        }
+        faults = new Faults(stage, subject.crew(), topics, topic.name());
         traffic = new Traffic(
                 stage.supervisor,
                 stage.title(),
                 book,
                 sender,
                 new Watchdog(
-                        stage.supervisor, book, subject, disk, FaultSettings.stallLimit(scenario), stage.files.log()),
+                        stage.supervisor,
+                        book,
+                        subject,
+                        disk,
+                        FaultSettings.stallLimit(scenario).plus(workload.window()),
+                        stage.files.log()),
                 scenario.get(Settings.DRAIN_TIMEOUT),
                 () -> subject.chase(sender));
         stage.watch(this::check);
@@ -122,6 +141,31 @@ final class Circuit {
                             + " does not have LogAppendTime, so there is no append-read and no text block.");
         }
         return topic;
+    }
+
+    /** Before the first load. */
+    void prepare() {
+        backlog.ifPresent(behind -> behind.awaitCatchUp(traffic));
+        awaitReady();
+        if (ledger.setup().workload() instanceof Count) {
+            fillState(stage.scenario.get(ShapeSettings.KEYS));
+        }
+    }
+
+    /** The first messages have every key once. They go in parts, so that memory holds one at a time. */
+    private void fillState(int keys) {
+        traffic.enter("giving each key its state", Phase.WARMUP, () -> ledger.reads() / (double) keys);
+        while (ledger.sends() < keys) {
+            long part = Math.min(keys - ledger.sends(), Math.max(50_000, keys / 20));
+            traffic.follow(List.of(new Load(Phase.WARMUP, Rate.MAX, Load.Arrivals.STEADY, part, Load.UNLIMITED)));
+            stage.supervisor.until(traffic::followed);
+            if (!traffic.drain() || !traffic.cutShort().isEmpty()) {
+                throw stage.supervisor.failure(
+                        Finding.Kind.FAILED,
+                        "The engine could not keep up",
+                        ". Lower --keys or --state-size, or raise --drain-timeout.");
+            }
+        }
     }
 
     void awaitReady() {
@@ -174,18 +218,23 @@ final class Circuit {
                         traffic.cutShort(),
                         background.map(BackgroundTopic::figures).orElse(null),
                         ledger.setup().anyOrder(),
-                        stage.scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once")),
+                        Settings.exactlyOnce(stage.scenario),
                         rebalanced,
                         faults.strikes(),
+                        backlog.map(Backlog::catchUpSeconds).orElse(null),
                         stage.failure),
                 stage.vitals.over(ledger.steps().originMicros(), ledger.steps().measuredStretch()));
     }
 
     private void check() {
+        feedLedger();
+        traffic.check();
+    }
+
+    private void feedLedger() {
         sends.drainTo(ledger);
         subject.report();
         ledger.advance(stage.supervisor.nowMicros());
         Senders.check(sender, stage.supervisor, "A send failed");
-        traffic.check();
     }
 }

@@ -1,14 +1,16 @@
 package bench.runner.fork;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.api.internal.ChildJob;
 import bench.api.internal.EngineMain;
 import bench.api.internal.Frame;
-import bench.api.internal.Payloads;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
 import bench.core.spec.Oracle;
 import bench.core.spec.Settings;
+import bench.producers.Records;
 import bench.producers.SendLog;
 import bench.producers.Sender;
 import bench.runner.engine.Subscriptions;
@@ -22,31 +24,32 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A framework in a JVM of ours, whose probe tells of every read. */
 final class EngineSubject implements Subject {
+    private record Running(Crew<Node> crew, GroupWatch groups) {}
+
     private final Stage stage;
     private final Ledger ledger;
     private final SendLog sends;
-    private final Crew<Node> crew;
+
     private final Optional<Outputs> outputs;
-    private final GroupWatch groups;
+    private final Supplier<Running> launcher;
+    private @Nullable Running running;
 
     /** The partitions of each group, one group after the other. */
     private final BitSet markedPartitions = new BitSet();
 
     private final BitSet groupsThatWrote = new BitSet();
 
-    EngineSubject(Stage stage, Plan plan, Wiring wiring, Payloads payloads) {
+    EngineSubject(Stage stage, Plan plan, Wiring wiring, Records records) {
         this.stage = stage;
         this.ledger = wiring.ledger();
         Topics topics = wiring.topics();
         Optional<Oracle> oracle = plan.scenario().workload().oracle();
-        sends = new SendLog(
-                oracle.<LongUnaryOperator>map(answers -> sentMicros -> answers.expected(payloads, sentMicros))
-                        .orElse(sentMicros -> 0),
-                SendLog.Offsets.NOBODY);
+        sends = new SendLog(oracle.isPresent() ? records::expected : sentMicros -> 0, SendLog.Offsets.NOBODY);
         Map<String, String> job = new HashMap<>(Map.of(
                 ChildJob.RUN, topics.run(), ChildJob.TOPIC, wiring.topic().name()));
         outputs = oracle.map(answers -> new Outputs(
@@ -55,13 +58,22 @@ final class EngineSubject implements Subject {
                 answers.outputBytes(),
                 record -> record.value() == null ? null : answers.read(record.value(), topics.run())));
         outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
-        crew = stage.startEngine(plan.engine(), topics, job, this::takeReads);
-        groups = new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine()));
+        launcher = () -> {
+            Crew<Node> crew = stage.startEngine(plan.engine(), topics, job, this::takeReads);
+            return new Running(
+                    crew,
+                    new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine())));
+        };
     }
 
     @Override
-    public Crew<?> crew() {
-        return crew;
+    public void launch() {
+        running = launcher.get();
+    }
+
+    @Override
+    public Crew<Node> crew() {
+        return requireNonNull(running).crew();
     }
 
     @Override
@@ -71,13 +83,13 @@ final class EngineSubject implements Subject {
 
     @Override
     public RunFailure failure(Finding.Kind kind, String what, String cause) {
-        return crew.first().failure(kind, what, cause);
+        return crew().first().failure(kind, what, cause);
     }
 
     /** Once each group is stable, has read a marker from every partition, and has written an output. */
     @Override
     public void awaitReady(Sender sender) {
-        groups.awaitStable(ledger.setup().partitions());
+        requireNonNull(running).groups().awaitStable(ledger.setup().partitions());
         int partitions = ledger.setup().partitions() * ledger.setup().groups();
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
         markedPartitions.clear();
@@ -101,6 +113,10 @@ final class EngineSubject implements Subject {
 
     @Override
     public BooleanSupplier chase(Sender sender) {
+        if (!ledger.setup().workload().window().isZero()) {
+            // Only later events end the last window.
+            sender.sendMarkers();
+        }
         return ledger::caughtUp;
     }
 
@@ -112,7 +128,7 @@ final class EngineSubject implements Subject {
 
     @Override
     public BooleanSupplier watchGroups() {
-        return groups.fromNow();
+        return requireNonNull(running).groups().fromNow();
     }
 
     /** The probe numbers a marker by the group that read it. */
@@ -143,7 +159,7 @@ final class EngineSubject implements Subject {
 
     @Override
     public void tellRecorder(String command) {
-        crew.first()
+        crew().first()
                 .ask(
                         command,
                         Map.of(

@@ -67,7 +67,7 @@ public final class Fork extends Stage {
     Circuit circuit() {
         if (circuit == null) {
             circuit = new Circuit(this, plan);
-            circuit.awaitReady();
+            circuit.prepare();
         }
         return circuit;
     }

@@ -57,7 +57,7 @@ final class JobSubject implements Subject {
                 ? new JobOutputs(stage, wiring.topics(), records, plan.messageBytes())
                 : reads(stage, wiring.topic().partitions(), scratch.resolve("probe"));
         answers = own;
-        stage.enter("starting the job");
+
         crew = new Crew<>(plan.scenario(), (number, role, dead) -> {
             // Each guard removes its own folder, and the first has the pipe.
             Path folder = number == 0 && dead.isEmpty() ? scratch : newScratch(stage);
@@ -71,8 +71,13 @@ final class JobSubject implements Subject {
                             stage.files.log()),
                     role);
         });
-        IntStream.range(0, FaultSettings.instances(plan.scenario())).forEach(number -> crew.add());
-        sends = new SendLog(sentMicros -> 0, answers.offsets());
+        sends = new SendLog(records::expected, answers.offsets());
+    }
+
+    @Override
+    public void launch() {
+        stage.enter("starting the job");
+        IntStream.range(0, FaultSettings.instances(stage.scenario)).forEach(number -> crew.add());
     }
 
     private static Path newScratch(Stage stage) {

@@ -88,7 +88,7 @@ final class Outputs {
                             "An output named message " + seq + ", which was never sent,",
                             ".");
                 } else if (seq >= 0) {
-                    ledger.output(seq, seen.output().answer(), seen.writtenMillis(), seen.atMicros());
+                    ledger.output(seen.output(), seen.writtenMillis(), seen.atMicros());
                 } else {
                     markers.accept(seen.output());
                 }

@@ -11,10 +11,13 @@ import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.ShapeSettings;
 import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.VersionSettings;
+import bench.core.spec.Window;
 import bench.producers.JobInputs;
+import bench.producers.Keys;
 import bench.producers.PayloadFile;
 import bench.producers.Sender;
 import bench.runner.engine.ClientJars;
@@ -36,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -91,6 +95,14 @@ public record Plan(
                                 given.find(Settings.PARALLELISM).orElse(1))
                         : given));
         List<EngineDescriptor> engines = checkedEngines(scenario);
+        scenario.find(ShapeSettings.BACKLOG)
+                .ifPresent(messages -> engines.forEach(engine -> Backlog.check(scenario, engine, messages)));
+        if (scenario.workload() instanceof Window && !Keys.reachEveryPartition(scenario)) {
+            throw UsageError.must(
+                    "--keys",
+                    "be enough to reach every partition, since a window ends only when all have passed it",
+                    scenario.get(ShapeSettings.KEYS));
+        }
         List<byte[]> documents = payloads.apply(scenario);
         Optional<JobInputs> inputs = JobSettings.hasJobs(scenario) && !scenario.has(JobSettings.PAYLOAD_TOPIC)
                 ? Optional.of(JobInputs.of(scenario, documents))
@@ -114,10 +126,34 @@ public record Plan(
             PropertyChecks.checkLoad(scenario);
             return List.of(EngineDescriptor.ofJob(scenario.get(Settings.FRAMEWORK)));
         }
-        List<EngineDescriptor> engines =
-                EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
+        List<EngineDescriptor> selected = selected(scenario);
+        List<EngineDescriptor> able = selected.stream()
+                .filter(engine -> whyLeftOut(scenario, engine).isEmpty())
+                .toList();
+        List<EngineDescriptor> engines = able.isEmpty() ? selected : able;
         EngineChecks.check(scenario, engines);
         return engines;
+    }
+
+    private static List<EngineDescriptor> selected(Scenario scenario) {
+        return EngineCatalog.installed(scenario.get(Settings.ENGINE_DIR)).select(scenario.get(Settings.FRAMEWORK));
+    }
+
+    /** An engine that was asked for by its own name is refused instead. */
+    private static Optional<String> whyLeftOut(Scenario scenario, EngineDescriptor engine) {
+        return EngineChecks.lack(scenario, engine)
+                .filter(why -> Stream.of(scenario.get(Settings.FRAMEWORK).split(",", -1))
+                        .map(String::strip)
+                        .noneMatch(engine.name()::equals))
+                .map(why -> engine.name() + " is left out: it " + why + ".");
+    }
+
+    /** A sentence for each engine that was asked for beside this one, as one of a group, and cannot do the job. */
+    public Stream<String> leftOut() {
+        Scenario asked = scenario.with(Settings.FRAMEWORK, given.get(Settings.FRAMEWORK));
+        return scenario.workload().stateful().isPresent()
+                ? selected(asked).stream().flatMap(other -> whyLeftOut(asked, other).stream())
+                : Stream.empty();
     }
 
     /** With the jars of the versions of Kafka that it asks for. */

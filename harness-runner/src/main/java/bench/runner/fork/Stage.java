@@ -36,6 +36,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -169,6 +170,10 @@ public abstract class Stage implements AutoCloseable {
             ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
             environment.put("engineJava", started.text(EngineMain.JAVA));
             environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
+            Optional.of(started.under(EngineMain.DECISIVE))
+                    .filter(settings -> !settings.isEmpty()
+                            && scenario.workload().stateful().isPresent())
+                    .ifPresent(settings -> environment.put("engineSettings", settings));
         }
         environment.put("engineJvmFlags", launch.apply(0).jvm().tuning());
         return crew;

@@ -1,6 +1,5 @@
 package bench.runner.fork;
 
-import bench.api.internal.Payloads;
 import bench.core.ledger.Ledger;
 import bench.core.spec.Outside;
 import bench.core.spec.Settings;
@@ -21,11 +20,11 @@ interface Subject extends Culprit {
     record Wiring(Topics topics, Topics.Topic topic, Ledger ledger) {}
 
     /**
-     * One that has yet to start.
+     * One that has yet to be wired.
      *
      * @param records what it is to be sent
      */
-    record Pending(Records records, Function<Wiring, Subject> start) {
+    record Pending(Records records, Function<Wiring, Subject> wire) {
         /** Counts on from a random start, since a job may remember the inputs of earlier forks. */
         private static final AtomicInteger FORKS = new AtomicInteger(new SecureRandom().nextInt());
 
@@ -38,11 +37,13 @@ interface Subject extends Culprit {
                         FORKS.getAndIncrement());
                 return new Pending(records, wiring -> new JobSubject(stage, plan, wiring, records));
             }
-            Payloads payloads = plan.payloads(topics.run());
-            return new Pending(
-                    Records.of(payloads, plan.scenario()), wiring -> new EngineSubject(stage, plan, wiring, payloads));
+            Records records = Records.of(plan.payloads(topics.run()), plan.scenario());
+            return new Pending(records, wiring -> new EngineSubject(stage, plan, wiring, records));
         }
     }
+
+    /** Starts its processes. */
+    void launch();
 
     Crew<?> crew();
 

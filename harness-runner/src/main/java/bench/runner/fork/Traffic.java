@@ -183,6 +183,9 @@ final class Traffic {
             source.apply();
         }
         supervisor.until(() -> !reached || ledger.outputsDue() <= 0 || watchdog.outputsStalled());
+        if (reached && !source.finished()) {
+            source.apply();
+        }
         // Outputs that have been given up must not be taken for a hang before the next load.
         draining = ledger.outputsDue() > 0;
         drained = reached;

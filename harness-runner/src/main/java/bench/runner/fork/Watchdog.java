@@ -13,8 +13,7 @@ import java.util.function.Supplier;
 /** Notices from the ledger's counts that the broker or the engine has stalled, or that no more can be sent. */
 final class Watchdog {
     /** Sending stops before the messages in flight fill half of the heap. */
-    private static final long MAX_HELD =
-            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
+    static final long MAX_HELD = Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
 
     /** No send for this long is a pause in the load. */
     private static final Duration PAUSE = Duration.ofSeconds(2);
@@ -45,7 +44,7 @@ final class Watchdog {
     /** Outputs that stop in a drain are missing, and no hang. */
     void check(boolean draining) {
         boolean sending = !sends.stalled(ledger.sends(), true);
-        noRoom = ledger.held() > MAX_HELD ? "too many messages had piled up" : disk.get();
+        noRoom = ledger.entries() > MAX_HELD ? "too many messages had piled up" : disk.get();
         long unanswered = ledger.sends() - ledger.answeredSends();
         if (acks.stalled(ledger.answeredSends(), unanswered > 0)) {
             throw supervisor.failure(

@@ -39,6 +39,15 @@ final class Sweeper {
                 .forEach((topic, deleted) -> remove("the topic " + topic, () -> finish(deleted)));
     }
 
+    /** Kafka Streams makes topics for its shuffles and its state, and names them after its group. */
+    void removeTopicsOfEngine(String uniqueName) {
+        remove(
+                "any topic that begins with " + uniqueName,
+                () -> removeTopics(finish(admin.listTopics().names()).stream()
+                        .filter(topic -> topic.startsWith(uniqueName))
+                        .toList()));
+    }
+
     /** One that an engine left open would hold up the output topic's read_committed readers until it timed out. */
     void abortTransactions(String uniqueName) {
         remove("any open transaction whose id begins with " + uniqueName, () -> {

@@ -222,8 +222,7 @@ public final class Topics implements AutoCloseable {
             if (cluster.healthy()) {
                 Sweeper sweeper =
                         new Sweeper(view.admin, cluster.shared() ? supervisor.progress()::warn : leftOver -> {});
-                if (scenario.has(ClusterSettings.OUTPUT_TOPIC)
-                        && scenario.find(Settings.DELIVERY).equals(Optional.of("exactly-once"))) {
+                if (scenario.has(ClusterSettings.OUTPUT_TOPIC) && Settings.exactlyOnce(scenario)) {
                     sweeper.abortTransactions(name);
                 }
                 // First, since a share group cannot be removed while its topic is going.
@@ -231,6 +230,9 @@ public final class Topics implements AutoCloseable {
                     sweeper.removeGroups(name);
                 }
                 sweeper.removeTopics(created);
+                if (scenario.workload().stateful().isPresent()) {
+                    sweeper.removeTopicsOfEngine(name);
+                }
                 if (borrowed != null) {
                     borrowed.giveBack(supervisor);
                 }

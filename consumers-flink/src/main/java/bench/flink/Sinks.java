@@ -1,6 +1,7 @@
 package bench.flink;
 
 import bench.api.Age;
+import bench.api.Answer;
 import bench.api.Job;
 import java.time.Duration;
 import java.util.Collections;
@@ -14,9 +15,9 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Flink's Kafka sink for ages. Either guarantee rests on checkpoints. */
-final class AgeSink {
-    private AgeSink() {}
+/** Flink's Kafka sink for a job's outputs. Either guarantee rests on checkpoints. */
+final class Sinks {
+    private Sinks() {}
 
     /** What a broker allows by default. Flink itself asks for an hour. */
     private static final Duration MAX_TRANSACTION = Duration.ofMinutes(15);
@@ -29,22 +30,39 @@ final class AgeSink {
                 Duration.ofMillis(Math.max(0, betweenMillis)).multipliedBy(2).plusMinutes(1)));
     }
 
-    static KafkaSink<Age> of(Job job, CheckpointConfig checkpoints) {
+    static KafkaSink<Age> ofAges(Job job, CheckpointConfig checkpoints) {
+        return of(job, checkpoints, new AgeSchema(job.outputTopic()));
+    }
+
+    static KafkaSink<Answer> ofAnswers(Job job, CheckpointConfig checkpoints) {
+        return of(job, checkpoints, new AnswerSchema(job.outputTopic()));
+    }
+
+    private static <T> KafkaSink<T> of(
+            Job job, CheckpointConfig checkpoints, KafkaRecordSerializationSchema<T> schema) {
         Properties producer = new Properties();
         producer.setProperty(
                 ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
                 Long.toString(transactionTimeout(checkpoints).toMillis()));
         producer.putAll(job.producerProperties());
-        return KafkaSink.<Age>builder()
+        return KafkaSink.<T>builder()
                 .setKafkaProducerConfig(producer)
-                .setRecordSerializer(new Schema(job.outputTopic()))
+                .setRecordSerializer(schema)
                 .setDeliveryGuarantee(
                         job.exactlyOnce() ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
                 .setTransactionalIdPrefix(job.uniqueName())
                 .build();
     }
 
-    private record Schema(String topic) implements KafkaRecordSerializationSchema<Age> {
+    private record AnswerSchema(String topic) implements KafkaRecordSerializationSchema<Answer> {
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(
+                Answer answer, KafkaSinkContext context, @Nullable Long timestamp) {
+            return new ProducerRecord<>(topic, answer.recordKey(), answer.json());
+        }
+    }
+
+    private record AgeSchema(String topic) implements KafkaRecordSerializationSchema<Age> {
         @Override
         public ProducerRecord<byte[], byte[]> serialize(Age age, KafkaSinkContext context, @Nullable Long timestamp) {
             return new ProducerRecord<>(topic, age.key(), Receive.CODEC.print(age));

@@ -1,0 +1,107 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import bench.core.result.Details;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs that keep state, on the real engines. */
+class StateIT {
+    private static final String SHORT = "--rate 500 --duration 4s --warmup 2s --partitions 2 ";
+    private static final List<String> ENGINES = List.of("kstreams", "flink", "spark-microbatch");
+
+    @TempDir
+    Path folder;
+
+    private static void assertAllRight(Saved result) {
+        assertThat(result.outputs())
+                .as(result.framework())
+                .extracting("pending", "missing", "wrong", "duplicate")
+                .containsOnly(0L);
+        assertThat(result.counts().duplicate()).isZero();
+        assertThat(result.headline().orElseThrow().count())
+                .isPositive()
+                .isEqualTo(result.outputs().seen());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"count --keys 300 --state-store rocksdb, 2000, 2000", "window --keys 10, 20, 50", "join, 1000, 1000"})
+    void everyEngineThatCanGivesEveryOutputRight(String workload, long fewest, long most) throws IOException {
+        Bench bench = Bench.run(folder, SHORT + "--framework all --state-size 100 --workload " + workload);
+
+        for (String framework : ENGINES) {
+            Saved result = bench.result(framework + "-1");
+            assertAllRight(result);
+            assertThat(result.outputs().seen()).isBetween(fewest, most);
+            assertThat(result.headlineSpan()).isEqualTo("commit-seen");
+            EnginesIT.assertFitsSchema(folder.resolve("out/" + framework + "-1.json"));
+        }
+        assertThat(bench.stderr()).contains("pekko is left out", "client is left out");
+        assertThat(bench.stdout())
+                .contains(
+                        "statestore.cache.max.bytes=0",
+                        "execution.buffer-timeout.interval=100ms",
+                        "spark.sql.shuffle.partitions=2");
+        ReferenceIT.assertRepeats(folder.resolve("out/flink-1.json"));
+    }
+
+    @Test
+    void plainMapCountsRightAndAJobThatMiscountsOnceIsCaught() throws IOException {
+        String options = "--workload count --keys 1 --rate 500 --messages 500 --warmup 0s ";
+        assertAllRight(Bench.run(folder, options).result("client-1"));
+
+        Saved result = Bench.finish(
+                        folder,
+                        1,
+                        "run --out out --partitions 1 " + options + FaultyEngine.install(folder) + "miscount")
+                .result("faulty-1");
+        assertThat(result.outputs().wrong())
+                .as("every count from message 300 to 500")
+                .isEqualTo(201);
+        assertThat(result.verdict().summary()).startsWith("invalid (wrong-output");
+    }
+
+    @Test
+    void waitingForTheWindowIsNotLatency() throws IOException {
+        String options =
+                "--framework flink --workload window --rate 500 --warmup 4s --partitions 2 --duration 12s --window ";
+        Bench.run(folder, options + "500ms");
+        Bench bench = Bench.run(folder, options + "4s");
+
+        assertThat(bench.result("flink-2").headline().orElseThrow().p50())
+                .as("its mean input waits 2 s")
+                .isCloseTo(bench.result("flink-1").headline().orElseThrow().p50(), within(600.0));
+    }
+
+    @Test
+    void countsAreExactThroughADeathUnderExactlyOnce() throws IOException {
+        Saved result = Bench.run(
+                        folder,
+                        "--framework flink --workload count --keys 20 --delivery exactly-once --rate 200 --warmup 2s --duration 12s --fault kill-engine@3s")
+                .result("flink-1");
+
+        assertThat(result.outputs()).isEqualTo(new Details.OutputCounts(2400, 0, 0, 0, 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--framework pekko --workload count | --framework pekko does not offer --workload count",
+                "--workload count --fault kill-engine@5s | client keeps its state in a plain map",
+                "--framework flink --workload window --keys 1 | --keys must be enough to reach every partition",
+                "--framework share --backlog 1k | a new share group starts at the end"
+            })
+    void whatCannotBeDoneIsRefused(String options, String message) throws IOException {
+        assertThat(Bench.finish(folder, 2, "run " + options).stderr())
+                .hasLineCount(1)
+                .contains(message);
+    }
+}
