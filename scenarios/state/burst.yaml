@@ -2,5 +2,5 @@
 framework: all
 workload: count
 rate-profile: "1k:6s,20k:2s,1k:12s"
-warmup: 20s
+warmup: 15s
 forks: 2

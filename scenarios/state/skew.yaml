@@ -3,5 +3,6 @@ framework: all
 workload: count
 key-distribution: [uniform, "zipf:1.2"]
 rate: 10k
-warmup: 20s
+duration: 6s
+warmup: 15s
 forks: 2

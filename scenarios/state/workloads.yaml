@@ -2,5 +2,5 @@
 framework: all
 workload: [count, window, join]
 rate: 1000
-warmup: 20s
+warmup: 15s
 forks: 2

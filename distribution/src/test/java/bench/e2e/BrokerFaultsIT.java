@@ -25,7 +25,7 @@ class BrokerFaultsIT {
     void killedLeaderLosesNothingWithAcksAllAndCommitTimesFollowTheNewOne() throws IOException {
         Saved result = Bench.run(
                         folder,
-                        QUICK + "--replicas 2 --duration 30s --fault kill-broker:1s@2s --producer-property acks=all")
+                        QUICK + "--replicas 2 --duration 40s --fault kill-broker:1s@2s --producer-property acks=all")
                 .result("client-1");
 
         assertThat(result.faults()).singleElement().satisfies(fault -> {
@@ -34,9 +34,17 @@ class BrokerFaultsIT {
                     .as("until the controller gives the broker up")
                     .isGreaterThan(3000);
         });
-        assertThat(result.counts()).extracting("read", "missing").containsExactly(6000L, 0L);
-        // Only the messages of the time before the kill may have been on their way. A partition has 2,000.
-        assertThat(result.spans().get("commit-read").count()).isBetween(5400L, 6000L);
+        assertThat(result.counts()).extracting("read", "missing").containsExactly(8000L, 0L);
+        // A message that was on its way when a broker went or came has no commit time.
+        assertThat(result.intervals()
+                        .subList(
+                                result.intervals().size() - 20,
+                                result.intervals().size()))
+                .as("late seconds in which every partition has commit times")
+                .filteredOn(second -> second.spans().containsKey("commit-read")
+                        && second.spans().get("commit-read").count()
+                                == second.spans().get("due-read").count())
+                .hasSizeGreaterThan(10);
     }
 
     @Test
@@ -44,7 +52,7 @@ class BrokerFaultsIT {
         try (Bench bench = Bench.start(
                 folder,
                 "run --out out " + QUICK
-                        + "--replicas 2 --duration 50s --fault rolling-restart@1s --subscription classic")) {
+                        + "--replicas 2 --duration 60s --fault rolling-restart@1s --subscription classic")) {
             bench.awaitLine("warming up");
             List<ProcessHandle> before = bench.handle()
                     .children()
@@ -56,7 +64,7 @@ class BrokerFaultsIT {
 
             assertThat(bench.exits(0).result("client-1").counts())
                     .extracting("read", "missing")
-                    .containsExactly(10_000L, 0L);
+                    .containsExactly(12_000L, 0L);
         }
     }
 

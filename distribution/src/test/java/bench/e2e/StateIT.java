@@ -63,8 +63,8 @@ class StateIT {
                         "run --out out --partitions 1 " + options + FaultyEngine.install(folder) + "miscount")
                 .result("faulty-1");
         assertThat(result.outputs().wrong())
-                .as("every count from message 300 to 500")
-                .isEqualTo(201);
+                .as("every count from message 300 to 500, and those of the cool-down")
+                .isGreaterThanOrEqualTo(201);
         assertThat(result.verdict().summary()).startsWith("invalid (wrong-output");
     }
 

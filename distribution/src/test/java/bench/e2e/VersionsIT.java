@@ -54,7 +54,7 @@ class VersionsIT {
         Bench bench = Bench.finish(
                 folder,
                 1,
-                "versus versions.yaml --out out --warmup 1s --duration 700ms --rate 500 --partitions 1 --metric p50 --max-time 1s");
+                "versus versions.yaml --out out --warmup 0s --duration 1s --rate 200 --partitions 1 --metric p50 --max-time 1s");
 
         assertThat(folder.resolve("junit.xml")).content().contains("strict", "unsettled");
         Map<String, Object> old = bench.result("old/client-1").environment();
