@@ -1,0 +1,10 @@
+format-version: 1
+command: run
+duration: 48s
+fault: kill-broker@4s
+forks: '1'
+framework: client,kstreams,flink,pekko,spark-microbatch
+rate: '200'
+replicas: '3'
+warmup: 10s
+workload: pipeline
