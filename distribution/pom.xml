@@ -177,7 +177,7 @@
                     <tar destfile="${home}-${project.version}.tar.gz" compression="gzip" longfile="posix">
                       <tarfileset dir="${home}" prefix="bench-${project.version}" includes="bin/*" filemode="755"/>
                       <tarfileset dir="${home}" prefix="bench-${project.version}" excludes="bin/*"/>
-                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**,examples/**,results/reference/ranking.svg" excludes="examples/*/target/**"/>
+                      <tarfileset dir="${project.basedir}/.." prefix="bench-${project.version}" includes="README.md,LICENSE,docs/**,scenarios/**,kubernetes/**,examples/**,results/reference/ranking.svg" excludes="examples/*/target/**"/>
                     </tar>
                   </target>
                 </configuration>

@@ -10,6 +10,7 @@
   <description>Clusters, child processes and the life cycle of a run.</description>
 
   <properties>
+    <fabric8.version>8.0.0</fabric8.version>
     <mima.version>2.4.48</mima.version>
   </properties>
 
@@ -23,6 +24,24 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-kafka</artifactId>
       <version>2.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The JDK's own HTTP client, in place of Vert.x and Netty. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Maven's resolver, set up from the user's settings.xml. -->
     <dependency>

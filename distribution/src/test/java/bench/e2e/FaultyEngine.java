@@ -96,6 +96,9 @@ public final class FaultyEngine implements Engine {
                     throw new IllegalStateException("out of cheese");
                 } else if (seq == 100 && fault.equals("stop-reading")) {
                     return;
+                } else if (seq % 400 == 43 && fault.equals("drop-of-second-worker")) {
+                    // Of two workers on one partition, the second numbers its measured messages 3, 7, 11 and so on.
+                    continue;
                 } else if (seq % 100 == 50
                         && (fault.equals("drop-some")
                                 || (fault.equals("second-group-drops")

@@ -21,6 +21,7 @@ import bench.core.result.StageFigures;
 import bench.core.result.ThroughputResult;
 import bench.core.result.Totals;
 import bench.core.result.Verdict;
+import bench.core.result.WorkerFigures;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -60,6 +61,7 @@ record Saved(
         List<Latencies.PartitionLatency> partitions,
         List<Details.GroupFigures> groups,
         List<StageFigures> stages,
+        List<WorkerFigures> workers,
         Double catchUpSeconds,
         List<FaultFigures> faults,
         Details.FineTimeline timeline,

@@ -12,6 +12,7 @@ import bench.core.spec.JobSettings;
 import bench.core.spec.Options;
 import bench.core.spec.Settings;
 import bench.core.spec.Subcommand;
+import bench.core.spec.WorkerSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
 final class FromOption {
     /** These run someone's code or reach beyond this machine, so a file does not set them silently. */
     private static final Pattern WORTH_TELLING = Pattern.compile(
-            ".*(jvm-arg|-home|-version|-dir|-jar|-server|-cluster|-master|-image|-config|-host|-file|topic)");
+            ".*(jvm-arg|-home|-version|-dir|-jar|-server|-cluster|-master|-image|-config|-host|-file|-template|topic)|kubernetes|namespace|image");
 
     @Option(
             names = "--from",
@@ -36,7 +37,7 @@ final class FromOption {
         if (from == null) {
             return Options.NONE;
         }
-        // Another file's login must not go to the saved address.
+        // Another file's login must not go to the saved address, nor to the saved image.
         Options whole = SavedScenario.read(from, command);
         List<String> job = whole.values().get(JobSettings.JOB.name());
         if (job != null && !typed.displaces(JobSettings.JOB.name())) {
@@ -55,7 +56,7 @@ final class FromOption {
         Options saved = whole.without(key -> typed.displaces(key)
                 || (JobSettings.isOwn(key) && !hasJob)
                 || (key.equals(JobSettings.PAYLOAD_SERVER.name()) && typed.displaces(JobSettings.PAYLOAD_CONFIG.name()))
-                || (key.equals(Settings.BOOTSTRAP_SERVER.name())
+                || ((key.equals(Settings.BOOTSTRAP_SERVER.name()) || key.equals(WorkerSettings.IMAGE.name()))
                         && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));
         if (List.of("on").equals(saved.values().get(Settings.KEEP_AWAKE.name()))) {
             terminal.note("From " + from + ": --keep-awake on");

@@ -32,6 +32,11 @@ abstract class MeasuringCommand implements Callable<Integer> {
     /** Checks the scenario, and returns the work. Nothing has been started or written yet. */
     abstract Session.Work prepare(Scenario scenario, Session session);
 
+    /** Returns true if it was asked only to show what it would do, and has. */
+    boolean onlyShows(Scenario scenario) {
+        return false;
+    }
+
     Scenario scenario(Map<String, List<String>> typed) {
         return Scenario.of(command, typed);
     }
@@ -45,8 +50,12 @@ abstract class MeasuringCommand implements Callable<Integer> {
         Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command.settings()));
         List<String> summaries = new ArrayList<>();
         Session session = new Session(terminal, scenario, summaries::addAll);
+        Scenario adopted = session.adopt(scenario);
+        if (onlyShows(adopted)) {
+            return ExitCode.DONE;
+        }
         try {
-            return session.conduct(List.of(), prepare(session.adopt(scenario), session));
+            return session.conduct(List.of(), prepare(adopted, session));
         } finally {
             if (!session.results.isEmpty()) {
                 Standings standings = new Standings(session.results);

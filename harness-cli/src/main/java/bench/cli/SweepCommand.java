@@ -85,7 +85,10 @@ final class SweepCommand implements Callable<Integer> {
                     "The figures of the closing table, as for compare. Default: p50,p99, and with faults stall,recovery,lost,duplicates too.")
     List<String> metrics = new ArrayList<>();
 
-    @Option(names = "--dry-run", description = "Show the plan and a time estimate, and start nothing.")
+    @Option(
+            names = "--dry-run",
+            description =
+                    "Show the plan and a time estimate, and start nothing. With --kubernetes, print the manifests too.")
     boolean dryRun;
 
     @Option(names = "--resume", description = "Run only the forks that the result folder lacks, or has as invalid.")
@@ -118,11 +121,14 @@ final class SweepCommand implements Callable<Integer> {
                 dryRun ? plans : session.withJars(plans),
                 plan -> before.done(plan).size());
         List<String> preview = SweepTables.plan(plans, study, before);
+        List<String> manifests = dryRun ? Plan.manifests(plans) : List.of();
+        if (!dryRun || !manifests.isEmpty()) {
+            preview.forEach(terminal::note);
+        }
         if (dryRun) {
-            terminal.result(preview);
+            terminal.result(manifests.isEmpty() ? preview : manifests);
             return ExitCode.DONE;
         }
-        preview.forEach(terminal::note);
         int exitCode = session.conduct(before.doneResults(plans), (forks, folder) -> {
             SavedSweep.save(matrix, folder);
             List<String> failures = Sweep.run(study, session.supervisor, forks);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import bench.core.Secrets;
 import bench.core.Text;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -45,18 +44,7 @@ final class Terminal {
     /** Sends what libraries print, their logging included, to this file. */
     void logTo(Path file) throws IOException {
         PrintStream log = new PrintStream(Files.newOutputStream(file, StandardOpenOption.APPEND), true, UTF_8);
-        System.setErr(new PrintStream(
-                new ByteArrayOutputStream() {
-                    @Override
-                    public synchronized void flush() {
-                        if (count > 0 && buf[count - 1] == '\n') {
-                            log.print(secrets.hide(toString(UTF_8)));
-                            reset();
-                        }
-                    }
-                },
-                true,
-                UTF_8));
+        System.setErr(secrets.hiding(log));
     }
 
     PrintWriter out() {

@@ -25,7 +25,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "bench.core., result spec ledger verdict stats io",
-        "bench.runner., process kafka engine fork experiment"
+        "bench.runner., process kafka engine worker kubernetes fork experiment"
     })
     void packageUsesOnlyThoseBeforeIt(String module, String order) {
         String[] packages = Stream.of(order.split(" ", -1)).map(module::concat).toArray(String[]::new);

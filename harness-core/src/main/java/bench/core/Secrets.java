@@ -1,5 +1,9 @@
 package bench.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -86,6 +90,22 @@ public final class Secrets {
             hidden = hidden.replace(value, MASK);
         }
         return hidden;
+    }
+
+    /** A stream that passes whole lines on, without the secrets that are known by then. */
+    public PrintStream hiding(PrintStream target) {
+        return new PrintStream(
+                new ByteArrayOutputStream() {
+                    @Override
+                    public synchronized void flush() {
+                        if (count > 0 && buf[count - 1] == '\n') {
+                            target.print(hide(toString(UTF_8)));
+                            reset();
+                        }
+                    }
+                },
+                true,
+                UTF_8);
     }
 
     private void remember(String value) {

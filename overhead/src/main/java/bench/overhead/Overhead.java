@@ -40,6 +40,8 @@ public final class Overhead {
                     Map.entry("latency", overhead::latency),
                     Map.entry("throughput", overhead::throughput),
                     Map.entry("keyed", overhead::keyed),
+                    Map.entry("workers", new WorkerCosts(rig, ROUNDS)::real),
+                    Map.entry("simulated", new WorkerCosts(rig, ROUNDS)::simulated),
                     Map.entry("heap", overhead::heap),
                     Map.entry("warmup", overhead::warmUp));
         });

@@ -1,6 +1,7 @@
 package bench.producers;
 
 import bench.api.internal.Payloads;
+import bench.core.result.Phase;
 import bench.core.spec.Scenario;
 import bench.core.spec.ShapeSettings;
 import bench.core.spec.Stateful;
@@ -16,6 +17,14 @@ public interface Records {
 
     /** Takes the value of the record that was made last. */
     void stamp(byte[] value, long sentMicros);
+
+    /** The same for a message, whose time to be due is {@code Life.UNKNOWN} without a schedule. */
+    default void stamp(byte[] value, long dueMicros, long sentMicros) {
+        stamp(value, sentMicros);
+    }
+
+    /** The messages that follow are of this phase. */
+    default void begin(Phase phase) {}
 
     /** The time between two rounds of markers, after this many. */
     default long markerPauseNanos(int rounds) {

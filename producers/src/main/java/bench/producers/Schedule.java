@@ -19,6 +19,8 @@ public final class Schedule {
     private final SplittableRandom random;
 
     private double position;
+    private long taken;
+    private Share share = Share.ALL;
 
     public Schedule(long perSecond, Load.Arrivals arrivals, long seed) {
         this(messages -> messages * (1e6 / perSecond), arrivals, seed);
@@ -37,6 +39,12 @@ public final class Schedule {
         this.random = new SplittableRandom(seed);
     }
 
+    /** Leaves one worker its part, before the first message: every so many of a steady schedule, or a thinner random one. */
+    Schedule share(Share part) {
+        share = part;
+        return this;
+    }
+
     /** A seed for each step, so that the measurement does not replay the gaps that its warm-up had. */
     static long seedOf(long runSeed, Phase phase, int earlierOfPhase) {
         return new SplittableRandom(runSeed).nextLong() + phase.label().hashCode() * (1L << 32) + earlierOfPhase;
@@ -46,16 +54,21 @@ public final class Schedule {
     public long nextOffsetMicros() {
         return switch (arrivals) {
             case POISSON -> {
-                position += random.nextExponential();
+                position += share.workers * random.nextExponential();
                 yield (long) microsAt.applyAsDouble(position);
             }
-            case BATCHED -> (long) Math.ceil(microsAt.applyAsDouble(position++) / BATCH_MICROS) * BATCH_MICROS;
+            case BATCHED -> (long) Math.ceil(microsAt.applyAsDouble(advance()) / BATCH_MICROS) * BATCH_MICROS;
             // Without jitter, sends lock to the broker's millisecond tick and bias append-read.
             case STEADY -> {
-                double planned = microsAt.applyAsDouble(position++);
+                double own = advance();
+                double planned = microsAt.applyAsDouble(own);
                 yield (long) (planned
-                        + random.nextDouble() * Math.min(microsAt.applyAsDouble(position) - planned, TICK_MICROS));
+                        + random.nextDouble() * Math.min(microsAt.applyAsDouble(own + 1) - planned, TICK_MICROS));
             }
         };
+    }
+
+    private double advance() {
+        return (double) share.slot(taken++);
     }
 }

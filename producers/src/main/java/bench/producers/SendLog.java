@@ -1,7 +1,7 @@
 package bench.producers;
 
 import bench.api.internal.SampleRing;
-import bench.core.ledger.Ledger;
+import bench.core.ledger.SendBook;
 import bench.core.result.Phase;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -82,7 +82,7 @@ public final class SendLog implements Sends {
     }
 
     /** Gives the ledger every event that was logged before this call. */
-    public void drainTo(Ledger ledger) {
+    public void drainTo(SendBook ledger) {
         for (int left = ring.size(); left > 0; ) {
             int count = ring.drainTo(rows);
             left -= count;
@@ -92,7 +92,7 @@ public final class SendLog implements Sends {
         }
     }
 
-    private void apply(Ledger ledger, int at) {
+    private void apply(SendBook ledger, int at) {
         long kind = rows[at];
         if (kind >= 0) {
             ledger.sent(rows[at + 1], (int) kind, rows[at + 2], rows[at + 3], rows[at + 4]);
@@ -104,8 +104,8 @@ public final class SendLog implements Sends {
             ledger.queued((double) rows[at + 1], rows[at + 2]);
         } else if (kind == STEP) {
             ledger.beginStep(PHASES.get((int) rows[at + 1]), rows[at + 2]);
-        } else if (ledger.setup().appendTimes()) {
-            ledger.clockBounds().observe(rows[at + 1], rows[at + 2], rows[at + 3]);
+        } else {
+            ledger.markerAcked(rows[at + 1], rows[at + 2], rows[at + 3]);
         }
     }
 }

@@ -66,8 +66,10 @@ final class SendLoop {
         Rate rate = load.rate();
         Schedule schedule = rate.scheduled()
                 ? Schedule.of(
-                        load,
-                        Schedule.seedOf(target.seed(), load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
+                                load,
+                                Schedule.seedOf(
+                                        target.seed(), load.phase(), steps.merge(load.phase(), 1, Integer::sum) - 1))
+                        .share(target.share())
                 : null;
         boolean timed = load.startMicros() != Load.AT_ONCE;
         long sentMicros = awaitTime(load.startMicros());
@@ -81,6 +83,7 @@ final class SendLoop {
                 : Math.max(startMicros, lastDueMicros + 1_000_000 / rate.perSecond());
         if (carryOn()) {
             sends.step(load.phase(), startMicros);
+            records.begin(load.phase());
         }
         for (long count = 0; count < load.messages() && sentMicros != Life.UNKNOWN; count++) {
             long dueMicros = schedule == null ? Life.UNKNOWN : anchorMicros + schedule.nextOffsetMicros();
@@ -115,7 +118,7 @@ final class SendLoop {
         }
         seq++;
         lastDueMicros = Math.max(0, dueMicros);
-        records.stamp(record.value(), sentMicros);
+        records.stamp(record.value(), dueMicros, sentMicros);
         sends.sent(mySeq, record.partition(), dueMicros, sentMicros);
         outlet.send(producer, record, answered);
         return sentMicros;
@@ -146,9 +149,9 @@ final class SendLoop {
         return -1;
     }
 
-    /** Through every producer and to every partition, for as long as they are wanted. */
-    void sendMarkers() {
-        for (int rounds = 0; carryOn(); rounds++) {
+    /** Through every producer and to every partition, this many times or for as long as they are wanted. */
+    void sendMarkers(int times) {
+        for (int rounds = 0; rounds < times && carryOn(); rounds++) {
             for (int i = 0; i < Math.max(target.producers(), target.partitions()) && carryOn(); i++) {
                 sendMarker(i % target.producers(), Payloads.partitionOf(i, target.partitions()));
             }

@@ -3,6 +3,9 @@ package bench.producers;
 import bench.api.internal.Threads;
 import bench.core.Clock;
 import bench.core.spec.Load;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.WorkerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,8 +23,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Kafka's producers for a topic, and the thread that applies loads through them. */
 public final class Sender implements Source, AutoCloseable {
-    /** Where to send. Each of the producers gets the same configuration. */
-    public record Target(Map<String, String> config, int producers, String topic, int partitions, long seed) {}
+    /**
+     * Where to send. Each of the producers gets the same configuration.
+     *
+     * @param share its part of each schedule
+     */
+    public record Target(
+            Map<String, String> config, int producers, String topic, int partitions, long seed, Share share) {
+        public Target(Map<String, String> config, int producers, String topic, int partitions, long seed) {
+            this(config, producers, topic, partitions, seed, Share.ALL);
+        }
+
+        /** With what a resolved scenario says of its producers. */
+        public static Target of(
+                Scenario scenario, Map<String, String> connection, String topic, int partitions, int worker) {
+            Map<String, String> config = new HashMap<>(connection);
+            config.putAll(scenario.get(Settings.PRODUCER_PROPERTY));
+            return new Target(
+                    config,
+                    scenario.get(Settings.PRODUCERS),
+                    topic,
+                    partitions,
+                    scenario.get(Settings.SEED),
+                    new Share(worker, scenario.find(WorkerSettings.LOAD_WORKERS).orElse(1), partitions));
+        }
+    }
 
     private final List<KafkaProducer<byte[], byte[]>> producers = new ArrayList<>();
     private final List<QueueMeter> queues = new ArrayList<>();
@@ -33,7 +59,7 @@ public final class Sender implements Source, AutoCloseable {
     private volatile @Nullable Runnable finishedTask;
     private @Nullable Runnable lastTask;
 
-    public Sender(Target target, Records records, Sends sends) {
+    public Sender(Target target, Records records, Sends sends, Clock clock) {
         this.sends = sends;
         try {
             for (int i = 0; i < target.producers(); i++) {
@@ -54,14 +80,18 @@ public final class Sender implements Source, AutoCloseable {
                     var unused = producers.get(producer).send(record, answered);
                 },
                 sends,
-                Clock.SYSTEM,
+                clock,
                 () -> nextTask.get() == null && !closed);
         thread = Threads.daemon("bench-sender", this::work);
     }
 
     /** Until the next {@link #apply}. */
     public void sendMarkers() {
-        replaceTask(loop::sendMarkers);
+        sendMarkers(Integer.MAX_VALUE);
+    }
+
+    public void sendMarkers(int rounds) {
+        replaceTask(() -> loop.sendMarkers(rounds));
     }
 
     @Override

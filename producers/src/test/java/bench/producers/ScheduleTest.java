@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import bench.core.result.Phase;
 import bench.core.spec.Load;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,5 +66,46 @@ class ScheduleTest {
                 .map(seed -> Arrays.toString(offsets(1000, true, seed, 3)))
                 .doesNotHaveDuplicates();
         assertThat(Schedule.seedOf(1, Phase.MEASURE, 0)).isEqualTo(seeds.get(1));
+    }
+
+    @Test
+    void workersTogetherKeepTheOneSchedule() {
+        long[] due = IntStream.range(0, 7)
+                .boxed()
+                .flatMapToLong(worker -> LongStream.generate(new Schedule(10_000, Load.Arrivals.STEADY, worker)
+                                .share(new Share(worker, 7, 14))::nextOffsetMicros)
+                        .limit(1000))
+                .sorted()
+                .toArray();
+
+        assertThat(IntStream.range(0, due.length))
+                .allMatch(index -> due[index] >= index * 100L && due[index] <= index * 100L + 100);
+        assertThat(LongStream.generate(
+                                new Schedule(10_000, Load.Arrivals.POISSON, 1).share(new Share(3, 7, 14))
+                                        ::nextOffsetMicros)
+                        .limit(10_000)
+                        .max()
+                        .orElseThrow())
+                .isBetween(6_700_000L, 7_300_000L);
+    }
+
+    @Test
+    void workersTakeEverySlotOnceAndEachWritesToEveryPartition() {
+        for (int workers = 1; workers <= 12; workers++) {
+            for (int partitions : new int[] {1, 3, 4, 6, 60}) {
+                List<Long> slots = new ArrayList<>();
+                for (int worker = 0; worker < workers; worker++) {
+                    List<Long> own = LongStream.range(0, (long) workers * partitions)
+                            .mapToObj(new Share(worker, workers, partitions)::slot)
+                            .toList();
+                    assertThat(own).isSorted();
+                    assertThat(own.stream().map(slot -> slot % partitions).distinct())
+                            .hasSize(partitions);
+                    slots.addAll(own);
+                }
+                assertThat(slots.stream().sorted())
+                        .isEqualTo(LongStream.range(0, slots.size()).boxed().toList());
+            }
+        }
     }
 }

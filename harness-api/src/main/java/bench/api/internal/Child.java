@@ -89,7 +89,7 @@ public final class Child {
     }
 
     /** A terminal sends Ctrl-C to the children too, but the coordinator needs them in order to clean up. */
-    private static void ignoreCtrlC() {
+    public static void ignoreCtrlC() {
         try {
             // By reflection, because javac's warning about sun.misc cannot be suppressed.
             Class<?> signal = Class.forName("sun.misc.Signal");

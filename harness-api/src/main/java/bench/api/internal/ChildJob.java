@@ -47,6 +47,7 @@ public final class ChildJob implements Job {
     public static final String CLUSTER = "cluster";
     public static final String PLUGIN_JAR = "pluginJar.";
     public static final String PARSE = "parse";
+    public static final String STAMPS = "stamps";
     public static final String STATEFUL = "stateful";
     public static final String WINDOW = "window";
     public static final String STATE_BYTES = "stateBytes";
@@ -169,7 +170,8 @@ public final class ChildJob implements Job {
                 group,
                 settings.number(GROUPS),
                 settings.has(MESSAGES) ? counting() : null,
-                settings.text(PARSE).equals("json"));
+                settings.text(PARSE).equals("json"),
+                settings.has(STAMPS));
     }
 
     @Override

@@ -10,6 +10,32 @@ public sealed interface Frame {
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to box.
     record Samples(long[] rows) implements Frame {
+        /** A partition is under this bit, which says that the bits above it hold the message's age. */
+        private static final int AGED = 1 << 15;
+
+        /** Puts beside a partition the microseconds from the time in a message to its read. */
+        static long withAge(int partition, long ageMicros) {
+            return ageMicros << 16 | AGED | partition;
+        }
+
+        /** Takes one row of an engine that may tell ages. The time that the message carried is {@code Long.MIN_VALUE} where it did not. */
+        public interface StampReader {
+            void take(long seq, int partition, long offset, long appendMillis, long stampMicros, long readMicros);
+        }
+
+        public void forEachStamped(StampReader reader) {
+            for (int at = 0; at < rows.length; at += SampleRing.WIDTH) {
+                long packed = rows[at + 1];
+                reader.take(
+                        rows[at],
+                        (int) (packed & (AGED - 1)),
+                        rows[at + 2],
+                        rows[at + 3],
+                        (packed & AGED) == 0 ? Long.MIN_VALUE : rows[at + 4] - (packed >> 16),
+                        rows[at + 4]);
+            }
+        }
+
         /** Takes one row. */
         public interface Reader {
             void take(long id, int partition, long offset, long appendMillis, long atMicros);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param group which of the groups this job is, from 0
  * @param counting null if every message is to be timed
  * @param parses false if records are only counted, unread
+ * @param stamps whether a sample also tells the time that its message carries
  */
 public record LinkedProbes(
         LinkAddress address,
@@ -27,7 +28,8 @@ public record LinkedProbes(
         int group,
         int groups,
         @Nullable Counting counting,
-        boolean parses)
+        boolean parses,
+        boolean stamps)
         implements ProbeHandle {
     /** How every record of a run begins. */
     public static byte[] prefix(String run) {
@@ -53,6 +55,7 @@ public record LinkedProbes(
         private final int groups;
         private final Counting.@Nullable Counter counter;
         private final boolean parses;
+        private final boolean stamps;
 
         LinkedProbe(LinkedProbes handle, Uplink uplink) {
             this.uplink = uplink;
@@ -63,6 +66,7 @@ public record LinkedProbes(
             this.groups = handle.groups;
             this.counter = handle.counting == null ? null : handle.counting.counterOn(uplink);
             this.parses = handle.parses;
+            this.stamps = handle.stamps;
         }
 
         @Override
@@ -96,7 +100,17 @@ public record LinkedProbes(
                 }
             }
             long seq = message == null ? 0 : message.seq();
-            read(seq, partition, offset, appendMillis);
+            if (stamps && message != null) {
+                long nowMicros = WallClock.micros();
+                uplink.sample(
+                        delivery(seq),
+                        Frame.Samples.withAge(partition, nowMicros - message.sent()),
+                        offset,
+                        appendMillis,
+                        nowMicros);
+            } else {
+                read(seq, partition, offset, appendMillis);
+            }
             if (seq >= 0) {
                 work();
             }

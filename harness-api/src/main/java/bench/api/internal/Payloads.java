@@ -54,10 +54,15 @@ public final class Payloads {
 
     /** The array may be the same on the next call; Kafka's producer has copied it by then. */
     public byte[] value(long seq) {
+        return value(seq, seq);
+    }
+
+    /** For a {@code seq} that does not count the sends, and so cannot give the documents their turns. */
+    public byte[] value(long seq, long turn) {
         if (documents.isEmpty()) {
             return generate(buffer, putNumber(seq, buffer, put(head, buffer, 0)), random);
         }
-        byte[] document = documents.get((int) (seq % documents.size()));
+        byte[] document = documents.get((int) (turn % documents.size()));
         byte[] value = new byte[head.length + digits(seq) + DOCUMENT.length + document.length + 1];
         value[put(document, value, put(DOCUMENT, value, putNumber(seq, value, put(head, value, 0))))] = '}';
         return value;

@@ -38,7 +38,7 @@ public final class SampleJournal {
     }
 
     /** Takes the position that the ring gave the row. Thread-safe. */
-    void write(long position, long id, int partition, long offset, long appendMillis, long atMicros) {
+    void write(long position, long id, long partition, long offset, long appendMillis, long atMicros) {
         int at = (int) (position % capacity) * STRIDE;
         slots.put(at, id)
                 .put(at + 1, partition)

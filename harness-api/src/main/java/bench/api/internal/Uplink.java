@@ -79,7 +79,7 @@ public final class Uplink {
     }
 
     /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
-    public void sample(long id, int partition, long offset, long appendMillis, long atMicros) {
+    public void sample(long id, long partition, long offset, long appendMillis, long atMicros) {
         long position = ring.offer(id, partition, offset, appendMillis, atMicros);
         SampleJournal copy = journal;
         if (copy != null && position >= 0) {

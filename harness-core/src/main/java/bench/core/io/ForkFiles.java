@@ -82,6 +82,15 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         return log;
     }
 
+    /** Makes an empty log beside it, for one of the fork's workers. */
+    public Path logOf(String worker) {
+        try {
+            return Files.write(log.resolveSibling(framework + "-" + fork + "." + worker + ".log"), new byte[0]);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write in " + log.getParent(), e);
+        }
+    }
+
     public Path file(String extension) {
         return folder.resolve(framework + "-" + fork + "." + extension);
     }

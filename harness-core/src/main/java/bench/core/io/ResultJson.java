@@ -37,7 +37,7 @@ public final class ResultJson {
     private static final String ORDER = """
         formatVersion kind id framework fork startedAt point scenario environment verdict objectives counts outputs \
         answers matching faults stalls stages catchUpSeconds rate throughput capacity background warmup headlineSpan spans breakdown clock remoteClocks \
-        blockSpan blocks partitions groups cores jvms intervals timeline""";
+        blockSpan blocks partitions groups workers cores jvms intervals timeline""";
 
     /** Left out while they are empty. */
     private static final JsonNode OPTIONAL = MAPPER.valueToTree(Map.of(
@@ -56,6 +56,8 @@ public final class ResultJson {
             "stages",
             List.of(),
             "stalls",
+            List.of(),
+            "workers",
             List.of()));
 
     /** A missing number must not pass for zero. */

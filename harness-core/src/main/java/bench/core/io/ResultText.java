@@ -15,6 +15,7 @@ import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
 import bench.core.result.ThroughputResult;
+import bench.core.result.WorkerFigures;
 import bench.core.spec.Settings;
 import bench.core.spec.ShapeSettings;
 import java.util.ArrayList;
@@ -136,6 +137,9 @@ public final class ResultText {
         Optional.ofNullable(result.details().catchUpSeconds())
                 .ifPresent(seconds -> lines.put(
                         "Backlog", Text.format("caught up %.1f s after the start of the job's process", seconds)));
+        if (!result.details().workers().isEmpty()) {
+            lines.put("Workers", WorkerFigures.describe(result.details().workers()));
+        }
         hottest(result).ifPresent(text -> lines.put("Hottest", text));
         List<StageFigures> stages = result.details().stages();
         IntStream.range(0, stages.size())

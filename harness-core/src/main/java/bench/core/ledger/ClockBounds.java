@@ -14,17 +14,26 @@ public final class ClockBounds {
         upperMicros = Math.min(upperMicros, appendMillis * 1000 + 1000 - sentMicros);
     }
 
+    void add(Bounds seen) {
+        lowerMicros = Math.max(lowerMicros, seen.lowerMicros());
+        upperMicros = Math.min(upperMicros, seen.upperMicros());
+    }
+
+    /** Nothing before the first ack. */
+    public Optional<Bounds> bounds() {
+        return lowerMicros == Long.MIN_VALUE ? Optional.empty() : Optional.of(new Bounds(lowerMicros, upperMicros));
+    }
+
     /** Zero unless the bounds exclude it, and then their middle. */
     long correctionMicros() {
         return lowerMicros <= 0 && 0 <= upperMicros ? 0 : (lowerMicros + upperMicros) / 2;
     }
 
     Optional<Details.BrokerClock> describe(long correctionMicros) {
-        if (lowerMicros == Long.MIN_VALUE) {
-            return Optional.empty();
-        }
-        long uncertainty = Math.max(Math.abs(correctionMicros - lowerMicros), Math.abs(upperMicros - correctionMicros));
-        return Optional.of(new Details.BrokerClock(
-                lowerMicros / 1000.0, upperMicros / 1000.0, correctionMicros / 1000.0, uncertainty / 1000.0));
+        return bounds().map(known -> new Details.BrokerClock(
+                lowerMicros / 1000.0,
+                upperMicros / 1000.0,
+                correctionMicros / 1000.0,
+                known.errorOf(correctionMicros) / 1000.0));
     }
 }

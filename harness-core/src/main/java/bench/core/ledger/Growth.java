@@ -1,6 +1,9 @@
 package bench.core.ledger;
 
 import bench.core.Text;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,5 +16,26 @@ public record Growth(long micros, @Nullable Integer partition) {
     public String describe() {
         return "backlog" + (partition == null ? "" : " of partition " + partition) + " grew by "
                 + Text.count(micros / 1000.0) + " ms";
+    }
+
+    /**
+     * Latencies alone miss a backlog that is worked off in a few long batches, or at once when the load ends. So the
+     * fewest messages waiting must not rise in each third of the step, by a second's worth in all.
+     */
+    static Optional<Growth> ofPile(long[] waiting, double perSecond) {
+        if (waiting.length < 6) {
+            return Optional.empty();
+        }
+        double[] seconds = IntStream.range(0, 3)
+                .mapToDouble(
+                        third -> Arrays.stream(waiting, waiting.length * third / 3, waiting.length * (third + 1) / 3)
+                                        .min()
+                                        .orElseThrow()
+                                / perSecond)
+                .toArray();
+        double least = Math.max(1, Math.max(waiting.length / 75.0, 10 / perSecond));
+        return seconds[2] - seconds[0] > least && Math.min(seconds[1] - seconds[0], seconds[2] - seconds[1]) > least / 4
+                ? Optional.of(new Growth(Math.round((seconds[2] - seconds[0]) * 1e6), null))
+                : Optional.empty();
     }
 }

@@ -27,7 +27,7 @@ import java.util.Optional;
  * Joins sends, acks, commits and reads, and holds only what is in flight. A message's send must come first; its other
  * events may come in any order. A message is one <i>delivery</i> to each group, numbered {@code seq * groups + group}.
  */
-public final class Ledger {
+public final class Ledger implements SendBook {
     /**
      * What the ledger must know beforehand.
      *
@@ -135,11 +135,13 @@ public final class Ledger {
     }
 
     /** The sends that follow belong to a new step, or for a slice and a filler, to the one that is there. */
+    @Override
     public void beginStep(Phase phase, long startMicros) {
         steps.begin(phase, startMicros, sends());
     }
 
     /** Takes the next message; {@code seq} counts from 0 without gaps. */
+    @Override
     public void sent(long seq, int partition, long dueMicros, long sentMicros, long expectedAnswer) {
         if (seq != sends()) {
             throw new IllegalArgumentException("expected seq " + sends() + ", got " + seq);
@@ -174,6 +176,7 @@ public final class Ledger {
     }
 
     /** With {@code acks=0} the offset is negative: the broker has said nothing, and there is no ack instant. */
+    @Override
     public void acked(long seq, long offset, long appendMillis, long ackMicros) {
         answeredSends++;
         steps.of(seq).countAck(ackMicros);
@@ -190,6 +193,7 @@ public final class Ledger {
         }
     }
 
+    @Override
     public void failed(long seq) {
         for (int group = 0; group < groups; group++) {
             inFlight.get(seq * groups + group).set(OUTCOME, Life.FAILED);
@@ -200,6 +204,7 @@ public final class Ledger {
     }
 
     /** Takes the producers' own account of the latest step: how long its batches waited in all. */
+    @Override
     public void queued(double millis, long batches) {
         steps.of(sends()).queued(millis, batches);
     }
@@ -319,9 +324,12 @@ public final class Ledger {
         return steps;
     }
 
-    /** For the acks of markers, which bound the broker's clock before any message does. */
-    public ClockBounds clockBounds() {
-        return clock;
+    /** The acks of markers bound the broker's clock before any message does. */
+    @Override
+    public void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
+        if (setup.appendTimes()) {
+            clock.observe(sentMicros, appendMillis, ackMicros);
+        }
     }
 
     public Optional<Details.BrokerClock> clockOf(Step step) {

@@ -8,9 +8,11 @@ import bench.core.result.Finding;
 import bench.core.result.Interval;
 import bench.core.result.Latencies;
 import bench.core.result.Phase;
+import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.result.Totals;
+import bench.core.result.Verdict;
 import bench.core.spec.Objective;
 import bench.core.spec.Rate;
 import java.util.Comparator;
@@ -93,7 +95,8 @@ public record Measurement(
                                         .map(ticks -> FaultCosts.of(ticks, step.endMicros(), conditions.strikes()))
                                         .orElse(List.of()),
                                 ledger.steps().ticks.map(Ticks::timeline).orElse(null),
-                                conditions.catchUpSeconds()),
+                                conditions.catchUpSeconds(),
+                                List.of()),
                         step.strain(),
                         conditions,
                         vitals))
@@ -136,6 +139,12 @@ public record Measurement(
 
     public Map<String, SpanStats> spans() {
         return latencies.spans();
+    }
+
+    /** Takes the figures of the fork as a whole. */
+    public Result.Judged judge(Objective objective, Map<Statistic, Double> whole, long leftOut, Verdict verdict) {
+        return objective.allowingForClocks(
+                objective.judge(spansFor(objective), whole, leftOut, verdict), details.workers());
     }
 
     /** An objective must hold for every group, so it is judged on the one that did worst. */

@@ -39,13 +39,17 @@ final class SpanBook implements LifeSpans.Book {
         this.timeline = timeline;
         this.second = firstSecond;
         this.recorder = recorder;
-        this.byPartition = Stream.generate(() -> new SpanTally(headline, partitions > MAX_FINE_PARTITIONS ? 2 : 3))
+        this.byPartition = Stream.generate(() -> tallyOfPartition(headline, partitions))
                 .limit(partitions)
                 .toList();
         for (Span span : Span.values()) {
             current.put(span, new SpanTally(span, 3));
             totals.put(span, new SpanTally(span, 3));
         }
+    }
+
+    static SpanTally tallyOfPartition(Span span, int partitions) {
+        return new SpanTally(span, partitions > MAX_FINE_PARTITIONS ? 2 : 3);
     }
 
     /** The samples that follow belong to the second that holds this time. */

@@ -1,7 +1,12 @@
 package bench.core.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 
 /** The samples of one span: a histogram, with the exact figures beside it. */
@@ -27,11 +32,15 @@ final class SpanTally {
     }
 
     void add(SpanTally other) {
-        histogram.add(other.histogram);
-        negative += other.negative;
-        sumMicros += other.sumMicros;
-        minMicros = Math.min(minMicros, other.minMicros);
-        maxMicros = Math.max(maxMicros, other.maxMicros);
+        add(other.histogram, other.negative, other.sumMicros, other.minMicros, other.maxMicros);
+    }
+
+    private void add(Histogram more, long moreNegative, long sum, long min, long max) {
+        histogram.add(more);
+        negative += moreNegative;
+        sumMicros += sum;
+        minMicros = Math.min(minMicros, min);
+        maxMicros = Math.max(maxMicros, max);
     }
 
     void reset() {
@@ -57,5 +66,28 @@ final class SpanTally {
     SpanStats stats() {
         return SpanStats.of(
                 span, histogram, negative, minMicros, (double) sumMicros / histogram.getTotalCount(), maxMicros);
+    }
+
+    Beat.Packed packed() {
+        return new Beat.Packed(
+                requireNonNull(stats().withHistogram(histogram).histogram()),
+                negative,
+                sumMicros,
+                minMicros,
+                maxMicros);
+    }
+
+    void add(Beat.Packed other) {
+        try {
+            add(
+                    Histogram.decodeFromCompressedByteBuffer(
+                            ByteBuffer.wrap(Base64.getDecoder().decode(other.histogram())), 0),
+                    other.negative(),
+                    other.sumMicros(),
+                    other.minMicros(),
+                    other.maxMicros());
+        } catch (DataFormatException e) {
+            throw new IllegalArgumentException("a broken histogram", e);
+        }
     }
 }

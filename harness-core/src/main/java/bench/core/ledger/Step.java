@@ -278,27 +278,8 @@ public final class Step {
         return new Measurement.Strain(endMicros() - startMicros, finalLagMicros(), growth, growth.or(floors::creep));
     }
 
-    /**
-     * Latencies alone miss a backlog that is worked off in a few long batches, or at once when the load ends. So the
-     * fewest messages waiting must not rise in each third of the step, by a second's worth in all.
-     */
     private Optional<Growth> pileUp() {
-        long[] waiting = timeline.unfinished(startMicros, endMicros());
-        if (waiting.length < 6) {
-            return Optional.empty();
-        }
-        double perSecond = sent * 1e6 / (endMicros() - startMicros);
-        double[] seconds = IntStream.range(0, 3)
-                .mapToDouble(
-                        third -> Arrays.stream(waiting, waiting.length * third / 3, waiting.length * (third + 1) / 3)
-                                        .min()
-                                        .orElseThrow()
-                                / perSecond)
-                .toArray();
-        double least = Math.max(1, Math.max(waiting.length / 75.0, 10 / perSecond));
-        return seconds[2] - seconds[0] > least && Math.min(seconds[1] - seconds[0], seconds[2] - seconds[1]) > least / 4
-                ? Optional.of(new Growth(Math.round((seconds[2] - seconds[0]) * 1e6), null))
-                : Optional.empty();
+        return Growth.ofPile(timeline.unfinished(startMicros, endMicros()), sent * 1e6 / (endMicros() - startMicros));
     }
 
     public Counts counts() {

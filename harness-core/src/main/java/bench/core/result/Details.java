@@ -16,9 +16,10 @@ public record Details(
         List<StageFigures> stages,
         List<FaultFigures> faults,
         @Nullable FineTimeline timeline,
-        @Nullable Double catchUpSeconds) {
-    public static final Details NONE =
-            new Details(null, null, null, null, null, List.of(), List.of(), List.of(), List.of(), null, null);
+        @Nullable Double catchUpSeconds,
+        List<WorkerFigures> workers) {
+    public static final Details NONE = new Details(
+            null, null, null, null, null, List.of(), List.of(), List.of(), List.of(), null, null, List.of());
 
     /** The figures of its faults and of its backlog, with times in milliseconds. */
     public Map<Statistic, Double> recoveries() {

@@ -55,9 +55,9 @@ public final class FaultSettings {
     public static final Setting<Integer> INSTANCES = new Setting<>(
             "instances",
             "N",
-            Types.ints(1, MAX_INSTANCES),
+            Types.ints(1, WorkerSettings.MAX_WORKERS),
             null,
-            "Processes of the engine or job that share the work, at most 16. Each has --parallelism readers. Default: 1.");
+            "Processes of the engine or job that share the work: at most 16 here, or 200 on Kubernetes. Each has --parallelism readers. Default: 1.");
 
     static final List<Setting<?>> ALL = List.of(FAULT, INSTANCES);
 
@@ -87,7 +87,7 @@ public final class FaultSettings {
         for (Fault fault : scenario.get(FAULT)) {
             now += fault.kind() == Fault.Kind.ADD_ENGINE ? 1 : fault.kind() == Fault.Kind.REMOVE_ENGINE ? -1 : 0;
             most = Math.max(most, now);
-            if (now < 1 || now > MAX_INSTANCES) {
+            if (now < 1 || now > Math.max(MAX_INSTANCES, instances(scenario))) {
                 throw UsageError.must(
                         "--fault " + fault.text(),
                         "leave from 1 to " + MAX_INSTANCES + " instances (see --instances)",

@@ -7,6 +7,7 @@ import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
+import bench.core.result.WorkerFigures;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -130,6 +131,25 @@ public record Objective(String text, @Nullable Span span, Statistic statistic, d
                 statistic.isTime()
                         ? Text.millis(value) + " ms"
                         : Text.count(value) + (statistic == Statistic.RATE ? "/s" : ""));
+    }
+
+    /** Between the clocks of two machines, a figure meets an objective only if it still does with their whole error added. */
+    public Result.Judged allowingForClocks(Result.Judged judged, List<WorkerFigures> workers) {
+        double error = WorkerFigures.clockError(workers);
+        Double value = judged.value();
+        if (!judged.met()
+                || value == null
+                || span == null
+                || !span.endsAtReader()
+                || WorkerFigures.shareAClock(workers)
+                || value + error < limit) {
+            return judged;
+        }
+        return new Result.Judged(
+                text,
+                false,
+                value,
+                judged.detail() + ", but the workers' clocks may be " + Text.millis(error) + " ms apart");
     }
 
     /** Refuses an objective on a span that the scenario cannot have. */

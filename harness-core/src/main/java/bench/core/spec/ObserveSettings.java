@@ -56,12 +56,19 @@ public final class ObserveSettings {
                             Settings.CONSUMER_PROPERTY.described(null, "A setting of the observing consumer."),
                             Settings.EXPECT.described(
                                     null, "Such as 'append-output.p99<50ms'. Exit 3 if it is missed.")),
-                    Settings.OUTPUT.stream())
+                    Stream.concat(Settings.OUTPUT.stream(), WorkerSettings.ALL.stream()))
             .toList();
 
     private ObserveSettings() {}
 
     static Scenario resolve(Scenario scenario) {
+        for (Setting<?> setting : WorkerSettings.ALL) {
+            if (scenario.has(setting)) {
+                throw new UsageError(
+                        setting.flag()
+                                + " does not go with observe, which sends no load and pairs records in one process; start it where it can reach the brokers");
+            }
+        }
         for (Setting<?> required : List.of(Settings.BOOTSTRAP_SERVER, INPUT_TOPIC, OUTPUT_TOPIC)) {
             if (!scenario.has(required)) {
                 throw UsageError.must(required.flag(), "be given", "none");

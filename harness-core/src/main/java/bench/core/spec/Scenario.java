@@ -30,6 +30,11 @@ public final class Scenario {
         return command;
     }
 
+    /** What {@link #of} makes the same scenario from. It holds the secrets. */
+    public Map<String, List<String>> given() {
+        return Map.copyOf(given);
+    }
+
     public Workload workload() {
         Workload kind = get(ThroughputSettings.SIDE).equals("produce")
                 ? new Produce()

@@ -37,7 +37,8 @@ public final class ScenarioRules {
         return Math.max(1, scenario.get(Settings.PARTITIONS) / FaultSettings.mostInstances(scenario));
     }
 
-    private static Scenario latency(Scenario given) {
+    private static Scenario latency(Scenario typed) {
+        Scenario given = WorkerSettings.resolve(typed);
         return given.workload()
                 .resolve(length(background(
                         load(FaultSettings.resolve(ShapeSettings.resolve(StateSettings.check(cluster(given))))))));
@@ -144,7 +145,7 @@ public final class ScenarioRules {
                             Settings.DURATION, Durations.format(given.workload().measuredFor(Duration.ofSeconds(10))));
         }
         long smallestBlock = (plannedMessages(scenario).orElse(0) + MAX_BLOCKS - 1) / MAX_BLOCKS;
-        if (scenario.get(Settings.BLOCK_SIZE) < smallestBlock) {
+        if (scenario.get(Settings.BLOCK_SIZE) < smallestBlock && !WorkerSettings.any(scenario)) {
             throw UsageError.must(
                     "--block-size",
                     "be at least " + smallestBlock + " for this many messages",
@@ -182,6 +183,11 @@ public final class ScenarioRules {
             why = "only --workload pipeline has outputs";
         } else if (span.needs(Moment.READ) && !scenario.workload().showsReads()) {
             why = "a --job is seen by its outputs, in spans such as due-seen";
+        } else if (WorkerSettings.any(scenario)
+                && (span.needs(Moment.COMMIT)
+                        || (span == Span.SENT_READ
+                                && scenario.get(Settings.RATE).scheduled()))) {
+            why = "workers send no samples that could be joined for it; use due-read or append-read";
         } else if (span.needs(Moment.COMMIT) && !embedded(scenario)) {
             why = "only the embedded broker gives commit";
         } else if (span.needs(Moment.DUE) && !scenario.get(Settings.RATE).scheduled()) {

@@ -281,6 +281,7 @@ public final class Settings {
                     StateSettings.ALL,
                     GroupSettings.ALL,
                     FaultSettings.ALL,
+                    WorkerSettings.ALL,
                     JobSettings.ALL,
                     DATA,
                     CLUSTER,

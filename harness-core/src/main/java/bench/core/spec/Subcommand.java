@@ -25,6 +25,7 @@ public enum Subcommand {
             case THROUGHPUT -> ThroughputSettings.REFUSED.keySet();
             case CAPACITY -> CapacitySettings.REFUSED.keySet();
             case VERSUS -> VersusSettings.REFUSED.keySet();
+            case OBSERVE -> Set.copyOf(WorkerSettings.ALL);
             default -> Set.of();
         };
     }

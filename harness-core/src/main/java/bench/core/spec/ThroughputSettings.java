@@ -44,23 +44,25 @@ public final class ThroughputSettings {
             "The machine's price, such as 0.208; adds millions of messages per cent.");
 
     /** The options of run that throughput does not take, with the reason. */
-    static final Map<Setting<?>, String> REFUSED = Map.of(
-            GroupSettings.SUBSCRIPTION,
-            "the first reader to join would drain the full topic before its group had formed",
-            GroupSettings.GROUPS,
-            "it counts the records of each partition, and cannot tell the groups apart",
-            FaultSettings.INSTANCES,
-            "it counts the records of each partition in one JVM",
-            FaultSettings.FAULT,
-            "it has no schedule against which a stall could count",
-            ShapeSettings.RATE_PROFILE,
-            "it has no schedule",
-            ShapeSettings.BACKLOG,
-            "all that it reads is a backlog",
-            ShapeSettings.KEY_DISTRIBUTION,
-            "it counts on an equal share in each partition",
-            ShapeSettings.KEYS,
-            "it counts on an equal share in each partition");
+    static final Map<Setting<?>, String> REFUSED = WorkerSettings.refusedBeside(
+            Map.of(
+                    GroupSettings.SUBSCRIPTION,
+                    "the first reader to join would drain the full topic before its group had formed",
+                    GroupSettings.GROUPS,
+                    "it counts the records of each partition, and cannot tell the groups apart",
+                    FaultSettings.INSTANCES,
+                    "it counts the records of each partition in one JVM",
+                    FaultSettings.FAULT,
+                    "it has no schedule against which a stall could count",
+                    ShapeSettings.RATE_PROFILE,
+                    "it has no schedule",
+                    ShapeSettings.BACKLOG,
+                    "all that it reads is a backlog",
+                    ShapeSettings.KEY_DISTRIBUTION,
+                    "it counts on an equal share in each partition",
+                    ShapeSettings.KEYS,
+                    "it counts on an equal share in each partition"),
+            "it counts the records of each partition in one JVM");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(
@@ -82,6 +84,7 @@ public final class ThroughputSettings {
                     ShapeSettings.ALL,
                     GroupSettings.ALL,
                     FaultSettings.ALL,
+                    WorkerSettings.ALL,
                     Settings.DATA,
                     Settings.CLUSTER,
                     Settings.PROCESSES,

@@ -21,23 +21,25 @@ public final class VersusSettings {
             "Start no round that would end later than this. The first round always runs.");
 
     /** The options of run that versus does not take, with the reason. */
-    public static final Map<Setting<?>, String> REFUSED = Map.of(
-            Settings.FORKS,
-            "rounds take the place of forks, and --precision and --max-time say how many",
-            Settings.MESSAGES,
-            "arms take turns by time; --duration is each arm's in a round",
-            FaultSettings.FAULT,
-            "a stall would run on through the turns of the other arms; use bench run --forks and bench compare",
-            ShapeSettings.RATE_PROFILE,
-            "arms take turns in short slices at one rate; use bench run --forks and bench compare",
-            ShapeSettings.BACKLOG,
-            "each round would give one figure, on a machine that the arms share; use bench run --forks and bench compare --metric catch-up",
-            Settings.JFR,
-            "a recording would slow the other arms too; use bench run",
-            Settings.BACKGROUND_PARTITIONS,
-            "one arm's background load would run in the others' turns too; use bench sweep",
-            Settings.BACKGROUND_RATE,
-            "one arm's background load would run in the others' turns too; use bench sweep");
+    public static final Map<Setting<?>, String> REFUSED = WorkerSettings.refusedBeside(
+            Map.of(
+                    Settings.FORKS,
+                    "rounds take the place of forks, and --precision and --max-time say how many",
+                    Settings.MESSAGES,
+                    "arms take turns by time; --duration is each arm's in a round",
+                    FaultSettings.FAULT,
+                    "a stall would run on through the turns of the other arms; use bench run --forks and bench compare",
+                    ShapeSettings.RATE_PROFILE,
+                    "arms take turns in short slices at one rate; use bench run --forks and bench compare",
+                    ShapeSettings.BACKLOG,
+                    "each round would give one figure, on a machine that the arms share; use bench run --forks and bench compare --metric catch-up",
+                    Settings.JFR,
+                    "a recording would slow the other arms too; use bench run",
+                    Settings.BACKGROUND_PARTITIONS,
+                    "one arm's background load would run in the others' turns too; use bench sweep",
+                    Settings.BACKGROUND_RATE,
+                    "one arm's background load would run in the others' turns too; use bench sweep"),
+            "arms take turns in slices that are shorter than a worker's reports; use bench run --forks and bench compare");
 
     private static final List<Setting<?>> OWN = List.of(
             PRECISION,

@@ -8,6 +8,7 @@ import bench.core.result.Details;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Verdict;
+import bench.core.result.WorkerFigures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,7 @@ final class DeliveryDiagnosis {
             diagnosis.findings.addAll(
                     reads(measured.counts(), measured.conditions().anyOrder()));
             Optional.ofNullable(details.outputs()).ifPresent(diagnosis::outputs);
+            diagnosis.readByTwo(details.workers());
         }
         if (!details.faults().isEmpty()) {
             diagnosis.faults(details.faults());
@@ -57,6 +59,22 @@ final class DeliveryDiagnosis {
                                     + " messages were read after a later one of their partition, so catchUp is unreliable. Use one task for each partition."));
         }
         return found;
+    }
+
+    /** A worker knows only the repeats among its own reads. */
+    private void readByTwo(List<WorkerFigures> workers) {
+        long twice = workers.stream()
+                        .filter(worker -> !worker.sends())
+                        .mapToLong(WorkerFigures::read)
+                        .sum()
+                - measured.counts().read();
+        if (twice > 0 && findings.removeIf(finding -> finding.code().equals(Finding.Kind.DUPLICATES.code()))) {
+            add(
+                    Finding.Kind.DUPLICATES,
+                    Text.count(measured.counts().duplicate()) + " reads were of a message read before. "
+                            + Text.count(twice)
+                            + " of them were by another instance, and those are in the figures beside the first read. Look for a rebalance in the readers' logs.");
+        }
     }
 
     /** The user's job may well write several outputs for an input. */

@@ -9,10 +9,12 @@ import bench.core.ledger.Step;
 import bench.core.result.Cores;
 import bench.core.result.Details;
 import bench.core.result.Finding;
+import bench.core.result.Headline;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
 import bench.core.result.Statistic;
+import bench.core.result.WorkerFigures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,6 +66,7 @@ public final class Diagnosis {
                         / Math.max(1, details.groups().size()))
                 .ifPresent(findings::add);
         findings.addAll(remoteClocks(details.remoteClocks(), measured.spans()));
+        workerClocks(details.workers(), measured.spans()).ifPresent(findings::add);
         Optional.ofNullable(details.background()).flatMap(Diagnosis::background).ifPresent(findings::add);
         return findings;
     }
@@ -127,6 +130,19 @@ public final class Diagnosis {
                                         + Text.millis(requireNonNull(finest).p50())
                                         + " ms. Run bench nearer to the cluster, or use --workload pipeline, whose seen spans need no remote clock."))
                 .toList();
+    }
+
+    static Optional<Finding> workerClocks(List<WorkerFigures> workers, Map<String, SpanStats> spans) {
+        double error = WorkerFigures.clockError(workers);
+        return Headline.END_TO_END
+                .among(span -> spans.containsKey(span.label()))
+                .map(span -> requireNonNull(spans.get(span.label())).p50())
+                .filter(median -> error > median / 4 && !WorkerFigures.shareAClock(workers))
+                .map(
+                        median -> Finding.Kind.CLOCK.saying(
+                                "The workers' clocks are known to within " + Text.millis(error)
+                                        + " ms of each other, against a median of " + Text.millis(median)
+                                        + " ms. Rely on the tail or on sent-ack, and keep the workers near the brokers, on a topic with LogAppendTime."));
     }
 
     static List<Finding> negatives(Map<String, SpanStats> spans) {

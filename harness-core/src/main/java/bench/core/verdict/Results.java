@@ -37,8 +37,7 @@ public final class Results {
                 origin,
                 verdict,
                 Objective.of(origin.scenario()).stream()
-                        .map(objective ->
-                                objective.judge(measured.spansFor(objective), whole, measured.leftOut(), verdict))
+                        .map(objective -> measured.judge(objective, whole, measured.leftOut(), verdict))
                         .toList(),
                 measured.totals(warmUp.settled()),
                 measured.latencies(),

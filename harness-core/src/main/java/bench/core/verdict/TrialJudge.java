@@ -121,8 +121,11 @@ public final class TrialJudge {
     }
 
     private Result.Judged judged(Objective objective) {
-        return objective.judge(
-                step.spansFor(objective), step.achievedRate(), step.counts().unread(), Verdict.of(List.of()));
+        return step.judge(
+                objective,
+                Map.of(Statistic.RATE, step.achievedRate()),
+                step.counts().unread(),
+                Verdict.of(List.of()));
     }
 
     /** Whether over half of a span passed before the message could be read. */

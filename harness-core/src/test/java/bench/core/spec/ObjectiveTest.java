@@ -7,6 +7,7 @@ import bench.core.UsageError;
 import bench.core.ledger.Script;
 import bench.core.ledger.Step;
 import bench.core.result.Verdict;
+import bench.core.result.WorkerFigures;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,26 @@ class ObjectiveTest {
     void objectiveIsMetOrMissed(String text, boolean met) {
         assertThat(Objective.parse(text)
                         .judge(STEP.spans(), 999, 0, Verdict.of(List.of()))
+                        .met())
+                .isEqualTo(met);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sent-read.p99<1ms,a,true",
+        "sent-read.p99<1ms,b,false",
+        "sent-read.p99<2ms,b,true",
+        "sent-ack.p99<1ms,b,true"
+    })
+    void figureBetweenTwoNodesMustHoldWithTheErrorOfTheirClocks(String text, String node, boolean met) {
+        Objective objective = Objective.parse(text);
+
+        assertThat(objective
+                        .allowingForClocks(
+                                objective.judge(STEP.spans(), 999, 0, Verdict.of(List.of())),
+                                List.of(
+                                        new WorkerFigures("load-1", "a", 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0),
+                                        new WorkerFigures("reader-1", node, 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0)))
                         .met())
                 .isEqualTo(met);
     }

@@ -176,7 +176,8 @@ class GateTest {
                 List.of(),
                 List.of(new FaultFigures("kill-engine", 1, 2, 3, 4.0, 5, 0, duplicates)),
                 null,
-                null);
+                null,
+                List.of());
         return new SavedFork(
                 "id",
                 plain.file(),

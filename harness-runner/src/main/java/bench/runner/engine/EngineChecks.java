@@ -11,6 +11,7 @@ import bench.core.spec.Settings;
 import bench.core.spec.StateSettings;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.VersionSettings;
+import bench.core.spec.WorkerSettings;
 import bench.core.spec.Workload;
 import bench.runner.process.Jvm;
 import java.util.List;
@@ -54,6 +55,12 @@ public final class EngineChecks {
                     "be at most --partitions (" + partitions + ") for " + name
                             + ", whose readers cannot share a partition",
                     readers);
+        } else if (instances > 1 && WorkerSettings.any(scenario) && Subscriptions.shared(scenario, engine)) {
+            throw UsageError.must(
+                    "--instances",
+                    "be 1 for " + name
+                            + " with workers, since instances that share a partition read no unbroken ranges",
+                    instances);
         } else if (GroupSettings.groups(scenario) > 1 && !engine.offers("groups")) {
             throw UsageError.must(
                     "--groups", "be 1 for " + name + ", which runs only once in a JVM", GroupSettings.groups(scenario));

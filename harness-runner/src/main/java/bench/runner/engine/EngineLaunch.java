@@ -1,5 +1,6 @@
 package bench.runner.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.Subscription;
@@ -16,8 +17,8 @@ import bench.core.spec.StateSettings;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.Workload;
 import bench.runner.kafka.Cluster;
-import bench.runner.kafka.Topics;
 import bench.runner.process.Jvm;
+import bench.runner.process.Node;
 import bench.runner.process.Nodes;
 import java.io.File;
 import java.nio.file.Path;
@@ -38,12 +39,12 @@ public final class EngineLaunch {
 
     private EngineLaunch() {}
 
-    /** Takes what only the caller knows: the topics, the run's mark, and for throughput the counts. */
+    /** Takes what only the caller knows: the fork's unique name, its topics and mark, and for throughput the counts. */
     public static Nodes.Launch of(
             EngineDescriptor engine,
             Scenario scenario,
             Cluster cluster,
-            Topics topics,
+            String name,
             Map<String, String> job,
             int instance,
             Path log) {
@@ -52,8 +53,8 @@ public final class EngineLaunch {
         settings.putAll(Map.of(
                 ChildJob.ENGINE_CLASS, engine.value("class"),
                 ChildJob.WORKLOAD, workload.job().name(),
-                ChildJob.NAME, topics.name() + (instance == 0 ? "" : "-i" + (instance + 1)),
-                ChildJob.GROUP, topics.group(),
+                ChildJob.NAME, name + (instance == 0 ? "" : "-i" + (instance + 1)),
+                ChildJob.GROUP, scenario.find(ClusterSettings.GROUP_ID).orElse(name),
                 ChildJob.PARTITIONS, scenario.get(Settings.PARTITIONS).toString(),
                 ChildJob.PARALLELISM,
                         scenario.find(Settings.PARALLELISM).orElse(1).toString(),
@@ -139,5 +140,22 @@ public final class EngineLaunch {
                 settings.put(ChildJob.KNOWN + prefix + key, "");
             }
         });
+    }
+
+    /** For a result's environment, from what an engine said when it had started. */
+    public static Map<String, Object> facts(Nodes.Launch launch, ChildSettings started) {
+        return Map.of(
+                "engineJava",
+                started.text(EngineMain.JAVA),
+                "engineKafkaClients",
+                started.text(EngineMain.KAFKA_CLIENTS),
+                "engineJvmFlags",
+                launch.jvm().tuning());
+    }
+
+    /** How often the consumers of a running engine have rebalanced, by their own count. */
+    public static String rebalancesOf(Node engine, Scenario scenario) {
+        return requireNonNull(engine.ask(EngineMain.REBALANCES, Map.of(), scenario.get(Settings.START_TIMEOUT))
+                .get(EngineMain.REBALANCES));
     }
 }

@@ -126,8 +126,9 @@ final class CapacityTrials {
 
     private Optional<Finding> absentSpan(Measurement measured) {
         return objectives.stream()
-                .filter(objective -> !measured.spans()
-                        .containsKey(requireNonNull(objective.span()).label()))
+                .filter(objective -> measured.counts().sent() > 0
+                        && !measured.spans()
+                                .containsKey(requireNonNull(objective.span()).label()))
                 .findFirst()
                 .map(objective -> Finding.Kind.FAILED.saying(
                         "This cluster does not give the span of " + objective.text() + ". Use due-read."));

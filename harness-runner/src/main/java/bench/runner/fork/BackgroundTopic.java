@@ -8,6 +8,7 @@ import bench.core.spec.Rate;
 import bench.core.spec.Settings;
 import bench.producers.Acks;
 import bench.producers.Sender;
+import bench.runner.kafka.Senders;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;

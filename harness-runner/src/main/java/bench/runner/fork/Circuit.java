@@ -23,15 +23,17 @@ import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Handshake;
+import bench.runner.kafka.Senders;
 import bench.runner.kafka.Topics;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The way of a fork's messages: sender, topic and subject, each wired to the ledger. */
-final class Circuit {
+final class Circuit implements Course {
     final Traffic traffic;
     final Subject subject;
     private final Stage stage;
@@ -134,17 +136,22 @@ final class Circuit {
             topic = Handshake.with(
                     topic, stage.cluster, stage.supervisor, marker, stage.scenario.get(Settings.START_TIMEOUT));
         }
-        if (!topic.appendTimes()) {
-            stage.supervisor
-                    .progress()
-                    .warn("The topic " + topic.name()
-                            + " does not have LogAppendTime, so there is no append-read and no text block.");
-        }
+
         return topic;
     }
 
-    /** Before the first load. */
-    void prepare() {
+    @Override
+    public Flow flow() {
+        return traffic;
+    }
+
+    @Override
+    public Map<String, Double> compileShares(long fromMicros, long toMicros) {
+        return stage.vitals.compileShares(fromMicros, toMicros);
+    }
+
+    @Override
+    public void prepare() {
         backlog.ifPresent(behind -> behind.awaitCatchUp(traffic));
         awaitReady();
         if (ledger.setup().workload() instanceof Count) {
@@ -168,7 +175,8 @@ final class Circuit {
         }
     }
 
-    void awaitReady() {
+    @Override
+    public void awaitReady() {
         subject.awaitReady(sender);
     }
 
@@ -177,8 +185,8 @@ final class Circuit {
         hasRebalanced = subject.watchGroups();
     }
 
-    /** Applies the load after a lead-in at its rate, and leaves the cool-down running. */
-    void measure(String description, Duration leadIn, Load load) {
+    @Override
+    public void measure(String description, Duration leadIn, Load load) {
         watchGroups();
         traffic.begin(description, leadIn, load);
         stage.vitals.start();
@@ -193,8 +201,8 @@ final class Circuit {
         traffic.coolDown();
     }
 
-    /** Returns whether the engine reached the end, once every process has told what it saw until then. */
-    boolean drain() {
+    @Override
+    public boolean drain() {
         boolean reached = traffic.drain();
         stage.vitals.awaitReports(stage.supervisor);
         stage.supervisor.within(Duration.ofSeconds(5), ledger::knowsCommitsOfReads);
@@ -202,7 +210,8 @@ final class Circuit {
         return reached;
     }
 
-    Measurement account(Rate rate) {
+    @Override
+    public Measurement account(Rate rate) {
         sends.drainTo(ledger);
         ledger.finish(traffic.drained());
         if (ledger.steps()

@@ -13,6 +13,7 @@ import bench.core.spec.Settings;
 import bench.producers.Records;
 import bench.producers.SendLog;
 import bench.producers.Sender;
+import bench.runner.engine.EngineLaunch;
 import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Node;
@@ -62,7 +63,12 @@ final class EngineSubject implements Subject {
             Crew<Node> crew = stage.startEngine(plan.engine(), topics, job, this::takeReads);
             return new Running(
                     crew,
-                    new GroupWatch(stage, crew.first(), topics, Subscriptions.of(plan.scenario(), plan.engine())));
+                    new GroupWatch(
+                            stage,
+                            crew.first(),
+                            Subscriptions.of(plan.scenario(), plan.engine()),
+                            kind -> topics.rosters(kind).now(),
+                            () -> EngineLaunch.rebalancesOf(crew.first(), plan.scenario())));
         };
     }
 

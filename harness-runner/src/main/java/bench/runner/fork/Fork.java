@@ -8,6 +8,7 @@ import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
 import bench.core.spec.Settings;
+import bench.core.spec.WorkerSettings;
 import bench.core.verdict.Settling;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One engine or job in a fresh process, on fresh topics: apply a load, and get a measurement. They start with the first load. */
 public final class Fork extends Stage {
     final Plan plan;
-    private @Nullable Circuit circuit;
+    private @Nullable Course course;
 
     Fork(Site site, Plan plan) {
         super(site, plan.scenario());
@@ -31,7 +32,7 @@ public final class Fork extends Stage {
         attempt(() -> {
             // The first recording in a JVM throws compiled code away, so a spare one goes before the warm-up.
             tellRecorder(EngineMain.START_RECORDING);
-            settling.set(new WarmUp(supervisor, circuit().traffic, vitals::compileShares, scenario, plan.messageBytes())
+            settling.set(new WarmUp(supervisor, course().flow(), course()::compileShares, scenario, plan.messageBytes())
                     .run(load));
         });
         return requireNonNull(settling.get());
@@ -40,9 +41,9 @@ public final class Fork extends Stage {
     public Measurement run(Load load) {
         attempt(() -> {
             tellRecorder(EngineMain.START_RECORDING);
-            circuit().measure("measuring", Duration.ZERO, load);
-            circuit().traffic.enter("draining", Phase.MEASURE, () -> Double.NaN);
-            circuit().drain();
+            course().measure("measuring", Duration.ZERO, load);
+            course().flow().enter("draining", Phase.MEASURE, () -> Double.NaN);
+            course().drain();
             tellRecorder(EngineMain.SAVE_RECORDING);
         });
         return measurement(load);
@@ -51,25 +52,30 @@ public final class Fork extends Stage {
     /** One of several runs. It has a lead-in at its own rate, and leaves the engine with nothing to do. */
     public Measurement step(String description, Duration leadIn, Load load) {
         attempt(() -> {
-            circuit().measure(description, leadIn, load);
-            if (!circuit().drain()) {
+            course().measure(description, leadIn, load);
+            if (!course().drain()) {
                 throw supervisor.failure(
                         Finding.Kind.FAILED,
                         "The backlog did not drain",
                         ". Raise --drain-timeout, or start at a lower --rate.");
             }
             // DStream has queued an empty batch for every interval of the drain, and a marker waits behind them.
-            circuit().awaitReady();
+            course().awaitReady();
         });
         return measurement(load);
     }
 
-    Circuit circuit() {
-        if (circuit == null) {
-            circuit = new Circuit(this, plan);
-            circuit.prepare();
+    private Course course() {
+        if (course == null) {
+            course = WorkerSettings.any(scenario) ? new Fleet(this, plan) : new Circuit(this, plan);
+            course.prepare();
         }
-        return circuit;
+        return course;
+    }
+
+    /** For what is refused with workers. */
+    Circuit circuit() {
+        return (Circuit) course();
     }
 
     private void tellRecorder(String command) {
@@ -79,8 +85,8 @@ public final class Fork extends Stage {
     }
 
     Measurement measurement(Load load) {
-        return circuit == null
+        return course == null
                 ? Measurement.none(new Measurement.Conditions(load.rate(), "", failure), 0, List.of())
-                : circuit.account(load.rate());
+                : course.account(load.rate());
     }
 }

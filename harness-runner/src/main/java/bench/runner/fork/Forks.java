@@ -11,6 +11,7 @@ import bench.core.spec.Objective;
 import bench.core.spec.ObserveSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.WorkerSettings;
 import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.ClusterView;
@@ -96,6 +97,7 @@ public final class Forks implements AutoCloseable {
             }
         }
         Subscriptions.of(plan.scenario(), plan.engine())
+                .filter(any -> !WorkerSettings.any(plan.scenario()))
                 .ifPresent(subscription -> Rosters.refuseIfLacking(
                         () -> new ClusterView(cluster, supervisor, plan.scenario()), subscription));
     }

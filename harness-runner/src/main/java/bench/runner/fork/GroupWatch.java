@@ -1,21 +1,17 @@
 package bench.runner.fork;
 
-import static java.util.Objects.requireNonNull;
-
 import bench.api.Subscription;
-import bench.api.internal.EngineMain;
 import bench.core.result.Finding;
 import bench.core.spec.Durations;
 import bench.core.spec.FaultSettings;
 import bench.core.spec.Settings;
 import bench.runner.kafka.Rosters;
-import bench.runner.kafka.Topics;
-import bench.runner.process.Node;
+import bench.runner.process.Culprit;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Waits for an engine's groups to form, and notices if they rebalance afterwards. */
@@ -28,22 +24,29 @@ final class GroupWatch {
     private record State(List<Rosters.Roster> rosters, String rebalances) {}
 
     private final Stage stage;
-    private final Node engine;
+    private final Culprit engine;
+    private final Supplier<String> rebalances;
     private final boolean assigns;
-    private final Optional<Rosters> rosters;
+    private final Optional<Supplier<List<Rosters.Roster>>> rosters;
 
     /** Takes no subscription for an engine that does not say how it consumes. */
-    GroupWatch(Stage stage, Node engine, Topics topics, Optional<Subscription> subscription) {
+    GroupWatch(
+            Stage stage,
+            Culprit engine,
+            Optional<Subscription> subscription,
+            Function<Subscription, List<Rosters.Roster>> members,
+            Supplier<String> rebalances) {
+        this.rebalances = rebalances;
         this.stage = stage;
         this.engine = engine;
         this.assigns = subscription.equals(Optional.of(Subscription.ASSIGN));
-        this.rosters = subscription.filter(any -> !assigns).map(topics::rosters);
+        this.rosters = subscription.filter(any -> !assigns).map(kind -> () -> members.apply(kind));
     }
 
     void awaitStable(int partitions) {
         int readers = stage.scenario.get(Settings.PARALLELISM) * FaultSettings.instances(stage.scenario);
         Duration limit = stage.scenario.get(Settings.START_TIMEOUT);
-        Supplier<Optional<String>> unrest = () -> rosters.map(Rosters::now)
+        Supplier<Optional<String>> unrest = () -> rosters.map(Supplier::get)
                 .flatMap(groups -> groups.isEmpty()
                         ? Optional.of("the cluster does not know it")
                         : groups.stream()
@@ -70,9 +73,6 @@ final class GroupWatch {
     }
 
     private State state() {
-        return new State(
-                rosters.map(Rosters::now).orElse(List.of()),
-                requireNonNull(engine.ask(EngineMain.REBALANCES, Map.of(), stage.scenario.get(Settings.START_TIMEOUT))
-                        .get(EngineMain.REBALANCES)));
+        return new State(rosters.map(Supplier::get).orElse(List.of()), rebalances.get());
     }
 }

@@ -16,6 +16,7 @@ import bench.core.spec.Subcommand;
 import bench.core.spec.ThroughputSettings;
 import bench.core.spec.VersionSettings;
 import bench.core.spec.Window;
+import bench.core.spec.WorkerSettings;
 import bench.producers.JobInputs;
 import bench.producers.Keys;
 import bench.producers.PayloadFile;
@@ -29,9 +30,12 @@ import bench.runner.kafka.BrokerJars;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import bench.runner.kafka.Topics;
+import bench.runner.kubernetes.Manifests;
+import bench.runner.kubernetes.PodTemplate;
 import bench.runner.process.Downloads;
 import bench.runner.process.Jvm;
 import bench.runner.process.Spinners;
+import bench.runner.worker.Luggage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,6 +108,10 @@ public record Plan(
                     scenario.get(ShapeSettings.KEYS));
         }
         List<byte[]> documents = payloads.apply(scenario);
+        if (WorkerSettings.any(scenario)) {
+            Luggage.check(scenario, documents);
+            var unused = PodTemplate.of(scenario);
+        }
         Optional<JobInputs> inputs = JobSettings.hasJobs(scenario) && !scenario.has(JobSettings.PAYLOAD_TOPIC)
                 ? Optional.of(JobInputs.of(scenario, documents))
                 : Optional.empty();
@@ -196,6 +204,16 @@ public record Plan(
                 .orElseThrow();
     }
 
+    /** The lines of YAML for one fork of each plan that runs on Kubernetes. */
+    public static List<String> manifests(List<Plan> plans) {
+        return plans.stream()
+                .filter(plan -> plan.scenario.has(WorkerSettings.KUBERNETES))
+                .flatMap(plan -> Stream.concat(
+                        Stream.of("# " + plan.label()),
+                        Manifests.yaml(plan.scenario).lines()))
+                .toList();
+    }
+
     public Point point() {
         return scenario.point();
     }
@@ -245,13 +263,6 @@ public record Plan(
     }
 
     Sender.Target target(Cluster cluster, Topics.Topic topic) {
-        Map<String, String> config = new HashMap<>(cluster.clientProperties());
-        config.putAll(scenario.get(Settings.PRODUCER_PROPERTY));
-        return new Sender.Target(
-                config,
-                scenario.get(Settings.PRODUCERS),
-                topic.name(),
-                topic.partitions(),
-                scenario.get(Settings.SEED));
+        return Sender.Target.of(scenario, cluster.clientProperties(), topic.name(), topic.partitions(), 0);
     }
 }

@@ -10,6 +10,7 @@ import bench.producers.Acks;
 import bench.producers.Records;
 import bench.producers.Sender;
 import bench.runner.kafka.Cluster;
+import bench.runner.kafka.Senders;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Stall;
 import bench.runner.process.Supervisor;

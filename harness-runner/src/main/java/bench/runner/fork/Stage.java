@@ -14,6 +14,7 @@ import bench.core.spec.FaultSettings;
 import bench.core.spec.JobSettings;
 import bench.core.spec.Scenario;
 import bench.core.spec.Settings;
+import bench.core.spec.Subcommand;
 import bench.runner.engine.ClientJars;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.EngineLaunch;
@@ -63,7 +64,7 @@ public abstract class Stage implements AutoCloseable {
     Finding failure;
 
     private final Nodes nodes;
-    private final Secrets secrets;
+    final Secrets secrets;
     private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
@@ -142,6 +143,12 @@ public abstract class Stage implements AutoCloseable {
 
     /** Records what the cluster chose where the user did not. */
     Topics.Topic adopt(Topics.Topic topic) {
+        if (!topic.appendTimes() && scenario.command() != Subcommand.THROUGHPUT) {
+            supervisor
+                    .progress()
+                    .warn("The topic " + topic.name()
+                            + " does not have LogAppendTime, so there is no append-read and no text block.");
+        }
         scenario = scenario.with(Settings.REPLICAS, topic.replicas());
         return topic;
     }
@@ -151,7 +158,7 @@ public abstract class Stage implements AutoCloseable {
             EngineDescriptor descriptor, Topics topics, Map<String, String> job, Consumer<Frame.Samples> reader) {
         enter("starting the engine");
         IntFunction<Nodes.Launch> launch =
-                number -> EngineLaunch.of(descriptor, scenario, cluster, topics, job, number, files.log());
+                number -> EngineLaunch.of(descriptor, scenario, cluster, topics.name(), job, number, files.log());
         List<Node> all = new ArrayList<>();
         Crew<Node> crew = new Crew<>(scenario, (number, role, dead) -> {
             Node engine = dead.map(nodes::restart)
@@ -168,14 +175,13 @@ public abstract class Stage implements AutoCloseable {
         IntStream.range(0, FaultSettings.instances(scenario)).forEach(number -> crew.add());
         for (Node engine : all) {
             ChildSettings started = new ChildSettings(engine.awaitStart(scenario.get(Settings.START_TIMEOUT)));
-            environment.put("engineJava", started.text(EngineMain.JAVA));
-            environment.put("engineKafkaClients", started.text(EngineMain.KAFKA_CLIENTS));
+            environment.putAll(EngineLaunch.facts(launch.apply(0), started));
             Optional.of(started.under(EngineMain.DECISIVE))
                     .filter(settings -> !settings.isEmpty()
                             && scenario.workload().stateful().isPresent())
                     .ifPresent(settings -> environment.put("engineSettings", settings));
         }
-        environment.put("engineJvmFlags", launch.apply(0).jvm().tuning());
+
         return crew;
     }
 

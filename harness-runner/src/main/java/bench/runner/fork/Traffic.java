@@ -16,7 +16,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
 /** Applies loads, and waits on the ledger for each to begin, to end and to drain. */
-final class Traffic {
+final class Traffic implements Flow {
     /** The load stays on after the last measured message, or an engine that waits for the next would be late with it. */
     private static final Duration COOL_DOWN = Duration.ofSeconds(1);
 
@@ -60,8 +60,26 @@ final class Traffic {
         showStatus.run();
     }
 
-    /** Names a phase, and from now on shows this step's figures and this share as done. */
-    void enter(String description, Phase phase, DoubleSupplier done) {
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public void apply(Load load) {
+        source.apply(load);
+    }
+
+    @Override
+    public Optional<Pace> pace() {
+        return ledger.steps()
+                .last(Phase.WARMUP)
+                .map(step -> new Pace(
+                        step.closedSeconds(), step.achievedRate(), ledger.unfinished(), step.finalLagMicros()));
+    }
+
+    @Override
+    public void enter(String description, Phase phase, DoubleSupplier done) {
         supervisor.enter(name, description);
         String span = ledger.setup().headline().label();
         showStatus = () -> status.show(
@@ -162,11 +180,9 @@ final class Traffic {
                         || measured.get().orElseThrow().closed());
     }
 
-    /**
-     * Stops sending, and waits until the engine has read everything or has been reading for the drain timeout.
-     * Returns whether it reached the end, and its outputs have stopped coming.
-     */
-    boolean drain() {
+    /** It also waits until the outputs have stopped coming. */
+    @Override
+    public boolean drain() {
         source.apply();
         draining = true;
         supervisor.until(source::finished);
@@ -192,11 +208,8 @@ final class Traffic {
         return reached;
     }
 
-    boolean piledUp() {
-        return !noRoom().isEmpty();
-    }
-
-    String noRoom() {
+    @Override
+    public String noRoom() {
         return watchdog.noRoom();
     }
 

@@ -3,7 +3,6 @@ package bench.runner.fork;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
-import bench.core.ledger.Step;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
 import bench.core.spec.Rate;
@@ -34,13 +33,13 @@ final class WarmUp {
     private final Compilers compilers;
     private final Scenario scenario;
     private final int messageBytes;
-    private final Traffic traffic;
+    private final Flow traffic;
     private final Rate rate;
     private final List<Long> backlogs = new ArrayList<>();
     private final Stopwatch elapsed;
     private Settling settling = new Settling(Settling.State.UNSETTLED, "there was none");
 
-    WarmUp(Supervisor supervisor, Traffic traffic, Compilers compilers, Scenario scenario, int messageBytes) {
+    WarmUp(Supervisor supervisor, Flow traffic, Compilers compilers, Scenario scenario, int messageBytes) {
         this.supervisor = supervisor;
         this.traffic = traffic;
         this.compilers = compilers;
@@ -62,7 +61,7 @@ final class WarmUp {
                 () -> fixed.isPresent() ? elapsed.seconds() * 1000 / Math.max(1, limit.toMillis()) : Double.NaN);
         Duration left = fixed.isPresent() ? limit : limit.minus(startLightly(limit));
         elapsed.restart();
-        traffic.source.apply(load.as(Phase.WARMUP, Load.UNLIMITED));
+        traffic.apply(load.as(Phase.WARMUP, Load.UNLIMITED));
         settling = new Settling(Settling.State.UNSETTLED, "it was too short to tell");
         supervisor.within(left, () -> {
             judgeEachSecond();
@@ -90,7 +89,7 @@ final class WarmUp {
                 || !Settings.work(scenario).isZero()) {
             return Duration.ZERO;
         }
-        traffic.source.apply(Load.endless(Phase.WARMUP, Rate.of(light), Load.Arrivals.STEADY));
+        traffic.apply(Load.endless(Phase.WARMUP, Rate.of(light), Load.Arrivals.STEADY));
         supervisor.within(
                 Collections.min(List.of(LIGHT_LIMIT, limit.dividedBy(4))),
                 () -> elapsed.seconds() > Settling.SHORT_WINDOW
@@ -108,17 +107,16 @@ final class WarmUp {
     }
 
     private void judgeEachSecond() {
-        Optional<Step> step = traffic.ledger.steps().last(Phase.WARMUP);
+        Optional<Flow.Pace> step = traffic.pace();
         if (elapsed.seconds() < backlogs.size() + 1 || step.isEmpty()) {
             return;
         }
         double perSecond =
                 rate.scheduled() ? (double) rate.perSecond() : step.get().achievedRate();
-        backlogs.add(traffic.ledger.unfinished() + step.get().finalLagMicros() * rate.perSecond() / 1_000_000);
-        settling =
-                settling.then(new Settling.Signs(step.get().closedSeconds(), backlogs, perSecond, this::compileShares));
+        backlogs.add(step.get().unfinished() + step.get().lagMicros() * rate.perSecond() / 1_000_000);
+        settling = settling.then(new Settling.Signs(step.get().seconds(), backlogs, perSecond, this::compileShares));
         // Standard error is the coordinator's log, where a long warm-up can be explained afterwards.
-        System.err.println(traffic.name + " warm-up second " + backlogs.size() + ": " + settling.state() + " "
+        System.err.println(traffic.name() + " warm-up second " + backlogs.size() + ": " + settling.state() + " "
                 + settling.reason()
                 + compileShares(1).entrySet().stream()
                         .map(jvm -> Text.format("%s %.0f%%", jvm.getKey(), jvm.getValue() * 100))

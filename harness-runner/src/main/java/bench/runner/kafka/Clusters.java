@@ -10,6 +10,7 @@ import bench.core.spec.Scenario;
 import bench.core.spec.ScenarioRules;
 import bench.core.spec.Setting;
 import bench.core.spec.Settings;
+import bench.core.spec.WorkerSettings;
 import bench.runner.process.Nodes;
 import bench.runner.process.Supervisor;
 import java.nio.file.Path;
@@ -42,7 +43,11 @@ public final class Clusters implements AutoCloseable {
                 JobSettings.namesTopics(scenario) ? Stream.of(JobSettings.JOB, Settings.POINT) : Stream.of();
         return Stream.concat(
                         Stream.concat(Settings.CLUSTER.stream(), owner),
-                        Stream.of(ClusterSettings.CONNECTION, Settings.START_TIMEOUT, Settings.STALL_TIMEOUT))
+                        Stream.of(
+                                ClusterSettings.CONNECTION,
+                                WorkerSettings.KUBERNETES,
+                                Settings.START_TIMEOUT,
+                                Settings.STALL_TIMEOUT))
                 .filter(setting -> !setting.equals(ClusterSettings.NAME_PREFIX))
                 .<Object>map(scenario::find)
                 .collect(Collectors.toCollection(() -> new ArrayList<>(
@@ -72,7 +77,10 @@ public final class Clusters implements AutoCloseable {
 
     private Cluster start(Scenario scenario) {
         CommandConfig.loadPlugins(scenario);
-        if (scenario.has(Settings.BOOTSTRAP_SERVER)) {
+        if (scenario.has(WorkerSettings.KUBERNETES)) {
+            // Only the pods need to reach it.
+            return UsersCluster.of(scenario);
+        } else if (scenario.has(Settings.BOOTSTRAP_SERVER)) {
             supervisor.enter("kafka", "connecting");
             return UsersCluster.connect(scenario, supervisor);
         }

@@ -66,7 +66,7 @@ public final class Disk {
      * Only whole segments can be deleted, and each new one costs a flush. So they stay at Kafka's 1 GB unless the
      * open ones, of the input, output and background topics, would take over a quarter of the free space.
      */
-    static long segmentBytes(Scenario scenario) {
+    public static long segmentBytes(Scenario scenario) {
         String asked = scenario.get(Settings.TOPIC_PROPERTY)
                 .getOrDefault(
                         "segment.bytes", scenario.get(Settings.BROKER_PROPERTY).getOrDefault("log.segment.bytes", ""))

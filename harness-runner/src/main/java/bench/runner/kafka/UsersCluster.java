@@ -34,7 +34,7 @@ import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.utils.Utils;
 
 /** A cluster that was running before, and will be afterwards. */
-record UsersCluster(Map<String, String> clientProperties) implements Cluster {
+public record UsersCluster(Map<String, String> clientProperties) implements Cluster {
     private static final int LOGIN_MILLIS = 7000;
 
     /** A client that is merely slow closes one connection at most in that time. */
@@ -44,12 +44,17 @@ record UsersCluster(Map<String, String> clientProperties) implements Cluster {
     private static final String SILENT =
             "it takes the connection, but has not answered. Check the port, or raise --start-timeout.";
 
-    /** Returns once the cluster has let us in and all its brokers can be reached, or says why not. */
-    static Cluster connect(Scenario scenario, Supervisor supervisor) {
-        String bootstrap = scenario.get(Settings.BOOTSTRAP_SERVER);
+    /** As the scenario describes it, without a word to it. */
+    static UsersCluster of(Scenario scenario) {
         Map<String, String> properties = new HashMap<>(scenario.get(ClusterSettings.CONNECTION));
-        properties.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
-        UsersCluster cluster = new UsersCluster(Map.copyOf(properties));
+        properties.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, scenario.get(Settings.BOOTSTRAP_SERVER));
+        return new UsersCluster(Map.copyOf(properties));
+    }
+
+    /** Returns once the cluster has let us in and all its brokers can be reached, or says why not. */
+    public static Cluster connect(Scenario scenario, Supervisor supervisor) {
+        String bootstrap = scenario.get(Settings.BOOTSTRAP_SERVER);
+        UsersCluster cluster = of(scenario);
         Optional<String> problem;
         try {
             Stopwatch trying = supervisor.stopwatch();

@@ -177,12 +177,11 @@ public final class JobProcess implements Culprit, Instance, AutoCloseable {
     }
 
     private void showLastLines(Optional<Integer> exitCode) throws InterruptedException {
-        List<String> lines = log.lastLines();
-        Progress progress = supervisor.progress();
-        progress.note(launch.title()
-                + exitCode.map(code -> " had exit code " + code)
-                        .orElse(" has no exit code of its own, since bench stopped it")
-                + (lines.isEmpty() ? ". Its log is empty." : ". Its log ends:"));
-        lines.forEach(line -> progress.note("  | " + line));
+        NodeLog.show(
+                supervisor.progress(),
+                launch.title()
+                        + exitCode.map(code -> " had exit code " + code)
+                                .orElse(" has no exit code of its own, since bench stopped it"),
+                log.lastLines());
     }
 }

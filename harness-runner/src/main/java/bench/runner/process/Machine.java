@@ -40,7 +40,7 @@ public final class Machine {
     }
 
     /** Starts watching the cores. The answer is their use since then, less what this count of CPU time has grown by. */
-    static Supplier<Cores> watchCores(LongSupplier idleNanos) {
+    public static Supplier<Cores> watchCores(LongSupplier idleNanos) {
         long startNanos = System.nanoTime();
         long idleBefore = idleNanos.getAsLong();
         var unused = SYSTEM.getCpuLoad();

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a child's output to its log file, without secrets and without filling the disk. */
-final class NodeLog {
+public final class NodeLog {
     private static final long MAX_CHARACTERS = 100L << 20;
 
     private static final int MAX_LINE = 1 << 16;
@@ -28,7 +28,7 @@ final class NodeLog {
     private final Thread pump;
     private volatile String lastLine = "";
 
-    NodeLog(InputStream output, Path file, Secrets secrets) {
+    public NodeLog(InputStream output, Path file, Secrets secrets) {
         pump = Threads.daemon("bench-log", () -> copy(output, file, secrets));
     }
 
@@ -38,7 +38,7 @@ final class NodeLog {
         return lastLine;
     }
 
-    List<String> lastLines() throws InterruptedException {
+    public List<String> lastLines() throws InterruptedException {
         pump.join(500);
         return List.copyOf(lastLines);
     }
@@ -87,5 +87,11 @@ final class NodeLog {
         if (!Character.isWhitespace(line.charAt(0))) {
             lastLine = line;
         }
+    }
+
+    /** Shows the user the last lines of a process that is to blame. */
+    public static void show(Progress progress, String whose, List<String> lines) {
+        progress.note(whose + (lines.isEmpty() ? ". Its log is empty." : ". Its log ends:"));
+        lines.forEach(line -> progress.note("  | " + line));
     }
 }

@@ -18,6 +18,10 @@ public final class RunFailure extends RuntimeException {
         this.kind = kind;
     }
 
+    public Finding.Kind kind() {
+        return kind;
+    }
+
     public Finding finding() {
         return kind.saying(String.valueOf(getMessage()));
     }

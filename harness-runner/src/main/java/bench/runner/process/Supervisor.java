@@ -78,7 +78,7 @@ public final class Supervisor {
     }
 
     /** The failure of a process, with its cause if that is known, and the path of its log. */
-    RunFailure failure(Finding.Kind kind, String what, String cause, Path log) {
+    public RunFailure failure(Finding.Kind kind, String what, String cause, Path log) {
         return failure(
                 kind, what, (cause.isEmpty() ? "" : ": " + cause.replaceFirst("[.?]$", "")) + ". Its log is " + log);
     }

@@ -23,7 +23,7 @@ public final class VitalsWatch implements AutoCloseable {
     /** A child reports ten times a second, but an executor that has gone never does. */
     private static final Duration REPORT_DEADLINE = Duration.ofSeconds(1);
 
-    private static final String COORDINATOR = "coordinator";
+    public static final String COORDINATOR = "coordinator";
     private static final String EXECUTOR = "executor-";
 
     private final Map<String, Node> children = new LinkedHashMap<>();

@@ -1,6 +1,7 @@
-package bench.runner.fork;
+package bench.runner.kafka;
 
 import bench.api.internal.Causes;
+import bench.core.Clock;
 import bench.core.result.Finding;
 import bench.producers.Records;
 import bench.producers.Sender;
@@ -11,18 +12,22 @@ import bench.runner.process.Supervisor;
 import org.apache.kafka.common.KafkaException;
 
 /** Turns a sender's troubles into a fork's failures. */
-final class Senders {
+public final class Senders {
     private Senders() {}
 
-    static Sender open(Sender.Target target, Records records, Sends sends) {
+    public static Sender open(Sender.Target target, Records records, Sends sends) {
+        return open(target, records, sends, Clock.SYSTEM);
+    }
+
+    public static Sender open(Sender.Target target, Records records, Sends sends, Clock clock) {
         try {
-            return new Sender(target, records, sends);
+            return new Sender(target, records, sends, clock);
         } catch (KafkaException e) {
             throw new RunFailure(Finding.Kind.FAILED, "The producer could not start: " + Causes.describe(e), e);
         }
     }
 
-    static void check(Sender sender, Supervisor supervisor, String what) {
+    public static void check(Sender sender, Supervisor supervisor, String what) {
         sender.failure().ifPresent(cause -> {
             throw supervisor.failure(Finding.Kind.SEND_FAILED, what, ": " + Advice.explain(cause));
         });

@@ -1,0 +1,165 @@
+package bench.core.ledger;
+
+import bench.core.result.Phase;
+import bench.core.result.Span;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A load worker's own ledger. It holds a message only until its ack. */
+public final class LoadLedger implements SendBook {
+    /**
+     * When the measured messages were sent.
+     *
+     * @param lagMicros how late the last one was
+     */
+    public record Times(long firstSentMicros, long lastSentMicros, long lastAckMicros, long lagMicros) {}
+
+    /**
+     * Its part in the last measured step.
+     *
+     * @param ackedInAll in every step so far
+     * @param acked the places of the step's messages, by lane
+     * @param offsets the highest that it was given, by partition
+     * @param broker how far the broker's clock is ahead
+     */
+    public record Account(
+            long ackedInAll,
+            Map<Integer, List<Ranges.Range>> acked,
+            Map<Integer, Long> offsets,
+            @Nullable Times times,
+            @Nullable Bounds broker) {}
+
+    private final Numbering numbering;
+    private final boolean appendTimes;
+    private final Beats beats;
+    private final InFlight inFlight = new InFlight(1);
+    private final Ranges[] acked;
+    private final long[] offsets;
+    private final int worker;
+    private ClockBounds clock = new ClockBounds();
+    private long ackedInAll;
+    private long answered;
+
+    private long lagMicros;
+    private long measuredLagMicros;
+    private long firstSentMicros = Life.UNKNOWN;
+    private long lastSentMicros;
+    private long lastAckMicros;
+    private long cooledDownAtMicros;
+
+    public LoadLedger(Numbering numbering, int worker, boolean appendTimes, Beats beats) {
+        this.numbering = numbering;
+        this.worker = worker;
+        this.appendTimes = appendTimes;
+        this.beats = beats;
+        this.acked = Stream.generate(Ranges::new).limit(numbering.partitions()).toArray(Ranges[]::new);
+        this.offsets = new long[numbering.partitions()];
+        Arrays.fill(offsets, -1);
+    }
+
+    @Override
+    public void beginStep(Phase phase, long startMicros) {
+        if (phase == Phase.MEASURE) {
+            Arrays.setAll(acked, partition -> new Ranges());
+            firstSentMicros = Life.UNKNOWN;
+            clock = new ClockBounds();
+        } else if (phase == Phase.COOLDOWN) {
+            cooledDownAtMicros = startMicros;
+        }
+    }
+
+    /** The note is the message's {@link Numbering number}. */
+    @Override
+    public void sent(long seq, int partition, long dueMicros, long sentMicros, long number) {
+        Life life = inFlight.add();
+        life.set(Life.Field.PARTITION, partition);
+        life.set(Life.Field.SENT, sentMicros);
+        life.set(Life.Field.ANSWER, number);
+        PartTally second = beats.at(sentMicros, Numbering.measured(number));
+        second.sent++;
+        if (dueMicros != Life.UNKNOWN) {
+            lagMicros = sentMicros - dueMicros;
+            second.of(Span.DUE_SENT).record(lagMicros);
+        }
+        if (Numbering.measured(number)) {
+            firstSentMicros = firstSentMicros == Life.UNKNOWN ? sentMicros : firstSentMicros;
+            lastSentMicros = sentMicros;
+            measuredLagMicros = lagMicros;
+        }
+    }
+
+    @Override
+    public void acked(long seq, long offset, long appendMillis, long ackMicros) {
+        Life life = inFlight.get(seq);
+        long number = life.get(Life.Field.ANSWER);
+        PartTally second = beats.at(ackMicros, Numbering.measured(number));
+        second.acked++;
+        ackedInAll++;
+        if (Numbering.measured(number)) {
+            acked[life.partition()].add(numbering.placeOf(number));
+            lastAckMicros = Math.max(lastAckMicros, ackMicros);
+        }
+        if (offset >= 0) {
+            second.of(Span.SENT_ACK).record(ackMicros - life.get(Life.Field.SENT));
+            offsets[life.partition()] = Math.max(offsets[life.partition()], offset);
+            if (appendTimes) {
+                clock.observe(life.get(Life.Field.SENT), appendMillis, ackMicros);
+            }
+        }
+        settle(life, Life.ACKED);
+    }
+
+    @Override
+    public void failed(long seq) {
+        Life life = inFlight.get(seq);
+        beats.at(life.get(Life.Field.SENT), Numbering.measured(life.get(Life.Field.ANSWER))).failed++;
+        settle(life, Life.FAILED);
+    }
+
+    private void settle(Life life, long outcome) {
+        answered++;
+        life.set(Life.Field.OUTCOME, outcome);
+        while (inFlight.size() > 0 && inFlight.oldest().has(Life.Field.OUTCOME)) {
+            inFlight.removeOldest();
+        }
+    }
+
+    public long answered() {
+        return answered;
+    }
+
+    public boolean awaitsAcks() {
+        return inFlight.size() > 0;
+    }
+
+    /** How late the last send was. */
+    public long lagMicros() {
+        return lagMicros;
+    }
+
+    /** When the latest cool-down began, and so the measured step before it had ended. */
+    public long cooledDownAtMicros() {
+        return cooledDownAtMicros;
+    }
+
+    public Account account() {
+        Map<Integer, List<Ranges.Range>> lanes = new TreeMap<>();
+        Map<Integer, Long> highest = new TreeMap<>();
+        for (int partition = 0; partition < acked.length; partition++) {
+            lanes.put(numbering.lane(worker, partition), acked[partition].runs());
+            highest.put(partition, offsets[partition]);
+        }
+        return new Account(
+                ackedInAll,
+                lanes,
+                highest,
+                firstSentMicros == Life.UNKNOWN
+                        ? null
+                        : new Times(firstSentMicros, lastSentMicros, lastAckMicros, measuredLagMicros),
+                clock.bounds().orElse(null));
+    }
+}

@@ -1,0 +1,158 @@
+package bench.runner.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import bench.api.internal.Causes;
+import bench.api.internal.Threads;
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import bench.core.spec.Scenario;
+import bench.core.spec.WorkerSettings;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Supervisor;
+import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewStatus;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+
+/** The user's Kubernetes, as a context of their kubeconfig reaches it. Each call is supervised, and has a deadline. */
+final class ApiServer implements AutoCloseable {
+    /** All that bench ever does, as group, resource and verb. kubernetes/role.yaml grants the same. */
+    static final List<String> RIGHTS = List.of(
+            "batch jobs create",
+            "batch jobs delete",
+            " pods get",
+            " pods list",
+            " pods watch",
+            " pods/attach get",
+            " pods/attach create",
+            " pods/log get",
+            " events list");
+
+    private static final Duration DEADLINE = Duration.ofSeconds(60);
+
+    final KubernetesClient client;
+    final String namespace;
+    private final Supervisor supervisor;
+
+    ApiServer(Scenario scenario, Supervisor supervisor) {
+        this.supervisor = supervisor;
+        Config config = configOf(scenario.get(WorkerSettings.KUBERNETES));
+        namespace =
+                scenario.find(WorkerSettings.NAMESPACE).orElse(requireNonNullElse(config.getNamespace(), "default"));
+        config.setNamespace(namespace);
+        config.setRequestRetryBackoffLimit(3);
+        try {
+            client = new KubernetesClientBuilder().withConfig(config).build();
+        } catch (RuntimeException e) {
+            throw new UsageError("The certificates or keys of --kubernetes " + scenario.get(WorkerSettings.KUBERNETES)
+                    + " cannot be used: " + Causes.describe(e));
+        }
+    }
+
+    /** The client would fall back to another cluster for a context that it does not find. */
+    private static Config configOf(String context) {
+        Config config;
+        try {
+            config = Config.autoConfigure(context);
+        } catch (RuntimeException e) {
+            // The parser's message may quote a line with a token.
+            throw new UsageError(
+                    "Your kubeconfig cannot be read (" + e.getClass().getSimpleName() + "); try kubectl config view");
+        }
+        List<String> known =
+                config.getContexts().stream().map(NamedContext::getName).toList();
+        if (!known.contains(context)) {
+            throw UsageError.must(
+                    "--kubernetes",
+                    "be a context of your kubeconfig, which has "
+                            + (known.isEmpty() ? "none" : String.join(", ", known)),
+                    context);
+        }
+        return config;
+    }
+
+    /** Takes what is being done, to follow "Cannot". */
+    <T> T call(String what, Callable<T> work) {
+        return await(what, begin(work));
+    }
+
+    /** For calls that are to run side by side. */
+    static <T> Future<T> begin(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Threads.daemon("bench-kubernetes", task);
+        return task;
+    }
+
+    <T> T await(String what, Future<T> call) {
+        try {
+            return supervisor.get(call, DEADLINE, "Kubernetes at " + client.getMasterUrl());
+        } catch (ExecutionException e) {
+            throw new RunFailure(
+                    Finding.Kind.FAILED,
+                    "Cannot " + what + " on Kubernetes at " + client.getMasterUrl() + ": "
+                            + reason(e.getCause() == null ? e : e.getCause()),
+                    e);
+        } finally {
+            call.cancel(true);
+        }
+    }
+
+    static String reason(Throwable thrown) {
+        return thrown instanceof KubernetesClientException refusal && refusal.getStatus() != null
+                ? PodTrouble.words(
+                        requireNonNullElse(refusal.getStatus().getReason(), "HTTP " + refusal.getCode()),
+                        refusal.getStatus().getMessage())
+                : Causes.describe(thrown);
+    }
+
+    /** Before anything is made, since the right to remove it is among them. */
+    void checkRights() {
+        List<String> lacking = new ArrayList<>();
+        for (String right : RIGHTS) {
+            String[] words = right.split(" ", -1);
+            String[] resource = words[1].split("/", -1);
+            SubjectAccessReviewStatus answer = call(
+                    "ask for the rights of this context",
+                    () -> client.authorization()
+                            .v1()
+                            .selfSubjectAccessReview()
+                            .create(new SelfSubjectAccessReviewBuilder()
+                                    .withNewSpec()
+                                    .withNewResourceAttributes()
+                                    .withNamespace(namespace)
+                                    .withGroup(words[0])
+                                    .withResource(resource[0])
+                                    .withSubresource(resource.length > 1 ? resource[1] : null)
+                                    .withVerb(words[2])
+                                    .endResourceAttributes()
+                                    .endSpec()
+                                    .build())
+                            .getStatus());
+            if (!answer.getAllowed()) {
+                lacking.add(PodTrouble.words(words[2] + " " + words[1], answer.getReason()));
+            }
+        }
+        if (!lacking.isEmpty()) {
+            throw new RunFailure(
+                    Finding.Kind.FAILED,
+                    "Kubernetes forbids this context to " + String.join(", ", lacking) + " in the namespace "
+                            + namespace + ". Check --namespace, or ask for the role in kubernetes/role.yaml.");
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

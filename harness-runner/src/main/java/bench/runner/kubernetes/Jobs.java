@@ -1,0 +1,274 @@
+package bench.runner.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.core.Clock;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.process.NodeLog;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
+import bench.runner.worker.Hosts;
+import bench.runner.worker.Letters;
+import bench.runner.worker.Role;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/** Workers as pods, reached by attaching to them through the API server. */
+public final class Jobs implements Hosts {
+    private static final String INDEX = "batch.kubernetes.io/job-completion-index";
+    private static final int LAST_LINES = 15;
+    /** From far away each attachment takes half a second, and a worker waits only a minute for it. */
+    private static final int AT_ONCE = 16;
+
+    private static final Duration TIME_TO_GO = Duration.ofSeconds(12);
+
+    private final Scenario scenario;
+    private final Supervisor supervisor;
+    private final ApiServer api;
+    private final String id = Manifests.newId();
+    private final List<String> created = new ArrayList<>();
+    private final Map<String, ExecWatch> attached = new HashMap<>();
+    /** As each was last seen, also after it has been deleted. */
+    private final Map<String, Pod> pods = new ConcurrentSkipListMap<>();
+
+    private final Set<String> deleted = ConcurrentHashMap.newKeySet();
+    private final Set<String> warned = new HashSet<>();
+
+    public Jobs(Scenario scenario, Supervisor supervisor) {
+        this.scenario = scenario;
+        this.supervisor = supervisor;
+        this.api = new ApiServer(scenario, supervisor);
+    }
+
+    @Override
+    public void start(Arrivals arrivals) {
+        api.checkRights();
+        api.call(
+                "watch the pods",
+                () -> api.client.pods().withLabel(Manifests.FORK, id).inform(follower()));
+        for (Job job : Manifests.of(scenario, id)) {
+            // Noted first: an interrupted request may still make it.
+            created.add(job.getMetadata().getName());
+            api.call(
+                    "create the Job " + job.getMetadata().getName(),
+                    () -> api.client
+                            .resource(job)
+                            .fieldValidation(FieldValidateable.Validation.STRICT)
+                            .create());
+        }
+        int wanted =
+                Stream.of(Role.values()).mapToInt(role -> role.count(scenario)).sum();
+        Duration limit = scenario.get(Settings.START_TIMEOUT);
+        Stopwatch sinceAsked = supervisor.stopwatch();
+        if (!supervisor.within(limit, () -> {
+            Map<Pod, Future<ExecWatch>> attaching = new LinkedHashMap<>();
+            pods.values().stream()
+                    .filter(pod -> !attached.containsKey(pod.getMetadata().getName()) && runs(pod))
+                    .limit(AT_ONCE)
+                    .forEach(pod -> attaching.put(pod, attach(pod.getMetadata().getName())));
+            attaching.forEach((pod, call) -> admit(pod, call, arrivals));
+            if (pods.size() < wanted && sinceAsked.passed(Duration.ofSeconds(3))) {
+                sinceAsked.restart();
+                whyNoPod().ifPresent(why -> warnOnce("pod", "A Job cannot make its pod yet: " + why));
+            }
+            return attached.size() >= wanted;
+        })) {
+            Optional<Pod> late = pods.values().stream()
+                    .filter(pod -> !attached.containsKey(pod.getMetadata().getName()))
+                    .findFirst();
+            String what = "had not started after " + Durations.format(limit) + " (--start-timeout)";
+            throw late.map(pod -> failure(
+                            pod,
+                            what,
+                            PodTrouble.waiting(pod)
+                                    + latestWarning(pod.getMetadata().getName())
+                                            .map(event -> "; " + event)
+                                            .orElse("")))
+                    .orElseGet(() -> new RunFailure(
+                            Finding.Kind.FAILED,
+                            "A Job " + what + ": " + whyNoPod().orElse("Kubernetes has made no pod for it")));
+        }
+    }
+
+    private ResourceEventHandler<Pod> follower() {
+        return new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Pod pod) {
+                pods.put(pod.getMetadata().getName(), pod);
+            }
+
+            @Override
+            public void onUpdate(Pod before, Pod pod) {
+                onAdd(pod);
+            }
+
+            @Override
+            public void onDelete(Pod pod, boolean finalStateUnknown) {
+                onAdd(pod);
+                deleted.add(pod.getMetadata().getName());
+            }
+        };
+    }
+
+    private boolean runs(Pod pod) {
+        String name = pod.getMetadata().getName();
+        whyGone(name).ifPresent(why -> {
+            throw failure(pod, "could not start", why);
+        });
+        PodTrouble.unscheduled(pod).ifPresent(why -> warnOnce("node", "The pod " + name + " has no node yet: " + why));
+        return PodTrouble.isRunning(pod);
+    }
+
+    private Future<ExecWatch> attach(String name) {
+        return ApiServer.begin(() -> api.client
+                .pods()
+                .withName(name)
+                .inContainer(Manifests.CONTAINER)
+                .redirectingInput()
+                .redirectingOutput()
+                .redirectingError()
+                .attach());
+    }
+
+    private void admit(Pod pod, Future<ExecWatch> call, Arrivals arrivals) {
+        String name = pod.getMetadata().getName();
+        ExecWatch streams;
+        try {
+            streams = api.await("attach to the pod " + name, call);
+        } catch (RunFailure e) {
+            // It may have ended as soon as it began.
+            throw !e.interrupted()
+                            && supervisor.within(
+                                    Duration.ofSeconds(5), () -> whyGone(name).isPresent())
+                    ? failure(pod, "could not start", whyGone(name).orElseThrow())
+                    : e;
+        }
+        attached.put(name, streams);
+        arrivals.arrived(
+                Role.valueOf(requireNonNull(pod.getMetadata().getLabels().get(Manifests.ROLE))
+                        .toUpperCase(Locale.ROOT)),
+                Integer.parseInt(pod.getMetadata().getAnnotations().get(INDEX)),
+                new Line(
+                        streams.getOutput(),
+                        streams.getError(),
+                        streams.getInput(),
+                        pod.getSpec().getNodeName(),
+                        () -> whyGone(name).map(why -> "its pod " + name + ": " + why),
+                        () -> lastLines(name)));
+    }
+
+    private Optional<String> whyGone(String name) {
+        return PodTrouble.fatal(requireNonNull(pods.get(name)))
+                .or(() -> Optional.of("it was deleted").filter(any -> deleted.contains(name)));
+    }
+
+    private Optional<String> whyNoPod() {
+        return created.stream().flatMap(job -> latestWarning(job).stream()).findFirst();
+    }
+
+    private Optional<String> latestWarning(String object) {
+        return api
+                .call(
+                        "list the events",
+                        () -> api.client
+                                .v1()
+                                .events()
+                                .withFields(Map.of("involvedObject.name", object, "type", "Warning"))
+                                .list())
+                .getItems()
+                .stream()
+                .reduce((earlier, later) -> later)
+                .map(event -> PodTrouble.words(event.getReason(), event.getMessage()));
+    }
+
+    private void warnOnce(String kind, String message) {
+        if (warned.add(kind)) {
+            supervisor
+                    .progress()
+                    .warn(message.replaceFirst("\\.*$", ".") + " Waiting for up to "
+                            + Durations.format(scenario.get(Settings.START_TIMEOUT)) + " (--start-timeout).");
+        }
+    }
+
+    private RunFailure failure(Pod pod, String what, String why) {
+        String name = pod.getMetadata().getName();
+        NodeLog.show(supervisor.progress(), "The pod " + name + " " + what, lastLines(name));
+        return new RunFailure(Finding.Kind.FAILED, "The pod " + name + " " + what + ": " + why);
+    }
+
+    /** None for a container that never ran, or whose pod is gone. */
+    private List<String> lastLines(String name) {
+        try {
+            List<String> lines = api.client
+                    .pods()
+                    .withName(name)
+                    .inContainer(Manifests.CONTAINER)
+                    .tailingLines(20 * LAST_LINES)
+                    .withReadyWaitTimeout(0)
+                    .getLog()
+                    .lines()
+                    .filter(line -> !Letters.isLetter(line) && !line.isBlank())
+                    .toList();
+            return lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size());
+        } catch (KubernetesClientException none) {
+            return List.of();
+        }
+    }
+
+    /** Not through the supervisor, as it must go on after Ctrl-C. */
+    @Override
+    public void close() {
+        try (api) {
+            attached.values().forEach(ExecWatch::close);
+            String trouble = "";
+            for (String job : created) {
+                try {
+                    api.client
+                            .batch()
+                            .v1()
+                            .jobs()
+                            .withName(job)
+                            .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                            .delete();
+                } catch (KubernetesClientException e) {
+                    trouble = "Could not remove the Job " + job + ": " + ApiServer.reason(e);
+                    break;
+                }
+            }
+            Stopwatch waited = supervisor.stopwatch();
+            while (trouble.isEmpty() && !deleted.containsAll(pods.keySet()) && !waited.passed(TIME_TO_GO)) {
+                Clock.SYSTEM.pause(50_000_000);
+            }
+            if (!trouble.isEmpty() || !deleted.containsAll(pods.keySet())) {
+                supervisor
+                        .progress()
+                        .warn((trouble.isEmpty() ? "Some pods are still stopping" : trouble)
+                                + ". Kubernetes will remove what is left; to see it: kubectl get jobs,pods -n "
+                                + api.namespace + " -l " + Manifests.FORK + "=" + id);
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package bench.runner.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import bench.core.spec.Scenario;
+import bench.core.spec.WorkerSettings;
+import bench.runner.worker.Role;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The Jobs of one fork, one for each role. They hold none of the scenario's settings, which each worker gets on its standard input. */
+public final class Manifests {
+    static final String FORK = "bench/fork";
+    static final String ROLE = "bench/role";
+    static final String CONTAINER = "bench";
+    /** How long a Job that has ended is kept, if the coordinator is no longer there to remove it. */
+    private static final int KEPT_SECONDS = 15;
+
+    private Manifests() {}
+
+    static String newId() {
+        return HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+    }
+
+    /** For a dry run of a resolved scenario. */
+    public static String yaml(Scenario scenario) {
+        return of(scenario, newId()).stream()
+                .map(new KubernetesSerialization()::asYaml)
+                .collect(joining());
+    }
+
+    static List<Job> of(Scenario scenario, String id) {
+        PodTemplateSpec template = PodTemplate.of(scenario);
+        return Stream.of(Role.values())
+                .map(role -> job(scenario, id, role, template))
+                .toList();
+    }
+
+    static String nameOf(String id, Role role) {
+        return "bench-" + id + "-" + role.word();
+    }
+
+    private static Job job(Scenario scenario, String id, Role role, PodTemplateSpec template) {
+        Map<String, String> labels =
+                new TreeMap<>(Map.of("app.kubernetes.io/managed-by", "bench", FORK, id, ROLE, role.word()));
+        ObjectMeta given = requireNonNullElse(template.getMetadata(), new ObjectMeta());
+        return new JobBuilder()
+                .withNewMetadata()
+                .withName(nameOf(id, role))
+                .withNamespace(scenario.find(WorkerSettings.NAMESPACE).orElse(null))
+                .withLabels(labels)
+                .endMetadata()
+                .withNewSpec()
+                .withCompletionMode("Indexed")
+                .withCompletions(role.count(scenario))
+                .withParallelism(role.count(scenario))
+                // A lost worker is not replaced, and the others are left to the coordinator, which has yet to learn the
+                // reason.
+                .withBackoffLimitPerIndex(0)
+                .withActiveDeadlineSeconds(WorkerSettings.deadline(scenario).toSeconds())
+                .withTtlSecondsAfterFinished(KEPT_SECONDS)
+                .withNewTemplate()
+                .withNewMetadata()
+                .withAnnotations(given.getAnnotations())
+                .addToLabels(given.getLabels())
+                .addToLabels(labels)
+                .endMetadata()
+                .withSpec(pod(scenario, id, role, requireNonNullElse(template.getSpec(), new PodSpec())))
+                .endTemplate()
+                .endSpec()
+                .build();
+    }
+
+    /** The defaults pass the restricted Pod Security Standard. */
+    private static PodSpec pod(Scenario scenario, String id, Role role, PodSpec given) {
+        PodSpecBuilder pod = new PodSpecBuilder(given)
+                .withRestartPolicy("Never")
+                .withContainers(container(
+                        scenario,
+                        role,
+                        given.getContainers().stream().findFirst().orElseGet(Container::new)))
+                .withAutomountServiceAccountToken(requireNonNullElse(given.getAutomountServiceAccountToken(), false))
+                .withEnableServiceLinks(requireNonNullElse(given.getEnableServiceLinks(), false));
+        if (given.getTopologySpreadConstraints().isEmpty()) {
+            pod.addNewTopologySpreadConstraint()
+                    .withMaxSkew(1)
+                    .withTopologyKey("kubernetes.io/hostname")
+                    .withWhenUnsatisfiable("ScheduleAnyway")
+                    .withNewLabelSelector()
+                    .addToMatchLabels(FORK, id)
+                    .endLabelSelector()
+                    .endTopologySpreadConstraint();
+        }
+        return pod.build();
+    }
+
+    /** Standard input closes for good when the coordinator's connection does, and that ends the worker. */
+    private static Container container(Scenario scenario, Role role, Container given) {
+        ContainerBuilder container = new ContainerBuilder(given)
+                .withName(CONTAINER)
+                .withImage(scenario.get(WorkerSettings.IMAGE))
+                .withArgs("worker")
+                .withStdin(true)
+                .withStdinOnce(true);
+        if (given.getResources() == null) {
+            container
+                    .withNewResources()
+                    .addToRequests("cpu", new Quantity(role == Role.ADMIN ? "100m" : "1"))
+                    .addToRequests("memory", new Quantity(role == Role.READER ? "2Gi" : "768Mi"))
+                    .endResources();
+        }
+        if (given.getSecurityContext() == null) {
+            container
+                    .withNewSecurityContext()
+                    .withRunAsNonRoot(true)
+                    .withAllowPrivilegeEscalation(false)
+                    .withNewCapabilities()
+                    .withDrop("ALL")
+                    .endCapabilities()
+                    .withNewSeccompProfile()
+                    .withType("RuntimeDefault")
+                    .endSeccompProfile()
+                    .endSecurityContext();
+        }
+        return container.build();
+    }
+}

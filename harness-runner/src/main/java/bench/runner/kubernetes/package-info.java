@@ -1,0 +1,5 @@
+/** Running workers as Jobs. */
+@NullMarked
+package bench.runner.kubernetes;
+
+import org.jspecify.annotations.NullMarked;

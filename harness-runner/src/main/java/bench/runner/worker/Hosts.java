@@ -1,0 +1,37 @@
+package bench.runner.worker;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where the workers of one fork run. Closing it ends those that are left, and removes what was made for them. */
+public interface Hosts extends AutoCloseable {
+    /**
+     * The standard streams of a running worker.
+     *
+     * @param node null on this machine
+     * @param whyGone nothing while it is not known to be gone
+     * @param earlyLines the end of its log, for one that has written nothing since it arrived
+     */
+    record Line(
+            InputStream letters,
+            InputStream log,
+            OutputStream orders,
+            @Nullable String node,
+            Supplier<Optional<String>> whyGone,
+            Supplier<List<String>> earlyLines) {}
+
+    /** Hears of each worker as soon as it runs. */
+    interface Arrivals {
+        void arrived(Role role, int index, Line line);
+    }
+
+    /** Returns once all have arrived. */
+    void start(Arrivals arrivals);
+
+    @Override
+    void close();
+}

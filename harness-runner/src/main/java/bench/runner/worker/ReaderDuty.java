@@ -1,0 +1,149 @@
+package bench.runner.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.ChildJob;
+import bench.api.internal.ChildSettings;
+import bench.api.internal.Frame;
+import bench.core.ledger.Beat;
+import bench.core.ledger.Beats;
+import bench.core.ledger.ReadLedger;
+import bench.core.result.Finding;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.core.spec.WorkerSettings;
+import bench.runner.engine.ClientJars;
+import bench.runner.engine.EngineDescriptor;
+import bench.runner.engine.EngineLaunch;
+import bench.runner.kafka.UsersCluster;
+import bench.runner.process.Machine;
+import bench.runner.process.Node;
+import bench.runner.process.Nodes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one instance of the engine as its child, and keeps the ledger for what that reads. */
+final class ReaderDuty extends TimedDuty {
+    private static final String ENGINE = "engine";
+
+    private final Set<Integer> marked = new HashSet<>();
+    private @Nullable Node engine;
+    private @Nullable ReadLedger ledger;
+
+    ReaderDuty(Desk desk) {
+        super(desk);
+    }
+
+    @Override
+    public Letter start() throws IOException {
+        Scenario scenario = desk.scenario();
+        Nodes nodes = new Nodes(desk.supervisor(), desk.secrets(), scenario.get(Settings.VERBOSE), Optional.empty());
+        desk.onClose().accept(nodes);
+        Path log = Files.createFile(desk.folder().resolve("engine.log"));
+        passOn(log);
+        EngineDescriptor descriptor = desk.engine();
+        Nodes.Launch launch = EngineLaunch.of(
+                descriptor,
+                scenario,
+                new UsersCluster(desk.connection()),
+                desk.site().name(),
+                Map.of(
+                        ChildJob.RUN,
+                        desk.site().run(),
+                        ChildJob.TOPIC,
+                        desk.site().topic().name(),
+                        ChildJob.STAMPS,
+                        ""),
+                desk.brief().index(),
+                log);
+        Node child = nodes.start(launch, scenario.get(Settings.STALL_TIMEOUT));
+        desk.onClose().accept(child);
+        engine = child;
+        child.onSamples(this::take);
+        vitals.add(ENGINE, child);
+        Map<String, Object> facts = Machine.facts();
+        facts.remove("coordinatorJava");
+        facts.putAll(
+                EngineLaunch.facts(launch, new ChildSettings(child.awaitStart(scenario.get(Settings.START_TIMEOUT)))));
+        facts.put("frameworkVersion", ClientJars.frameworkVersion(scenario, descriptor));
+        return new Letter.Started(facts);
+    }
+
+    /** The engine's log becomes a part of the worker's own. */
+    private void passOn(Path log) throws IOException {
+        InputStream written = Files.newInputStream(log);
+        Runnable copy = () -> {
+            try {
+                written.transferTo(System.err);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+        desk.onClose().accept(() -> {
+            try (written) {
+                copy.run();
+            }
+        });
+        desk.watch(copy);
+    }
+
+    private void take(Frame.Samples samples) {
+        ReadLedger book = ledger;
+        try {
+            samples.forEachStamped((number, partition, offset, appendMillis, stampMicros, readMicros) -> {
+                if (number < 0) {
+                    marked.add(partition);
+                } else if (book != null) {
+                    book.read(number, partition, offset, appendMillis, stampMicros, readMicros - offsetMicros);
+                }
+            });
+        } catch (IllegalArgumentException e) {
+            throw desk.supervisor()
+                    .failure(Finding.Kind.FAILED, "The reads could not be accounted for", ": " + e.getMessage() + ".");
+        }
+    }
+
+    @Override
+    void open(Beats seconds, long brokerMicros) {
+        ledger = new ReadLedger(desk.site().setup(), brokerMicros, seconds);
+    }
+
+    @Override
+    void begin(long startMicros) {
+        requireNonNull(ledger).beginMeasurement(startMicros);
+    }
+
+    @Override
+    Letter answer(Letter.Ask ask) {
+        return switch (ask) {
+            case FORGET_MARKERS -> {
+                marked.clear();
+                yield new Letter.Done();
+            }
+            case MARKERS -> new Letter.Marked(Set.copyOf(marked));
+            case REBALANCES ->
+                new Letter.Rebalances(EngineLaunch.rebalancesOf(requireNonNull(engine), desk.scenario()));
+            default -> new Letter.Reads(requireNonNull(ledger).account(ask == Letter.Ask.FINAL_ACCOUNT));
+        };
+    }
+
+    @Override
+    Letter.Report report(Beat beat, Map<String, Double> compileShares) {
+        return new Letter.Report(
+                beat,
+                compileShares.getOrDefault(ENGINE, 0.0),
+                0,
+                0,
+                desk.scenario().has(WorkerSettings.KUBERNETES)
+                        ? Map.of()
+                        : requireNonNull(ledger).highestOffsets());
+    }
+}

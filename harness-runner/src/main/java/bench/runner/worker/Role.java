@@ -1,0 +1,33 @@
+package bench.runner.worker;
+
+import bench.core.spec.FaultSettings;
+import bench.core.spec.Scenario;
+import bench.core.spec.WorkerSettings;
+import java.util.Locale;
+
+/** What a worker is for. */
+public enum Role {
+    /** Makes the topic, watches the group and removes both, so that the coordinator need not reach the brokers. */
+    ADMIN,
+    LOAD,
+    /** Hosts one instance of the engine. */
+    READER;
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Such as {@code load-3}, from an index that counts from 0. */
+    public String nameOf(int index) {
+        return this == ADMIN ? word() : word() + "-" + (index + 1);
+    }
+
+    /** In a resolved scenario. */
+    public int count(Scenario scenario) {
+        return switch (this) {
+            case ADMIN -> 1;
+            case LOAD -> scenario.get(WorkerSettings.LOAD_WORKERS);
+            case READER -> FaultSettings.instances(scenario);
+        };
+    }
+}

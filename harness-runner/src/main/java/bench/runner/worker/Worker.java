@@ -1,0 +1,255 @@
+package bench.runner.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import bench.api.internal.Causes;
+import bench.api.internal.Threads;
+import bench.api.internal.WallClock;
+import bench.core.Secrets;
+import bench.core.UsageError;
+import bench.core.ledger.Bounds;
+import bench.core.result.Finding;
+import bench.core.spec.Durations;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.process.Culprit;
+import bench.runner.process.NodeLog;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Stall;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinator's end of one worker. While it is open, the supervisor takes its letters and notices its loss or silence. */
+public final class Worker implements Culprit {
+    private static final int PINGS = 60;
+    /** Kubernetes knows why a pod has gone a little after its streams have ended. */
+    private static final Duration WAIT_FOR_REASON = Duration.ofSeconds(10);
+
+    public final Role role;
+    public final String name;
+    private final Hosts.Line line;
+    private final Supervisor supervisor;
+    private final Scenario scenario;
+    private final Path logFile;
+    private final NodeLog log;
+    private final Supervisor.Registration registration;
+    private final Stopwatch sinceOpen;
+    private final BlockingQueue<Letter> outbox = new LinkedBlockingQueue<>();
+    private final Queue<Letter> inbox = new ConcurrentLinkedQueue<>();
+    private final Queue<Letter> answers = new ArrayDeque<>();
+    private final AtomicLong bytes = new AtomicLong();
+    private final Stall silence;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private Consumer<Letter.Report> reports = report -> {};
+    private volatile String breach = "";
+    private volatile boolean tidied;
+    private boolean blamed;
+
+    public Worker(
+            Role role,
+            int index,
+            Hosts.Line line,
+            Supervisor supervisor,
+            Scenario scenario,
+            Secrets secrets,
+            Path logFile) {
+        this.role = role;
+        this.name = role.nameOf(index);
+        this.line = line;
+        this.supervisor = supervisor;
+        this.scenario = scenario;
+        this.logFile = logFile;
+        log = new NodeLog(line.log(), logFile, secrets);
+        sinceOpen = supervisor.stopwatch();
+        silence = new Stall(supervisor, scenario.get(Settings.STALL_TIMEOUT));
+        registration = supervisor.watch(this::check);
+        Threads.daemon("bench-to-" + name, this::write);
+        Threads.daemon("bench-from-" + name, this::read);
+    }
+
+    public void onReport(Consumer<Letter.Report> consumer) {
+        reports = consumer;
+    }
+
+    public @Nullable String node() {
+        return line.node();
+    }
+
+    /** What it has sent so far. */
+    public long bytes() {
+        return bytes.get();
+    }
+
+    /** The order whose answer says how far a worker's clock is ahead of ours. */
+    public static Letter pings() {
+        return new Letter.Ping(0, PINGS);
+    }
+
+    /** Gives each its order at once, and returns the answers in their order. */
+    public static <A extends Letter> List<A> ask(List<Worker> workers, IntFunction<Letter> order, Class<A> kind) {
+        IntStream.range(0, workers.size())
+                .forEach(index -> workers.get(index).outbox.add(order.apply(index)));
+        return workers.stream().map(worker -> kind.cast(worker.answer())).toList();
+    }
+
+    public static <A extends Letter> List<A> ask(List<Worker> workers, Letter.Ask ask, Class<A> kind) {
+        return ask(workers, index -> new Letter.Order(ask), kind);
+    }
+
+    /** The worker has deadlines of its own, whose messages say more, so this one is longer. */
+    private Letter answer() {
+        Duration limit = scenario.get(Settings.START_TIMEOUT)
+                .multipliedBy(2)
+                .plus(scenario.get(Settings.STALL_TIMEOUT))
+                .plusSeconds(30);
+        if (answers.isEmpty() && !supervisor.within(limit, () -> !answers.isEmpty())) {
+            throw failure(Finding.Kind.HUNG, "had not answered after " + Durations.format(limit), "");
+        }
+        return answers.remove();
+    }
+
+    private void write() {
+        try {
+            while (ended.getCount() > 0) {
+                Letter next = requireNonNullElse(outbox.poll(1, TimeUnit.SECONDS), new Letter.Ping(0, -1));
+                line.orders()
+                        .write(Letters.write(
+                                next instanceof Letter.Ping ping
+                                        ? new Letter.Ping(WallClock.micros(), ping.left())
+                                        : next));
+                line.orders().flush();
+            }
+        } catch (IOException | RuntimeException | InterruptedException gone) {
+            // Standard error is the coordinator's log. The next check finds the end or the silence.
+            System.err.println("Writing to " + name + " has ended: " + Causes.describe(gone));
+        }
+    }
+
+    private void read() {
+        Optional<Bounds> ahead = Optional.empty();
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(line.letters(), UTF_8))) {
+            for (String text = lines.readLine(); text != null; text = lines.readLine()) {
+                long nowMicros = WallClock.micros();
+                bytes.addAndGet(text.length() + 1L);
+                if (!Letters.isLetter(text)) {
+                    System.err.println(name + ": " + text);
+                } else {
+                    ahead = take(Letters.read(text), nowMicros, ahead);
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            breach = Causes.describe(e);
+        } finally {
+            ended.countDown();
+        }
+    }
+
+    /** Returns the bounds of the pings so far, while more are to come. */
+    private Optional<Bounds> take(Letter letter, long nowMicros, Optional<Bounds> before) {
+        if (!(letter instanceof Letter.Pong pong)) {
+            tidied = letter instanceof Letter.Order;
+            inbox.add(letter);
+            return before;
+        } else if (pong.ping().left() < 0) {
+            return before;
+        }
+        Bounds seen = new Bounds(
+                pong.atMicros() - nowMicros, pong.atMicros() - pong.ping().askedMicros());
+        Bounds ahead = before.map(seen::and).orElse(seen);
+        if (pong.ping().left() == 0) {
+            inbox.add(new Letter.Ahead(ahead));
+            return Optional.empty();
+        }
+        outbox.add(new Letter.Ping(0, pong.ping().left() - 1));
+        return Optional.of(ahead);
+    }
+
+    private void check() {
+        boolean open = ended.getCount() > 0;
+        for (Letter letter = inbox.poll(); letter != null; letter = inbox.poll()) {
+            if (letter instanceof Letter.Report report) {
+                reports.accept(report);
+            } else if (letter instanceof Letter.Warning warning) {
+                supervisor.progress().warn(warning.message());
+            } else if (letter instanceof Letter.Failed failed) {
+                throw failed.kind() == null
+                        ? new UsageError(failed.message())
+                        : failure(failed.kind(), "failed", failed.message());
+            } else if (!(letter instanceof Letter.Order)) {
+                answers.add(letter);
+            }
+        }
+        if (open) {
+            sinceOpen.restart();
+        }
+        Optional<String> why = line.whyGone().get();
+        if (why.isPresent() || sinceOpen.passed(WAIT_FOR_REASON)) {
+            throw failure(
+                    Finding.Kind.CHILD_DIED,
+                    "was lost",
+                    why.orElse(("the connection to it has closed " + breach).strip()));
+        } else if (silence.stalled(bytes(), open && bytes() > 0)) {
+            throw failure(Finding.Kind.HUNG, "hung", "no sign of life " + silence.forHowLong());
+        }
+    }
+
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        blamed = true;
+        return supervisor.failure(
+                kind, "The worker " + name + (node() == null ? "" : " on " + node()) + " " + what, cause, logFile);
+    }
+
+    /** Tells them all to end, and waits for that without the supervisor, as it must go on after Ctrl-C. Returns whether all had tidied up. */
+    public static boolean dismiss(List<Worker> workers, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (Worker worker : workers) {
+            worker.registration.close();
+            worker.outbox.add(new Letter.Order(Letter.Ask.QUIT));
+        }
+        try {
+            for (Worker worker : workers) {
+                var unused = worker.ended.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                worker.lastWords();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return workers.stream().allMatch(worker -> worker.tidied);
+    }
+
+    private void lastWords() throws InterruptedException {
+        for (Letter letter : inbox) {
+            if (letter instanceof Letter.Warning warning) {
+                supervisor.progress().warn(warning.message());
+            }
+        }
+        if (blamed) {
+            List<String> lines = log.lastLines();
+            NodeLog.show(
+                    supervisor.progress(),
+                    "The worker " + name + " ended the fork",
+                    lines.isEmpty() ? line.earlyLines().get() : lines);
+        }
+    }
+}

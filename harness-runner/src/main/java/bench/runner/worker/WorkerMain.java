@@ -1,0 +1,218 @@
+package bench.runner.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import bench.api.internal.Causes;
+import bench.api.internal.Child;
+import bench.api.internal.Folders;
+import bench.api.internal.Threads;
+import bench.api.internal.WallClock;
+import bench.core.Clock;
+import bench.core.Secrets;
+import bench.core.UsageError;
+import bench.core.result.Finding;
+import bench.core.spec.ClusterSettings;
+import bench.core.spec.Durations;
+import bench.core.spec.Scenario;
+import bench.core.spec.Settings;
+import bench.runner.kafka.CommandConfig;
+import bench.runner.process.Installation;
+import bench.runner.process.Progress;
+import bench.runner.process.RunFailure;
+import bench.runner.process.Supervisor;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** {@code bench worker}: obeys the letters on standard input, and ends when that closes or falls silent. */
+public final class WorkerMain {
+    /** The coordinator pings every second. A connection through an API server may die without closing. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** Within the time that Kubernetes gives a pod to stop. */
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(28);
+    /** For the other workers to stop, whose clients could bring the topic or the group back. */
+    private static final Duration HEAD_START = Duration.ofSeconds(8);
+
+    private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    private final Secrets secrets = new Secrets();
+    private final Queue<Letter> orders = new ConcurrentLinkedQueue<>();
+    private final Deque<AutoCloseable> closers = new ArrayDeque<>();
+    private final CountDownLatch leaving = new CountDownLatch(1);
+    private final Supervisor supervisor = new Supervisor(Clock.SYSTEM, new Progress() {
+        @Override
+        public void warn(String message) {
+            post(new Letter.Warning(secrets.hide(message)));
+        }
+    });
+    private final Path folder;
+    private volatile long heardNanos = System.nanoTime();
+    private volatile boolean dismissed;
+    private boolean admin;
+
+    private WorkerMain(Path folder) {
+        this.folder = folder;
+    }
+
+    /** A local worker is given a temporary folder of its own, and removes it at the end. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        // Kafka's clients change the case of their own settings by the default locale.
+        Locale.setDefault(Locale.US);
+        Child.ignoreCtrlC();
+        new WorkerMain(args.length > 0 ? Path.of(args[0]) : Files.createTempDirectory("bench-")).serve();
+    }
+
+    private void serve() throws InterruptedException {
+        System.setErr(secrets.hiding(System.err));
+        System.setOut(System.err);
+        Threads.daemon("bench-orders", this::listen);
+        Thread guard = Threads.daemon("bench-guard", this::guard);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            leave("it was told to stop");
+            while (guard.isAlive()) {
+                LockSupport.parkNanos(100_000_000);
+            }
+        }));
+        try {
+            work();
+        } catch (IOException | RuntimeException | LinkageError e) {
+            fail(e);
+        }
+        leaving.await();
+        if (admin && !dismissed) {
+            Thread.sleep(HEAD_START.toMillis());
+        }
+        while (!closers.isEmpty()) {
+            try {
+                closers.pop().close();
+            } catch (Exception e) {
+                supervisor.progress().warn("Cleaning up failed: " + Causes.describe(e));
+            }
+        }
+        post(new Letter.Order(Letter.Ask.QUIT));
+        halt(dismissed ? 0 : 1);
+    }
+
+    private void halt(int exitCode) {
+        Folders.delete(folder);
+        Runtime.getRuntime().halt(exitCode);
+    }
+
+    private void work() throws IOException {
+        List<Letter.Parcel> parcels = new ArrayList<>();
+        Letter first = next();
+        for (; first instanceof Letter.Parcel parcel; first = next()) {
+            parcels.add(parcel);
+            post(new Letter.Done());
+        }
+        Letter.Brief brief = (Letter.Brief) first;
+        if (!brief.version().equals(Installation.version())) {
+            throw UsageError.must("--image", "hold bench " + brief.version(), Installation.version());
+        }
+        Luggage luggage = Luggage.of(parcels);
+        parcels.clear();
+        Scenario scenario = luggage.unpack(folder);
+        Stream.concat(Stream.of(ClusterSettings.CONNECTION), Settings.PROPERTIES.stream())
+                .forEach(setting -> secrets.learn(scenario.get(setting)));
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", scenario.get(Settings.VERBOSE) ? "info" : "warn");
+        CommandConfig.loadPlugins(scenario);
+        Desk desk =
+                new Desk(brief, scenario, luggage.documents(), supervisor, secrets, folder, this::post, closers::push);
+        admin = brief.role() == Role.ADMIN;
+        Duty duty = switch (brief.role()) {
+            case ADMIN -> new AdminDuty(desk);
+            case LOAD -> new LoadDuty(desk);
+            case READER -> new ReaderDuty(desk);
+        };
+        System.err.println(
+                "This is " + brief.role().nameOf(brief.index()) + " of bench " + Installation.version() + ".");
+        for (post(duty.start()); ; ) {
+            post(duty.obey(next()));
+        }
+    }
+
+    private Letter next() {
+        supervisor.until(() -> !orders.isEmpty());
+        return orders.remove();
+    }
+
+    /** The coordinator knows the phase and the log better, and adds its own. */
+    private void fail(Throwable cause) {
+        if (!supervisor.interrupted()) {
+            cause.printStackTrace(System.err);
+            String message = cause instanceof RunFailure || cause instanceof UsageError
+                    ? String.valueOf(cause.getMessage())
+                    : Causes.describe(cause);
+            post(new Letter.Failed(
+                    cause instanceof UsageError
+                            ? null
+                            : cause instanceof RunFailure failure ? failure.kind() : Finding.Kind.FAILED,
+                    secrets.hide(message.replace(" while starting", "").replaceFirst("\\. Its log is .*", ""))));
+        }
+    }
+
+    private void listen() {
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                heardNanos = System.nanoTime();
+                Letter letter = Letters.read(line);
+                if (letter instanceof Letter.Ping ping) {
+                    post(new Letter.Pong(ping, WallClock.micros()));
+                } else if (letter.equals(new Letter.Order(Letter.Ask.QUIT))) {
+                    dismissed = true;
+                    leave("the coordinator is done");
+                } else {
+                    orders.add(letter);
+                }
+            }
+            leave("its input has closed");
+        } catch (IOException e) {
+            leave(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** On a thread of its own, since the others may be stuck in a write to a dead connection. */
+    private void guard() {
+        try {
+            while (!leaving.await(1, TimeUnit.SECONDS)) {
+                if (System.nanoTime() - heardNanos > PATIENCE.toNanos()) {
+                    leave("the coordinator has been silent for " + Durations.format(PATIENCE));
+                }
+            }
+            Thread.sleep(TIME_TO_LEAVE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        halt(1);
+    }
+
+    private void leave(String why) {
+        boolean first = leaving.getCount() > 0;
+        supervisor.interrupt();
+        leaving.countDown();
+        if (first) {
+            System.err.println("The worker ends, since " + why + ".");
+        }
+    }
+
+    /** One write for each, so that letters of two threads never mix. */
+    private void post(Letter letter) {
+        out.writeBytes(Letters.write(letter));
+    }
+}

@@ -1,0 +1,5 @@
+/** Workers: what each does, and the letters between it and the coordinator. */
+@NullMarked
+package bench.runner.worker;
+
+import org.jspecify.annotations.NullMarked;

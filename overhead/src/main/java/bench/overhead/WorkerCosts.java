@@ -1,0 +1,179 @@
+package bench.overhead;
+
+import bench.core.Clock;
+import bench.core.Secrets;
+import bench.core.Text;
+import bench.core.ledger.Beats;
+import bench.core.ledger.LoadLedger;
+import bench.core.ledger.MergedLedger;
+import bench.core.ledger.Numbering;
+import bench.core.ledger.ReadLedger;
+import bench.core.ledger.Recorder;
+import bench.core.result.Phase;
+import bench.core.result.WorkerFigures;
+import bench.core.spec.Scenario;
+import bench.core.spec.Subcommand;
+import bench.runner.process.Progress;
+import bench.runner.process.Supervisor;
+import bench.runner.worker.Hosts;
+import bench.runner.worker.Letter;
+import bench.runner.worker.Letters;
+import bench.runner.worker.Role;
+import bench.runner.worker.Worker;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What workers cost the coordinator, and what one of them can do. */
+record WorkerCosts(Rig rig, int rounds) {
+    private static final int LOADS = 150;
+    private static final int READERS = 50;
+    private static final int PARTITIONS = 600;
+    private static final int SECONDS = 10;
+    private static final long FIRST_SECOND = 1_000_000;
+
+    /** Real workers at two rates. The bytes are taken over the measurement, and the CPU times over its seconds. */
+    void real() throws IOException, InterruptedException {
+        Map<String, List<Double>> figures = new TreeMap<>();
+        rig.withBroker(broker -> {
+            for (int round = 0; round < rounds; round++) {
+                for (String rate : List.of("10k", "100k")) {
+                    Rig.Run run = rig.bench(
+                            "client",
+                            "run --load-workers 1 --producer-property linger.ms=5 --warmup 20s --rate " + rate
+                                    + " --bootstrap-server " + broker);
+                    Map<String, Double> own = new HashMap<>();
+                    Stream.of("coordinator", "load-1", "reader-1", "engine")
+                            .forEach(jvm -> own.put(jvm + " cores", run.jvm(jvm).cores()));
+                    own.put(
+                            "kB/s to the coordinator",
+                            run.result().details().workers().stream()
+                                            .mapToLong(WorkerFigures::reportedBytes)
+                                            .sum()
+                                    / 1000.0
+                                    / SECONDS);
+                    own.put("thousand/s reached", run.result().achievedRate() / 1000);
+                    own.forEach(
+                            (name, value) -> figures.computeIfAbsent(name + " at " + rate, first -> new ArrayList<>())
+                                    .add(value));
+                }
+            }
+        });
+        figures.forEach((name, values) -> System.out.println("workers: " + name + ": " + Rig.spread(values)));
+    }
+
+    /** The reports of 200 workers are made beforehand by their real ledgers, and then come through pipes, a second at a time. */
+    void simulated() throws IOException {
+        MergedLedger.Setup setup =
+                new MergedLedger.Setup(new Numbering(LOADS, PARTITIONS), READERS, true, true, false, true);
+        Map<Long, List<List<byte[]>>> reports = new TreeMap<>();
+        for (long perSecond : List.of(1_200_000L, 12_000_000L)) {
+            List<byte[]> load = reports(setup, perSecond / LOADS, true);
+            List<byte[]> reader = reports(setup, perSecond / READERS, false);
+            reports.put(
+                    perSecond,
+                    IntStream.range(0, LOADS + READERS)
+                            .mapToObj(index -> index < LOADS ? load : reader)
+                            .toList());
+        }
+        // The first turn of each warms the JIT.
+        for (int round = 0; round <= 1; round++) {
+            for (Map.Entry<Long, List<List<byte[]>>> own : reports.entrySet()) {
+                String figures = replay(setup, own.getValue());
+                if (round == 1) {
+                    System.out.println("simulated, " + Text.count(own.getKey()) + "/s: " + figures);
+                }
+            }
+        }
+    }
+
+    /** Latencies are spread about as a real cluster's are, with a median of 3 ms and a long tail. */
+    private static List<byte[]> reports(MergedLedger.Setup setup, long perSecond, boolean load) {
+        Beats beats = new Beats(FIRST_SECOND);
+        LoadLedger sends = new LoadLedger(setup.numbering(), 0, true, beats);
+        ReadLedger reads = new ReadLedger(setup, 0, beats);
+        SplittableRandom random = new SplittableRandom(1);
+        for (long seq = 0; seq < perSecond * SECONDS; seq++) {
+            long at = FIRST_SECOND * 1_000_000 + seq * 1_000_000 / perSecond;
+            long latency = (long) (3000 * Math.exp(random.nextGaussian()));
+            long number = setup.numbering().number(0, true, seq);
+            if (load) {
+                sends.sent(seq, 0, at - latency / 30, at, number);
+                sends.acked(seq, seq, at / 1000, at + latency);
+            } else {
+                reads.read(number, 0, seq, (at - latency) / 1000, at - latency, at);
+            }
+        }
+        return Stream.generate(() -> Letters.write(
+                        new Letter.Report(beats.close(Long.MAX_VALUE).orElseThrow(), 0, 0, 0, Map.of())))
+                .limit(SECONDS)
+                .toList();
+    }
+
+    private static String replay(MergedLedger.Setup setup, List<List<byte[]>> reports) throws IOException {
+        Supervisor supervisor = new Supervisor(Clock.SYSTEM, new Progress() {});
+        Scenario scenario = Scenario.of(Subcommand.RUN, Map.of());
+        MergedLedger ledger = new MergedLedger(setup, FIRST_SECOND, Recorder.NONE);
+        ledger.beginStep(Phase.MEASURE, FIRST_SECOND * 1_000_000);
+        Path log = Files.createTempFile("bench-", ".log");
+        List<Pipe> pipes = new ArrayList<>();
+        List<Worker> workers = new ArrayList<>();
+        for (int index = 0; index < reports.size(); index++) {
+            int own = index;
+            pipes.add(Pipe.open());
+            workers.add(new Worker(
+                    index < LOADS ? Role.LOAD : Role.READER,
+                    index,
+                    new Hosts.Line(
+                            Channels.newInputStream(pipes.get(index).source()),
+                            InputStream.nullInputStream(),
+                            OutputStream.nullOutputStream(),
+                            null,
+                            Optional::empty,
+                            List::of),
+                    supervisor,
+                    scenario,
+                    new Secrets(),
+                    log));
+            workers.get(index).onReport(report -> ledger.take(own, report.beat()));
+        }
+        Supplier<Duration> cpu =
+                () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+        Duration before = cpu.get();
+        for (int second = 0; second < SECONDS; second++) {
+            for (int index = 0; index < reports.size(); index++) {
+                pipes.get(index).sink().write(ByteBuffer.wrap(reports.get(index).get(second)));
+            }
+            supervisor.within(Duration.ofSeconds(1), () -> false);
+        }
+        String figures = Text.format(
+                "%d workers, %,d reads merged in %d s: %.3f cores, %.0f kB/s",
+                workers.size(),
+                ledger.reads(),
+                SECONDS,
+                cpu.get().minus(before).toMillis() / 1000.0 / SECONDS,
+                workers.stream().mapToLong(Worker::bytes).sum() / 1000.0 / SECONDS);
+        for (Pipe pipe : pipes) {
+            pipe.sink().close();
+        }
+        var unused = Worker.dismiss(workers, Duration.ofSeconds(5));
+        Files.delete(log);
+        return figures;
+    }
+}

@@ -1,0 +1,83 @@
+package bench.producers;
+
+import static java.util.Objects.requireNonNull;
+
+import bench.api.internal.Payloads;
+import bench.core.ledger.Life;
+import bench.core.ledger.Numbering;
+import bench.core.result.Phase;
+import bench.core.spec.Scenario;
+import bench.core.spec.ShapeSettings;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One load worker's messages. Each has the number of its lane, and carries the time at which it was due if it has one. */
+public final class WorkerRecords implements Records {
+    private final Payloads payloads;
+    private final Records plain;
+    private final @Nullable Keys keys;
+    private final Numbering numbering;
+    private final int worker;
+    private final long[] measuredPlaces;
+    private final long[] otherPlaces;
+    private final Share share;
+    private long sentInStep;
+    private boolean measured;
+    private int partition;
+    private long number;
+
+    public WorkerRecords(Payloads payloads, Scenario scenario, Numbering numbering, int worker) {
+        this.payloads = payloads;
+        this.plain = Records.of(payloads);
+        this.keys = scenario.has(ShapeSettings.KEY_DISTRIBUTION) ? new Keys(scenario) : null;
+        this.numbering = numbering;
+        this.worker = worker;
+        share = new Share(worker, numbering.workers(), numbering.partitions());
+        measuredPlaces = new long[numbering.partitions()];
+        otherPlaces = new long[numbering.partitions()];
+    }
+
+    @Override
+    public void begin(Phase phase) {
+        measured = phase == Phase.MEASURE;
+        sentInStep = 0;
+    }
+
+    @Override
+    public ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq) {
+        long slot = share.slot(sentInStep);
+        byte[] key = keys == null ? payloads.key() : keys.spell(keys.draw());
+        partition = keys == null
+                ? Payloads.partitionOf(slot, partitions)
+                : Records.partitionOf(requireNonNull(key), partitions);
+        number = numbering.number(numbering.lane(worker, partition), measured, places()[partition]);
+        return new ProducerRecord<>(topic, partition, key, payloads.value(number, slot));
+    }
+
+    private long[] places() {
+        return measured ? measuredPlaces : otherPlaces;
+    }
+
+    /** Only now is its place taken, since a message that has been made may never be sent. */
+    @Override
+    public void stamp(byte[] value, long dueMicros, long sentMicros) {
+        places()[partition]++;
+        sentInStep++;
+        plain.stamp(value, dueMicros == Life.UNKNOWN ? sentMicros : dueMicros);
+    }
+
+    @Override
+    public void stamp(byte[] value, long sentMicros) {
+        plain.stamp(value, sentMicros);
+    }
+
+    @Override
+    public ProducerRecord<byte[], byte[]> marker(String topic, int markedPartition) {
+        return plain.marker(topic, markedPartition);
+    }
+
+    @Override
+    public long expected(long sentMicros) {
+        return number;
+    }
+}
