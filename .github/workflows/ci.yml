@@ -20,4 +20,5 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: examples/go/go.mod
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

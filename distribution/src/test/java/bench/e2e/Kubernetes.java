@@ -1,0 +1,142 @@
+package bench.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A real single node from {@code .ci/kubernetes}, with a Kafka that wants a login. From here only its API server can be
+ * reached. The namespace {@code perf} enforces the restricted Pod Security Standard, and has the shipped role for {@code runner}.
+ */
+final class Kubernetes implements AutoCloseable {
+    static final String BROKER = "10.88.0.1:9092";
+    static final String PASSWORD = "correct-horse-7";
+    static final String IMAGE = "localhost/bench:test";
+
+    private static final String OBJECTS = """
+        apiVersion: v1
+        kind: Namespace
+        metadata: {name: perf, labels: {pod-security.kubernetes.io/enforce: restricted}}
+        ---
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: bench, namespace: perf}
+        roleRef: {kind: Role, name: bench}
+        subjects: [{kind: User, name: runner}]
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: kafka, namespace: default}
+        spec:
+          hostNetwork: true
+          automountServiceAccountToken: false
+          restartPolicy: Never
+          containers:
+            - name: kafka
+              image: %s
+              command: [sh, -c]
+              args:
+                - |
+                  echo 'node.id=1
+                  process.roles=broker,controller
+                  controller.quorum.voters=1@127.0.0.1:9093
+                  controller.listener.names=CONTROLLER
+                  listeners=SASL_PLAINTEXT://%s,CONTROLLER://127.0.0.1:9093
+                  listener.security.protocol.map=SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
+                  inter.broker.listener.name=SASL_PLAINTEXT
+                  sasl.enabled.mechanisms=PLAIN
+                  sasl.mechanism.inter.broker.protocol=PLAIN
+                  listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="%s" user_me="%3$s";
+                  offsets.topic.replication.factor=1
+                  offsets.topic.num.partitions=1
+                  group.initial.rebalance.delay.ms=0
+                  log.dirs=log' >kafka.properties
+                  kafka() { java -Xmx600m -XX:TieredStopAtLevel=1 -cp '/opt/bench/lib/broker/*' "$@"; }
+                  kafka kafka.tools.StorageTool format --cluster-id MkU3OEVBNTcwNTJENDM2Qg --config kafka.properties
+                  kafka kafka.Kafka kafka.properties
+        """.formatted(IMAGE, BROKER, PASSWORD);
+
+    final Path kubeconfig;
+    private final Path kubectl;
+    private final Path folder;
+    private final Process process;
+
+    Kubernetes(Path folder) throws IOException {
+        String binaries = System.getenv("BENCH_KUBERNETES");
+        Tools.need("Kubernetes, which .ci/run installs and names in BENCH_KUBERNETES", binaries != null);
+        this.folder = folder;
+        kubectl = Path.of(binaries, "kubectl");
+        kubeconfig = folder.resolve("kubeconfig");
+        process = new ProcessBuilder(
+                        Bench.CHECKOUT.resolve(".ci/kubernetes").toString(),
+                        binaries,
+                        folder.toString(),
+                        Integer.toString(Server.freePort()))
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
+    }
+
+    void awaitUp() throws IOException {
+        Path log = folder.resolve("log");
+        await().atMost(Duration.ofMinutes(8))
+                .until(() -> !process.isAlive() || Bench.read(log).endsWith("ready\n"));
+        assertThat(Bench.read(log)).endsWith("ready\n");
+        kubectl("apply -f " + Files.writeString(folder.resolve("objects.yaml"), OBJECTS));
+        kubectl("apply -n perf -f " + Bench.CHECKOUT.resolve("kubernetes/role.yaml"));
+        await().atMost(Bench.DEADLINE)
+                .pollInterval(Duration.ofSeconds(2))
+                .ignoreExceptions()
+                .until(() -> kubectl("logs kafka").contains("Kafka Server started"));
+    }
+
+    /** As the cluster's administrator. The line is split at spaces. */
+    String kubectl(String line) throws IOException {
+        Process call = new ProcessBuilder(Stream.concat(
+                                Stream.of(
+                                        "timeout",
+                                        "60",
+                                        kubectl.toString(),
+                                        "--kubeconfig",
+                                        kubeconfig.toString(),
+                                        "--cache-dir",
+                                        folder.resolve("cache").toString()),
+                                Stream.of(line.split(" ", -1)))
+                        .toList())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(call.getInputStream().readAllBytes(), UTF_8);
+        if (call.onExit().join().exitValue() != 0) {
+            throw new IOException("kubectl " + line + ": " + output);
+        }
+        return output;
+    }
+
+    List<String> pods(String role) throws IOException {
+        return kubectl("get pods -n perf -o name -l bench/role=" + role)
+                .lines()
+                .map(name -> name.replace("pod/", ""))
+                .toList();
+    }
+
+    /** The Jobs and pods of the namespace, and the partitions on the broker that are not being deleted. */
+    List<String> leftOvers() throws IOException {
+        return Stream.concat(
+                        kubectl("get jobs,pods,secrets -n perf -o name").lines(),
+                        kubectl("exec kafka -- ls log").lines().filter(name -> name.matches("bench-.*-\\d+")))
+                .toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        process.getOutputStream().close();
+        await().atMost(Bench.DEADLINE).until(() -> !process.isAlive());
+    }
+}

@@ -1,0 +1,201 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import bench.core.result.Counts;
+import bench.core.result.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@Isolated
+class KubernetesIT {
+    private static final String SMALL = """
+        spec:
+          containers:
+            - resources: {requests: {cpu: 50m, memory: 100Mi}}
+              env: [{name: _JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch"}]
+        """;
+    private static final String LONG = "run --rate 200 --duration 3m --warmup 0s";
+
+    @TempDir
+    static Path home;
+
+    private static Kubernetes cluster;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() throws IOException {
+        cluster = new Kubernetes(home);
+        cluster.awaitUp();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    @AfterEach
+    void nothingIsLeftAndNoFileHasTheSecret() throws IOException {
+        assertThat(cluster.leftOvers()).isEmpty();
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .filter(file -> Bench.read(file).contains(Kubernetes.PASSWORD)))
+                    .containsExactly(folder.resolve("client.properties"));
+        }
+    }
+
+    /** Of an option that the line gives again, the later counts. */
+    private Bench bench(String line, String template) throws IOException {
+        Files.writeString(folder.resolve("pod.yaml"), template);
+        Files.writeString(folder.resolve("client.properties"), """
+            security.protocol=SASL_PLAINTEXT
+            sasl.mechanism=PLAIN
+            sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="%s";
+            """.formatted(Kubernetes.PASSWORD));
+        String ours =
+                " --out out --kubernetes runner --namespace perf --pod-template pod.yaml --command-config client.properties --image "
+                        + Kubernetes.IMAGE + " --bootstrap-server " + Kubernetes.BROKER + " ";
+        return new Bench(
+                folder,
+                Stream.concat(
+                                Stream.of(
+                                        "env",
+                                        "KUBECONFIG=" + cluster.kubeconfig,
+                                        Bench.HOME.resolve("bin/bench").toString()),
+                                Stream.of((line + " ")
+                                        .replaceFirst(" ", ours)
+                                        .strip()
+                                        .split(" ", -1)))
+                        .toList());
+    }
+
+    private String failure(String line, String template) throws IOException {
+        try (Bench bench = bench(line, template)) {
+            return bench.exits(1).stdout() + bench.stderr();
+        }
+    }
+
+    @Test
+    void runCountsEveryMessageOfEveryPodWithTheLeastRole() throws IOException {
+        // Larger than a frame of the WebSocket, and than its buffers.
+        Files.write(
+                folder.resolve("orders.json"),
+                IntStream.range(0, 40_000)
+                        .mapToObj(id -> "{\"id\":" + id + ",\"note\":\"" + "é".repeat(40) + "\"}")
+                        .toList());
+        try (Bench bench = bench(
+                "run --load-workers 2 --instances 2 --partitions 4 --rate 1000 --messages 5001 --warmup 2s --payload-file orders.json --verbose",
+                SMALL)) {
+            bench.awaitLine("warming up");
+            assertThat(cluster.kubectl("get jobs,pods -n perf -o yaml"))
+                    .contains("activeDeadlineSeconds")
+                    .doesNotContain(Kubernetes.PASSWORD);
+            assertThat(cluster.kubectl("logs -n perf -l bench/fork --tail -1"))
+                    .contains("sasl.jaas.config")
+                    .doesNotContain(Kubernetes.PASSWORD);
+            Saved result = bench.exits(0).result("client-1");
+
+            assertThat(result.counts())
+                    .isEqualTo(new Counts(
+                            5001, 5001, 0, 5001, 0, 0, 0, 0, result.counts().perPartition()));
+            assertThat(result.workers())
+                    .extracting(worker -> worker.name() + "@" + worker.node() + " " + worker.sent())
+                    .containsExactly("load-1@node 2501", "load-2@node 2500", "reader-1@node 0", "reader-2@node 0");
+            assertThat(result.spans().get("due-read").count()).isEqualTo(5001);
+        }
+    }
+
+    @Test
+    void sweepAndCapacityWorkThere() throws IOException {
+        try (Bench bench = bench("sweep --vary load-workers=1,2 --rate 300 --messages 300 --warmup 0s", SMALL)) {
+            bench.exits(0);
+            for (int workers : List.of(1, 2)) {
+                Saved result = bench.result("load-workers=" + workers + "/client-1");
+                assertThat(result.workers()).hasSize(workers + 1);
+                assertThat(result.counts().read()).isEqualTo(300);
+            }
+        }
+        try (Bench bench = bench(
+                "capacity --expect due-read.p99<5s --rate 100 --max-rate 200 --duration 2s --hold 2s --warmup 3s",
+                SMALL)) {
+            Saved result = bench.exits(0).result("client-1");
+
+            assertThat(result.capacity().rate()).isEqualTo(200);
+            assertThat(result.counts().read()).isEqualTo(400);
+        }
+    }
+
+    @Test
+    void whatKeepsAPodFromRunningIsToldInKubernetesOwnWords() throws IOException {
+        assertThat(failure("run --kubernetes nobody", SMALL))
+                .contains("forbids this context to create jobs, delete jobs", "namespace perf");
+        assertThat(failure("run --image localhost/missing:1", SMALL))
+                .containsAnyOf("ErrImagePull", "ImagePullBackOff")
+                .contains("localhost/missing:1");
+        assertThat(failure("run --start-timeout 6s", SMALL.replace("50m", "999")))
+                .contains("had not started after 6s", "Unschedulable", "Insufficient cpu");
+        assertThat(failure("run --start-timeout 6s", SMALL + "  hostPID: true\n"))
+                .contains("FailedCreate", "violates PodSecurity");
+        assertThat(failure("run", SMALL + "  tolerance: []\n")).contains("unknown field", "tolerance");
+        assertThat(failure("run", SMALL.replace("-XX:-AlwaysPreTouch", "-XX:+NoSuchFlag")))
+                .contains("exit code 1", "| Unrecognized VM option");
+    }
+
+    @Test
+    void evictedWorkerMakesTheRunInvalid() throws IOException {
+        try (Bench bench = bench(LONG, SMALL)) {
+            bench.awaitLine("measuring");
+            String pod = cluster.pods("load").get(0);
+            cluster.kubectl("create --raw /api/v1/namespaces/perf/pods/" + pod + "/eviction -f "
+                    + Files.writeString(
+                            folder.resolve("eviction.json"),
+                            "{\"apiVersion\":\"policy/v1\",\"kind\":\"Eviction\",\"metadata\":{\"name\":\"" + pod
+                                    + "\"}}"));
+            Saved result = bench.exits(1).result("client-1");
+
+            assertThat(result.verdict().invalid()).isTrue();
+            assertThat(result.verdict().findings().get(0).message())
+                    .contains("load-1 on node was lost", "EvictionByEvictionAPI");
+            assertThat(bench.stderr()).contains("| This is load-1");
+        }
+    }
+
+    @Test
+    void ctrlCLeavesNothing() throws Exception {
+        try (Bench bench = bench(LONG, SMALL)) {
+            bench.awaitLine("measuring");
+            assertThat(cluster.leftOvers()).hasSize(3 + 3 + 3);
+            Bench.signal("INT", bench.handle());
+
+            assertThat(bench.exits(130).result("client-1").verdict().has(Finding.Kind.INTERRUPTED))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void afterKillTheWorkersEndAndKubernetesRemovesThem() throws Exception {
+        try (Bench bench = bench(LONG, SMALL)) {
+            Bench.signal("KILL", bench.awaitLine("measuring").handle());
+
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofSeconds(3))
+                    .untilAsserted(() -> assertThat(cluster.leftOvers()).isEmpty());
+        }
+    }
+}
