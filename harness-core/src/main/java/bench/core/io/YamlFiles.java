@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -21,6 +22,8 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 final class YamlFiles {
     /** Ten for each of the most points that a sweep may have. */
     private static final int MAX_ALIASES = 10_000;
+    /** A no-break space after a key, as text from a web page has. YAML would take the whole line for a value. */
+    private static final Pattern PASTED_SPACE = Pattern.compile("(?m)^([ -]*+[\\w./-]++:)\\u00a0");
 
     private YamlFiles() {}
 
@@ -28,9 +31,11 @@ final class YamlFiles {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         options.setMaxAliasesForCollections(MAX_ALIASES);
+        String text = PASTED_SPACE
+                .matcher(TextFiles.read(file, file.toString(), true))
+                .replaceAll("$1 ");
         try {
-            return Optional.ofNullable(
-                            new Yaml(options).compose(new StringReader(TextFiles.read(file, file.toString(), true))))
+            return Optional.ofNullable(new Yaml(options).compose(new StringReader(text)))
                     .orElseThrow(() -> new UsageError(file + " is empty"));
         } catch (MarkedYAMLException e) {
             // The full message quotes the line, which may hold a secret.

@@ -141,6 +141,7 @@ class ScenarioFileTest {
                 "linger.ms: 5 | (did you mean producer-property.linger.ms?)",
                 "consumer-propety.a.b: 5 | (did you mean consumer-property.a.b?)",
                 "rate: 1;partitions: [3, 0] | line 2: --partitions must be at least 1, got 0",
+                "rate:\u00a01;partitions:\u00a0 0 | line 2: --partitions must be at least 1, got 0",
                 "rate: 1;rate: 2 | line 2: rate is given twice",
                 "rate: [1, 2];vary: {rate: [3]} | line 2: rate must vary once",
                 "rate: 1;forks: [1 | broken YAML",
