@@ -39,7 +39,9 @@ public final class Overhead {
                     Map.entry("probe", Overhead::probe),
                     Map.entry("latency", overhead::latency),
                     Map.entry("throughput", overhead::throughput),
-                    Map.entry("keyed", overhead::keyed),
+                    Map.entry("keyed", () -> overhead.keyed("")),
+                    // Every load then has keys of one size and no hottest partition, which leaves only what bench adds.
+                    Map.entry("keyed-alike", () -> overhead.keyed(" --partitions 1 --key-size 7")),
                     Map.entry("workers", new WorkerCosts(rig, ROUNDS)::real),
                     Map.entry("simulated", new WorkerCosts(rig, ROUNDS)::simulated),
                     Map.entry("heap", overhead::heap),
@@ -155,8 +157,8 @@ public final class Overhead {
         }
     }
 
-    /** The rate that each load reaches unthrottled, to a reader that does no more than parse. */
-    private void keyed() throws IOException, InterruptedException {
+    /** The rate that each load reaches unthrottled, to a reader that does no more than parse. At this load the JIT needs a long warm-up. */
+    private void keyed(String common) throws IOException, InterruptedException {
         Map<String, List<Double>> thousands = new LinkedHashMap<>();
         rig.withBroker(broker -> {
             for (int round = 0; round < ROUNDS; round++) {
@@ -166,8 +168,8 @@ public final class Overhead {
                             .computeIfAbsent(keys, unused -> new ArrayList<>())
                             .add(rig.bench(
                                                     "client",
-                                                    "run --rate max --warmup 6s --duration 5s --bootstrap-server "
-                                                            + broker + keys)
+                                                    "run --rate max --warmup 25s --duration 8s --bootstrap-server "
+                                                            + broker + common + keys)
                                             .result()
                                             .achievedRate()
                                     / 1000);
