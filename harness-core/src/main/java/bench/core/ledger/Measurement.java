@@ -148,7 +148,7 @@ public record Measurement(
     }
 
     /** An objective must hold for every group, so it is judged on the one that did worst. */
-    public Map<String, SpanStats> spansFor(Objective objective) {
+    private Map<String, SpanStats> spansFor(Objective objective) {
         String label = objective.span() == null ? "" : objective.span().label();
         return details.groups().stream()
                 .map(Details.GroupFigures::spans)
