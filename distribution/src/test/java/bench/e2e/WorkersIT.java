@@ -122,6 +122,9 @@ class WorkersIT {
                 .isEqualTo(1600 - result.counts().read());
         assertThat(result.spans().get("due-read").count())
                 .isEqualTo(result.counts().read());
+        // One is due every 2.5 ms and takes at least 10, so the nth waits for at least 7.5 n ms.
+        assertThat(result.spans().get("due-read").mean())
+                .isGreaterThan(0.8 * 7.5 * (result.counts().read() - 1) / 2);
     }
 
     @Test
@@ -155,7 +158,7 @@ class WorkersIT {
             sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="hunter22";
             """);
         String options =
-                " --dry-run --bootstrap-server kafka.invalid:9092 --command-config client.properties --kubernetes nowhere --namespace perf --image registry.invalid/bench --load-workers 12 --instances 6 --partitions 60";
+                " --dry-run --bootstrap-server kafka.invalid:9092 --command-config client.properties --kubernetes nowhere --namespace perf --image registry.invalid/bench --load-workers 12 --instances 6";
         for (String command : List.of("run --rate 2M", "capacity --expect due-read.p99<50ms", "sweep --vary rate=1M")) {
             Bench bench = Bench.finish(folder, 0, command + options);
 

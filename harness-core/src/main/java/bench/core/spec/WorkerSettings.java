@@ -121,7 +121,9 @@ public final class WorkerSettings {
             throw new UsageError("The group.id of --command-config does not go with the workers of " + flag
                     + ", since a lost one could not give the group back; see --name-prefix");
         }
-        Scenario scenario = given.withDefault(LOAD_WORKERS, 1);
+        Scenario scenario = given.withDefault(LOAD_WORKERS, 1)
+                .withDefault(
+                        Settings.PARTITIONS, Math.max(given.get(Settings.PARTITIONS), FaultSettings.instances(given)));
         int lanes = scenario.get(LOAD_WORKERS) * scenario.get(Settings.PARTITIONS);
         if (lanes > MAX_LANES) {
             throw UsageError.must(

@@ -47,6 +47,13 @@ class WorkerSettingsTest {
                 .hasMessageContaining(message);
     }
 
+    @ParameterizedTest
+    @CsvSource({"instances=2,3", "instances=6,6", "instances=6 partitions=4,4"})
+    void partitionsThatWereNotGivenAreEnoughForTheInstances(String line, int partitions) {
+        assertThat(resolved(Subcommand.RUN, "CLUSTER " + line).get(Settings.PARTITIONS))
+                .isEqualTo(partitions);
+    }
+
     @Test
     void deadlineOutlastsTheLongestFork() {
         Scenario scenario = resolved(Subcommand.RUN, "CLUSTER instances=40 partitions=80 duration=1h rate=5M");
