@@ -8,34 +8,30 @@ import java.util.Random;
 
 /** Whose turn it is when: each arm's measured time, cut into slices and shuffled among those of the others. */
 public final class Timetable {
-    /** Short enough that all arms meet the same bursts of the machine's noise. */
-    private static final long MIN_SLICE_MICROS = 50_000;
 
     private static final long MAX_SLICE_MICROS = 20_000_000;
-
-    /** For a job that batches or queues more once its load has lasted. */
-    private static final long UNBROKEN_LEAD_IN_MICROS = 1_000_000;
 
     /**
      * One arm's share.
      *
      * @param latencyMicros how long it takes with most messages, from their send to the end of the job
-     * @param unbroken whether its measured time is one slice, so that no stall can fall between two
      */
-    public record ArmLoad(Load load, int partitions, long measuredMicros, long latencyMicros, boolean unbroken) {
+    public record ArmLoad(Load load, int partitions, long measuredMicros, long latencyMicros, Slicing slicing) {
         /** Long against the arm's latency, so that one which works in batches fills many in each slice. */
         public long sliceMicros() {
-            return unbroken ? Math.max(whole(measuredMicros), 2 * shortestMicros()) : shortestMicros();
+            return slicing == Slicing.UNBROKEN
+                    ? Math.max(whole(measuredMicros), 2 * shortestMicros())
+                    : shortestMicros();
         }
 
         private long shortestMicros() {
             return whole(Math.max(
-                    Math.min(MAX_SLICE_MICROS, Math.max(MIN_SLICE_MICROS, 10 * latencyMicros)), 4 * turnMicros()));
+                    Math.min(MAX_SLICE_MICROS, Math.max(slicing.minSliceMicros, 10 * latencyMicros)),
+                    4 * turnMicros()));
         }
 
         private long leadInMicros() {
-            return whole(
-                    Math.max(Math.max(shortestMicros() / 4, unbroken ? UNBROKEN_LEAD_IN_MICROS : 0), turnMicros()));
+            return whole(Math.max(Math.max(shortestMicros() / 4, slicing.minLeadInMicros), turnMicros()));
         }
 
         /** Some engines hold a record until its partition's next one comes. */
@@ -44,7 +40,7 @@ public final class Timetable {
         }
 
         private long slices() {
-            return unbroken ? 1 : Math.max(2, (measuredMicros + sliceMicros() - 1) / sliceMicros());
+            return slicing == Slicing.UNBROKEN ? 1 : Math.max(2, (measuredMicros + sliceMicros() - 1) / sliceMicros());
         }
 
         /** In which every partition gets a message. */

@@ -18,7 +18,7 @@ class TimetableTest {
     private static List<List<Load>> timetable(long seed, long... latencies) {
         return Timetable.of(
                 Arrays.stream(latencies)
-                        .mapToObj(micros -> new Timetable.ArmLoad(LOAD, 3, 2_000_000, micros, false))
+                        .mapToObj(micros -> new Timetable.ArmLoad(LOAD, 3, 2_000_000, micros, Slicing.SHORT))
                         .toList(),
                 Phase.SLICE,
                 1,
@@ -58,7 +58,7 @@ class TimetableTest {
 
     @Test
     void armWhoseTailIsWatchedHasItsTimeInOnePiece() {
-        Timetable.ArmLoad share = new Timetable.ArmLoad(LOAD, 3, 10_000_000, 500, true);
+        Timetable.ArmLoad share = new Timetable.ArmLoad(LOAD, 3, 10_000_000, 500, Slicing.UNBROKEN);
 
         assertThat(Timetable.of(List.of(share, share), Phase.SLICE, 1, new Random(1)))
                 .allSatisfy(arm -> assertThat(arm)
@@ -75,5 +75,18 @@ class TimetableTest {
                                 < slices(arms.get(1)).get(turn).startMicros())
                         .count())
                 .isBetween(12L, 28L);
+    }
+
+    @Test
+    void longSlicesBeginOnlyOnceAnIdleFrameworkHasPolledAgain() {
+        Timetable.ArmLoad share = new Timetable.ArmLoad(LOAD, 3, 3_000_000, 500, Slicing.LONG);
+
+        List<Load> loads = Timetable.of(List.of(share, share), Phase.SLICE, 0, new Random(1))
+                .get(0);
+
+        assertThat(loads).hasSize(30);
+        assertThat(loads.get(0).phase()).isEqualTo(Phase.FILLER);
+        assertThat(loads.get(0).durationMicros()).isEqualTo(120_000);
+        assertThat(loads.get(1).durationMicros()).isEqualTo(300_000);
     }
 }

@@ -5,6 +5,7 @@ import bench.core.result.Phase;
 import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.spec.Load;
+import bench.core.spec.Slicing;
 import bench.core.spec.Timetable;
 import bench.core.value.Rate;
 import java.time.Duration;
@@ -34,7 +35,7 @@ abstract class SimulatedRounds {
     Map<String, PairedRounds.Sample> round(double... costs) {
         Load load = Load.endless(Phase.MEASURE, Rate.of(2000), Load.Arrivals.STEADY);
         List<List<Load>> loads = Timetable.of(
-                Collections.nCopies(costs.length, new Timetable.ArmLoad(load, 1, SLICES * 50_000L, 100, false)),
+                Collections.nCopies(costs.length, new Timetable.ArmLoad(load, 1, SLICES * 50_000L, 100, Slicing.SHORT)),
                 Phase.SLICE,
                 1,
                 random);

@@ -51,6 +51,7 @@ final class Arm implements AutoCloseable {
     boolean biasChecked;
     double idleCores = Double.NaN;
     Optional<String> runsAlone = Optional.empty();
+    Optional<String> wrongedBySlices = Optional.empty();
 
     private final ForkScope scope;
     private final Fork fork;
@@ -208,6 +209,7 @@ final class Arm implements AutoCloseable {
                 warmedInFull,
                 new ArmResult.Cpu(cpuMicros, waitedMicros, idleCores),
                 runsAlone,
+                wrongedBySlices,
                 biasChecked);
     }
 

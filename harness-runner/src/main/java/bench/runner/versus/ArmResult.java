@@ -8,8 +8,9 @@ import java.util.Optional;
  * How an arm did in a round.
  *
  * @param measured how long its slices were in all
- * @param runsAlone why slices beside other arms gave it, or them, other figures than a run of their own would
- * @param biasChecked whether that was looked into to the end
+ * @param runsAlone why it slows the other arms while it waits
+ * @param wrongedBySlices how its slices differed from a run of its own
+ * @param biasChecked whether both were looked into to the end
  */
 record ArmResult(
         Result result,
@@ -19,6 +20,7 @@ record ArmResult(
         boolean warmedInFull,
         Cpu cpu,
         Optional<String> runsAlone,
+        Optional<String> wrongedBySlices,
         boolean biasChecked) {
     /**
      * What its processes used. What was not measured is NaN.

@@ -4,6 +4,7 @@ import bench.core.ledger.SliceBook;
 import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
+import bench.core.spec.Slicing;
 import bench.core.spec.Timetable;
 import bench.core.summary.Stretch;
 import bench.core.value.Durations;
@@ -30,10 +31,10 @@ final class PairedRound implements AutoCloseable {
     /**
      * How a round spends its time.
      *
-     * @param unbroken whether each arm is measured in one piece, and not in slices
+     * @param slicing the finest that the arms may have
      * @param seconds how long each arm is to be measured, from how long the round has taken until then. Its own --duration is the least
      */
-    record Schedule(Duration warmUpLimit, boolean unbroken, boolean checksBias, DoubleUnaryOperator seconds) {}
+    record Schedule(Duration warmUpLimit, Slicing slicing, boolean checksBias, DoubleUnaryOperator seconds) {}
 
     /** For the senders to take their timetables. */
     private static final long NOTICE_MICROS = 20_000;
@@ -42,7 +43,7 @@ final class PairedRound implements AutoCloseable {
     private final List<Arm> arms;
     private final Optional<RunFailure> failedStart;
     private final Stopwatch elapsed;
-    private boolean unbroken;
+    private Slicing slicing = Slicing.SHORT;
     private long balancedMicros;
 
     private PairedRound(Supervisor supervisor, List<Arm> arms, Optional<RunFailure> failedStart, Stopwatch elapsed) {
@@ -94,7 +95,7 @@ final class PairedRound implements AutoCloseable {
 
     /** Saves each arm's result. Takes their paces from the round before; with none, each arm is first tried alone. */
     List<ArmResult> run(int number, List<Pace> known, Schedule schedule, Random random) {
-        unbroken = schedule.unbroken();
+        slicing = schedule.slicing();
         try {
             if (failedStart.isPresent()) {
                 throw failedStart.get();
@@ -111,7 +112,7 @@ final class PairedRound implements AutoCloseable {
         return arms.stream()
                 .map(arm -> arm.save(
                         Duration.ofNanos(1000 * measuredMicros(arm)),
-                        loadOf(arm, measuredMicros(arm), unbroken).sliceMicros() / 1000.0))
+                        loadOf(arm, measuredMicros(arm), slicing).sliceMicros() / 1000.0))
                 .toList();
     }
 
@@ -126,14 +127,18 @@ final class PairedRound implements AutoCloseable {
             setPaces(PaceTrial.inTurns(arms));
         }
         supervisor.enter(name, "rehearsing");
-        warmUp.rehearse(micros -> play(Phase.FILLER, arm -> micros, false, random));
+        warmUp.rehearse(micros -> play(Phase.FILLER, arm -> micros, Slicing.SHORT, random));
         arms.forEach(arm -> arm.settling = warmUp.settling(arm));
 
         supervisor.enter(name, "measuring");
+        if (arms.stream().anyMatch(Arm::probed)) {
+            // The frameworks wait between polls, and their rounds are long enough for many such slices.
+            slicing = slicing.atLeast(Slicing.LONG);
+        }
         balancedMicros = Math.round(schedule.seconds().applyAsDouble(elapsed.seconds()) * 1e6);
         playMeasured(random);
         if (schedule.checksBias() && arms.size() > 1) {
-            SliceBias.check(supervisor, arms, !unbroken, first);
+            SliceBias.check(supervisor, arms, slicing != Slicing.UNBROKEN, first);
         }
     }
 
@@ -142,7 +147,7 @@ final class PairedRound implements AutoCloseable {
     }
 
     private void playMeasured(Random random) {
-        Runnable slices = () -> play(Phase.SLICE, this::measuredMicros, unbroken, random);
+        Runnable slices = () -> play(Phase.SLICE, this::measuredMicros, slicing, random);
         for (Arm arm : arms) {
             arm.loop().beforeStep();
             Runnable inner = slices;
@@ -157,6 +162,10 @@ final class PairedRound implements AutoCloseable {
             Arm arm = arms.get(index);
             arm.noteCpu(new Stretch(fromMicros, toMicros, arm.ledger().sends() - sentBefore.get(index)), arms.size());
         }
+    }
+
+    Slicing slicing() {
+        return slicing;
     }
 
     /** Of each arm, once it has run. */
@@ -174,18 +183,18 @@ final class PairedRound implements AutoCloseable {
                 balancedMicros, Durations.micros(arm.plan.spec().load().length().orElseThrow()));
     }
 
-    private Timetable.ArmLoad loadOf(Arm arm, long micros, boolean inOnePiece) {
+    private Timetable.ArmLoad loadOf(Arm arm, long micros, Slicing cut) {
         return new Timetable.ArmLoad(
-                arm.plan.load(), arm.plan.spec().topics().partitions(), micros, arm.pace.latencyMicros(), inOnePiece);
+                arm.plan.load(), arm.plan.spec().topics().partitions(), micros, arm.pace.latencyMicros(), cut);
     }
 
     /** An arm that cannot keep up has no turn, since its backlog would run on into those of the others. */
-    private void play(Phase phase, ToLongFunction<Arm> micros, boolean inOnePiece, Random random) {
+    private void play(Phase phase, ToLongFunction<Arm> micros, Slicing cut, Random random) {
         List<Arm> fit =
                 arms.stream().filter(arm -> arm.pace.overload().isEmpty()).toList();
         List<List<Load>> loads = Timetable.of(
                 fit.stream()
-                        .map(arm -> loadOf(arm, micros.applyAsLong(arm), inOnePiece))
+                        .map(arm -> loadOf(arm, micros.applyAsLong(arm), cut))
                         .toList(),
                 phase,
                 supervisor.nowMicros() + NOTICE_MICROS,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import bench.core.ledger.SliceBook;
 import bench.core.result.Statistic;
+import bench.core.spec.Slicing;
 import bench.core.stats.Question;
 import bench.core.stats.RoundLength;
 import bench.runner.fork.Forks;
@@ -44,6 +45,8 @@ final class Rounds {
     private final Question question;
     private final boolean balanced;
     private final Random random;
+    private Slicing slicing;
+private int lastBiasCheck = MAX_BIAS_CHECKS;
 
     /** Takes whether the length of a measurement is ours to choose. */
     Rounds(Supervisor supervisor, Forks forks, Question question, boolean balanced, long seed) {
@@ -52,6 +55,7 @@ final class Rounds {
         this.question = question;
         this.balanced = balanced;
         this.random = new Random(seed);
+        this.slicing = question.metrics().watchTail() ? Slicing.UNBROKEN : Slicing.SHORT;
     }
 
     /**
@@ -77,6 +81,10 @@ final class Rounds {
                     PairedRound.start(supervisor, own, plan -> Arm.open(forks, plan), number == 1, random)) {
                 started.accept(round.hasCommits());
                 List<ArmResult> results = round.run(number, known, schedule(number, group, groups.size() > 1), random);
+                if (results.stream().anyMatch(result -> result.wrongedBySlices().isPresent())) {
+                    slicing = round.slicing().longer();
+lastBiasCheck = Math.max(lastBiasCheck, number + 1);
+                }
                 List<Optional<SliceBook>> slices = round.slices();
                 IntStream.range(0, group.size())
                         .forEach(index ->
@@ -112,12 +120,12 @@ final class Rounds {
 
     /** Once any arm runs alone all are measured unbroken, so that like is compared with like. */
     private PairedRound.Schedule schedule(int number, List<ArmHistory> group, boolean apart) {
-        boolean unbroken = question.metrics().watchTail() || apart;
+        Slicing cut = apart ? Slicing.UNBROKEN : slicing;
         // An interval needs about five rounds, and a warm-up that does not settle must leave the time for them.
         // The first also warms the broker, once for all.
         Duration limit =
                 Collections.max(List.of(MIN_WARM_UP_LIMIT, question.maxTime().dividedBy(number == 1 ? 3 : 8)));
-        boolean checksBias = number <= MAX_BIAS_CHECKS && !group.stream().allMatch(ArmHistory::biasChecked);
+        boolean checksBias = number <= lastBiasCheck && !group.stream().allMatch(ArmHistory::biasChecked);
         double forSamples = 2
                 * question.metrics()
                         .decisive()
@@ -125,8 +133,8 @@ final class Rounds {
                         .max()
                         .orElseThrow()
                 * group.stream().mapToDouble(ArmHistory::secondsPerSample).max().orElseThrow();
-        double least = Math.max(forSamples, unbroken ? MIN_UNBROKEN_SECONDS : 0);
-        return new PairedRound.Schedule(limit, unbroken, checksBias, overhead -> {
+        double least = Math.max(forSamples, cut == Slicing.UNBROKEN ? MIN_UNBROKEN_SECONDS : 0);
+        return new PairedRound.Schedule(limit, cut, checksBias, overhead -> {
             double seconds = number == 1
                     ? FIRST_SECONDS
                     : length.seconds(overhead + CLOSING_SECONDS * group.size(), SLICE_COST * group.size());

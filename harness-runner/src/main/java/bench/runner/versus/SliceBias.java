@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the arms that slices would wrong, or that would wrong the others. Those run alone from then on. */
+/** Finds the arms that need longer slices, and those that must run alone because they slow the others. */
 final class SliceBias {
     private static final Duration IDLE = Duration.ofMillis(500);
     private static final double MAX_IDLE_CORES = 0.1;
@@ -39,7 +39,8 @@ final class SliceBias {
                 arm.runsAlone = Optional.of(Text.format(
                         "it uses %.2f cores with nothing to read, which slows the other arms", arm.idleCores));
             } else if (sliced && arm.biasChecked) {
-                arm.runsAlone = arm.slicedLatencyMicros().flatMap(micros -> disagreement(arm, micros, tried));
+                arm.wrongedBySlices = arm.slicedLatencyMicros().flatMap(micros -> disagreement(arm, micros, tried));
+                arm.biasChecked = arm.wrongedBySlices.isEmpty();
             }
         }
     }
@@ -75,7 +76,7 @@ final class SliceBias {
         }
         return trial(arm)
                 .filter(unbroken -> wayOff(unbroken, slicedMicros) == way)
-                .map(unbroken -> "it took " + Text.millis(unbroken / 2000.0) + " ms under an unbroken load, and "
+                .map(unbroken -> "took " + Text.millis(unbroken / 2000.0) + " ms under an unbroken load, and "
                         + Text.millis(slicedMicros / 2000.0) + " ms in slices");
     }
 

@@ -135,6 +135,12 @@ public final class Versus {
             return leaveOut("it showed that an arm must run alone");
         }
         for (ArmHistory arm : ranked) {
+            Optional<String> bias = arm.latest().wrongedBySlices();
+            if (bias.isPresent()) {
+                return leaveOut(arm.name() + " " + bias.get() + ". The later rounds have longer slices");
+            }
+        }
+        for (ArmHistory arm : ranked) {
             Optional<String> lacking = lacking(arm);
             if (lacking.isPresent()) {
                 notes.add(arm.name() + lacking.get());
