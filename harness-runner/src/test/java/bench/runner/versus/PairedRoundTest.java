@@ -35,7 +35,7 @@ class PairedRoundTest {
         List<ArmResult> round = arms.round(List.of(), false);
 
         assertThat(verdicts(round)).containsExactly("valid", "valid");
-        assertThat(round).extracting(arm -> arm.result().counts().read()).containsExactly(2000L, 2000L);
+        assertThat(round).extracting(arm -> arm.result().counts().read()).containsExactly(2100L, 2100L);
         assertThat(round)
                 .extracting(arm -> arm.result().spans().get("sent-read").p50())
                 .containsExactly(0.1, 0.3);
@@ -43,7 +43,7 @@ class PairedRoundTest {
                 .flatMap(arm -> arms.loadsOf(arm, Phase.SLICE).stream())
                 .sorted(Comparator.comparingLong(SimulatedFork.Applied::startMicros))
                 .toList();
-        assertThat(slices).hasSize(80);
+        assertThat(slices).as("seven of 300 ms for each").hasSize(14);
         assertThat(IntStream.range(1, slices.size()))
                 .allMatch(index -> slices.get(index).startMicros()
                         > slices.get(index - 1).startMicros()
@@ -63,9 +63,9 @@ class PairedRoundTest {
 
     @Test
     void messagesSayHowLongEachArmIsMeasured() {
-        assertThat(new SimulatedArms(folder, "rate=1000 messages=500 warmup=1s").round(List.of(), false))
+        assertThat(new SimulatedArms(folder, "rate=1000 messages=900 warmup=1s").round(List.of(), false))
                 .extracting(arm -> arm.result().counts().read())
-                .containsExactly(500L, 500L);
+                .containsExactly(900L, 900L);
     }
 
     @Test
@@ -83,11 +83,11 @@ class PairedRoundTest {
     @Test
     void pacesOfTheRoundBeforeSpareTheTrials() {
         SimulatedArms arms = new SimulatedArms(folder, TWO_SECONDS);
-        Pace known = new Pace(10_000, Optional.empty(), true);
+        Pace known = new Pace(40_000, Optional.empty(), true);
 
         assertThat(arms.round(List.of(known, known), false))
                 .extracting(ArmResult::sliceMillis)
-                .containsExactly(100.0, 100.0);
+                .containsExactly(400.0, 400.0);
         assertThat(arms.rig.phases).noneMatch(phase -> phase.endsWith("alone"));
     }
 
@@ -175,13 +175,13 @@ class PairedRoundTest {
     }
 
     @Test
-    void armThatIsSlowerOnceItsLoadHasLastedIsToRunAlone() {
+    void armThatIsSlowerOnceItsLoadHasLastedIsWrongedBySlices() {
         SimulatedArms arms = new SimulatedArms(folder, "rate=1000 duration=1s");
         arms.jobs.get(1).extraMicros = index -> index > 200 ? 500 : 0;
 
         assertThat(arms.round(List.of(), false))
-                .extracting(arm -> arm.runsAlone().orElse(""))
-                .containsExactly("", "it took 0.600 ms under an unbroken load, and 0.100 ms in slices");
+                .extracting(arm -> arm.wrongedBySlices().orElse(""))
+                .containsExactly("", "took 0.600 ms under an unbroken load, and 0.100 ms in slices");
     }
 
     @Test
@@ -197,7 +197,7 @@ class PairedRoundTest {
         List<ArmResult> round = arms.round(List.of(), false);
 
         assertThat(round.get(1).result().spans().get("sent-read").p50()).isEqualTo(0.6);
-        assertThat(round).allMatch(arm -> arm.runsAlone().isEmpty());
+        assertThat(round).allMatch(arm -> arm.wrongedBySlices().isEmpty());
     }
 
     @Test

@@ -2,6 +2,7 @@ package bench.runner.versus;
 
 import bench.core.Subcommand;
 import bench.core.result.Phase;
+import bench.core.spec.Slicing;
 import bench.runner.load.SimulatedFork;
 import bench.runner.plan.Plan;
 import bench.runner.plan.Planned;
@@ -43,7 +44,10 @@ final class SimulatedArms {
                     1,
                     known,
                     new PairedRound.Schedule(
-                            Duration.ofSeconds(60), unbroken, known.isEmpty(), overhead -> balancedSeconds),
+                            Duration.ofSeconds(60),
+                            unbroken ? Slicing.UNBROKEN : Slicing.SHORT,
+                            known.isEmpty(),
+                            overhead -> balancedSeconds),
                     random);
         }
     }
