@@ -12,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.requests.RequestHeader;
@@ -83,7 +82,7 @@ final class Connection {
             }
             RequestHeader header = asked.header();
             Optional<Response> response =
-                    Addresses.IN.contains(header.apiKey()) || header.apiKey() == ApiKeys.CONSUMER_GROUP_HEARTBEAT
+                    Addresses.IN.contains(header.apiKey()) || Events.RESPONSES_READ.contains(header.apiKey())
                             ? parsed(() -> response(header, content))
                             : Optional.empty();
             // The client may use the id of a topic as soon as it has it.

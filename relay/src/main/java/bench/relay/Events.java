@@ -4,6 +4,7 @@ import bench.core.explain.WireEvent;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,8 @@ import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.OffsetCommitRequestData;
+import org.apache.kafka.common.message.OffsetCommitResponseData;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.ShareFetchRequestData;
@@ -33,8 +36,11 @@ import org.jspecify.annotations.Nullable;
 /** Makes the events of one connection from its requests and their responses. */
 final class Events {
     /** The requests whose bodies say anything of interest. Those of a login are not among them. */
-    static final Set<ApiKeys> READ =
-            EnumSet.of(ApiKeys.API_VERSIONS, ApiKeys.FETCH, ApiKeys.SHARE_FETCH, ApiKeys.PRODUCE);
+    static final Set<ApiKeys> READ = EnumSet.of(
+            ApiKeys.API_VERSIONS, ApiKeys.FETCH, ApiKeys.SHARE_FETCH, ApiKeys.PRODUCE, ApiKeys.OFFSET_COMMIT);
+
+    /** Beside those that name brokers. */
+    static final Set<ApiKeys> RESPONSES_READ = EnumSet.of(ApiKeys.CONSUMER_GROUP_HEARTBEAT, ApiKeys.OFFSET_COMMIT);
 
     /** What is kept of a request until its response has passed. It must not refer to the request's bytes. */
     record Request(boolean answered, BiFunction<WireEvent.Timing, Optional<ApiMessage>, WireEvent> event) {}
@@ -89,12 +95,35 @@ final class Events {
             return fetch(fetch.maxWaitMs(), fetch.minBytes());
         } else if (body instanceof ProduceRequestData produce) {
             return produce(produce);
+        } else if (body instanceof OffsetCommitRequestData commit) {
+            return commit(commit);
         } else if (body instanceof ApiVersionsRequestData hello
                 && client.software().isEmpty()) {
             client = new WireEvent.Client(
                     hello.clientSoftwareName(), hello.clientSoftwareVersion(), header.apiVersion(), header.clientId());
         }
         return of(header);
+    }
+
+    private Request commit(OffsetCommitRequestData request) {
+        Map<WireEvent.Partition, Long> asked = new HashMap<>();
+        request.topics()
+                .forEach(topic -> topic.partitions()
+                        .forEach(own -> asked.put(
+                                partition(topic.name(), topic.topicId(), own.partitionIndex()),
+                                own.committedOffset())));
+        return new Request(true, (timing, response) -> {
+            Set<WireEvent.Partition> taken = new HashSet<>();
+            if (response.orElse(null) instanceof OffsetCommitResponseData answer) {
+                answer.topics()
+                        .forEach(topic -> topic.partitions().stream()
+                                .filter(own -> own.errorCode() == 0)
+                                .forEach(own ->
+                                        taken.add(partition(topic.name(), topic.topicId(), own.partitionIndex()))));
+            }
+            asked.keySet().retainAll(taken);
+            return new WireEvent.Call(timing, client, connection, WireEvent.Purpose.OFFSET_COMMIT, asked);
+        });
     }
 
     private Request fetch(int maxWaitMillis, int minBytes) {

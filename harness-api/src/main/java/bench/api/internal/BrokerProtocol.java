@@ -35,6 +35,11 @@ public final class BrokerProtocol {
     /** Asks whether a consumer has fetched from a topic. */
     public static final String SERVED = "served";
 
+    /** The class that notes which topics the clients ask for, and the file in the broker's folder that has their names. */
+    public static final String TOPIC_NOTER = "bench.broker.AskedTopics";
+
+    public static final String ASKED_TOPICS = "asked-topics";
+
     public static final String WATCH = "watch";
     public static final String WATCH_ID = "id";
     public static final String TOPIC = "topic";

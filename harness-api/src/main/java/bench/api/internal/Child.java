@@ -22,6 +22,9 @@ public final class Child {
         void stop() throws Exception;
     }
 
+    /** Has the service stop, while the process and its folder stay. */
+    public static final String STOP = "stop";
+
     /** Short enough that no child outlives a killed coordinator by ten seconds. */
     private static final long STOP_MILLIS = 5_000;
 
@@ -40,11 +43,8 @@ public final class Child {
             // Everything else happens on other threads, so that this one always notices the end of its input.
             Threads.daemon("bench-start", () -> answer(uplink, Frame.Note.STARTED, service::start));
             obeyUntilClosed(in, uplink, service);
-            Callable<Map<String, String>> stop = () -> {
-                service.stop();
-                return Map.of();
-            };
-            Threads.daemon("bench-stop", () -> answer(uplink, "stopped", stop)).join(STOP_MILLIS);
+            Threads.daemon("bench-stop", () -> answer(uplink, "stopped", () -> stop(service)))
+                    .join(STOP_MILLIS);
             exitCode = 0;
         } catch (RuntimeException | Error e) {
             log(e);
@@ -64,10 +64,20 @@ public final class Child {
         }
     }
 
+    private static Map<String, String> stop(Service service) throws Exception {
+        service.stop();
+        return Map.of();
+    }
+
     private static void obeyUntilClosed(DataInputStream in, Uplink uplink, Service service) {
         try {
             while (Wire.read(in) instanceof Frame.Note command) {
-                Threads.daemon("bench-command", () -> answer(uplink, command.kind(), () -> service.obey(command)));
+                Threads.daemon(
+                        "bench-command",
+                        () -> answer(
+                                uplink,
+                                command.kind(),
+                                () -> command.kind().equals(STOP) ? stop(service) : service.obey(command)));
             }
         } catch (IOException closed) {
             // The coordinator is done with us, or dead.
