@@ -35,7 +35,7 @@ final class CompareCommand implements Callable<Integer> {
     @Mixin
     InputOptions inputs = new InputOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, csv or json. Default: text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = ComparisonFormat.HELP)
     String format = "text";
 
     @Option(
@@ -70,7 +70,7 @@ final class CompareCommand implements Callable<Integer> {
                             : "every fork is invalid"));
         }
         terminal.result(form.lines(comparison));
-        if (form == ComparisonFormat.CSV) {
+        if (form.onlyFigures()) {
             words.differences().forEach(difference -> terminal.note("Differs: " + difference));
             words.notes().forEach(terminal::note);
         }

@@ -13,6 +13,7 @@ import bench.core.setting.JobSettings;
 import bench.core.setting.Masking;
 import bench.core.setting.Options;
 import bench.core.setting.RunSettings;
+import bench.core.setting.Setting;
 import bench.core.setting.Settings;
 import bench.core.setting.Trait;
 import bench.core.setting.WorkerSettings;
@@ -40,14 +41,15 @@ final class FromOption {
         }
         // Another file's login must not go to the saved address, nor to the saved image.
         Options whole = SavedScenario.read(from, command);
-        List<String> job = whole.values().get(JobSettings.JOB.name());
-        if (job != null && !typed.displaces(JobSettings.JOB.name())) {
-            List<String> missing = new ArrayList<>(List.of(JobSettings.JOB.flag()));
-            missing.addAll(Masking.toGiveAgain(
-                    whole.without(key -> typed.displaces(key) || key.equals(JobSettings.JOB.name()))));
+        Setting<?> kind =
+                whole.values().containsKey(JobSettings.JOB_IMAGE.name()) ? JobSettings.JOB_IMAGE : JobSettings.JOB;
+        List<String> job = whole.values().get(kind.name());
+        if (job != null && !typed.displaces(kind.name())) {
+            List<String> missing = new ArrayList<>(List.of(kind.flag()));
+            missing.addAll(Masking.toGiveAgain(whole.without(key -> typed.displaces(key) || key.equals(kind.name()))));
             throw new UsageError(from + " is of a job, and a saved command is never run. Give "
                     + String.join(" and ", missing) + " again. It was saved as "
-                    + Secrets.replaceMasks(shown(JobSettings.JOB.name(), job), Secrets.MASK));
+                    + Secrets.replaceMasks(shown(kind.name(), job), Secrets.MASK));
         }
         if (!typed.displaces(FaultSettings.FAULT.name())
                 && whole.values().getOrDefault(FaultSettings.FAULT.name(), List.of()).stream()
@@ -56,12 +58,9 @@ final class FromOption {
                     from
                             + " has a fault with a command, and a saved command is never run. To run it, give each --fault again");
         }
-        boolean hasJob = typed.values().containsKey(JobSettings.JOB.name());
+        boolean hasJob = JobSettings.JOBS.stream().map(Setting::name).anyMatch(typed.values()::containsKey);
         Options saved = whole.without(key -> typed.displaces(key)
-                || (Settings.named(key)
-                                .filter(Settings.in(JobSettings.class)::contains)
-                                .isPresent()
-                        && !hasJob)
+                || (Settings.named(key).filter(Settings.ofJobs()::contains).isPresent() && !hasJob)
                 || (key.equals(JobSettings.PAYLOAD_SERVER.name()) && typed.displaces(JobSettings.PAYLOAD_CONFIG.name()))
                 || ((key.equals(ClusterSettings.BOOTSTRAP_SERVER.name()) || key.equals(WorkerSettings.IMAGE.name()))
                         && typed.displaces(ClusterSettings.COMMAND_CONFIG.name())));

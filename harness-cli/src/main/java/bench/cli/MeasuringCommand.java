@@ -49,7 +49,7 @@ abstract class MeasuringCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command));
+        Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command, terminal));
         List<String> reports = new ArrayList<>();
         Session session = new Session(terminal, scenario, reports::addAll);
         List<Plan> plans = new Plans().of(session.adopt(scenario));

@@ -18,7 +18,7 @@ import bench.core.setting.Setting;
 import bench.core.setting.Settings;
 import bench.core.setting.SubjectSettings;
 import bench.core.setting.Trait;
-import bench.core.spec.RelaySpec;
+import bench.core.value.UsersJob;
 import bench.runner.plan.Compatibility;
 import bench.runner.plan.Plan;
 import java.nio.file.Path;
@@ -42,6 +42,7 @@ final class Proof {
             LoadSettings.DURATION,
             LoadSettings.MESSAGES,
             JobSettings.JOB,
+            JobSettings.JOB_IMAGE,
             SubjectSettings.FRAMEWORK);
 
     /** A plan has its own share of these, without the names of the frameworks and jobs that they were for. */
@@ -67,8 +68,10 @@ final class Proof {
         String vary = explanation.causes().get(0).vary();
         PrintedCommand versus = new PrintedCommand(Subcommand.VERSUS.word());
         if (ofJob) {
-            versus.option("--job", plan.scenario().texts(JobSettings.JOB).get(0))
-                    .option("--job", "changed:./CHANGED_JOB");
+            UsersJob job = plan.spec().job().orElseThrow().job();
+            String flag = (job.image() ? JobSettings.JOB_IMAGE : JobSettings.JOB).flag();
+            versus.option(flag, job.text())
+                    .option(flag, job.image() ? "changed=CHANGED_IMAGE" : "changed:./CHANGED_JOB");
         } else if (vary != null) {
             String[] remedy = vary.split("=", 2);
             options.put(SubjectSettings.FRAMEWORK.name(), List.of(plan.engine().name()));
@@ -89,11 +92,7 @@ final class Proof {
 
     /** Why a versus cannot repeat the plan. */
     static Optional<String> obstacle(Plan plan) {
-        return plan.refusalBy(Subcommand.VERSUS, List.of(RunSettings.FORKS, RunSettings.JFR, LoadSettings.MESSAGES))
-                .or(() -> plan.spec()
-                        .relay()
-                        .flatMap(RelaySpec::port)
-                        .map(port -> "its arms cannot share --broker-port"));
+        return plan.refusalBy(Subcommand.VERSUS, List.of(RunSettings.FORKS, RunSettings.JFR, LoadSettings.MESSAGES));
     }
 
     /** Nothing for a result with no cause. */
@@ -111,7 +110,7 @@ final class Proof {
                 && !Compatibility.refusedBy(Subcommand.VERSUS).contains(setting)
                 && !(ofJob
                         ? setting.has(Trait.OF_FRAMEWORKS)
-                        : Settings.in(JobSettings.class).contains(setting));
+                        : Settings.ofJobs().contains(setting));
     }
 
     private static void add(PrintedCommand command, String key, String text) {

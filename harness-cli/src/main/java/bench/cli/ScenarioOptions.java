@@ -6,6 +6,7 @@ import bench.core.setting.Scenario;
 import bench.core.setting.Setting;
 import bench.core.setting.Settings;
 import bench.core.setting.SubjectSettings;
+import bench.core.setting.Trait;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.plan.Compatibility;
@@ -35,17 +36,23 @@ final class ScenarioOptions {
             } else {
                 option.paramLabel(setting.label())
                         .arity("1")
-                        .type(setting.type().repeatable() ? String[].class : String.class);
+                        .type(
+                                setting.type().repeatable() || setting.has(Trait.COMMA_LIST)
+                                        ? String[].class
+                                        : String.class);
             }
             spec.addOption(option.build());
+        }
+        if (SetupFile.COMMANDS.contains(command)) {
+            spec.addOption(SetupFile.option());
         }
         spec.usageMessage().abbreviateSynopsis(true).longOptionsMaxWidth(32);
         ShortHelp.install(spec, command);
         return new CommandLine(spec);
     }
 
-    /** What was typed, by the setting's name. Of an option given twice, the last counts. */
-    static Map<String, List<String>> typed(CommandSpec spec, Subcommand command) {
+    /** What was typed, over what a service's set-up file says, by the setting's name. Of an option given twice, the last counts. */
+    static Map<String, List<String>> typed(CommandSpec spec, Subcommand command, Terminal terminal) {
         Map<String, List<String>> typed = new HashMap<>();
         for (Setting<?> setting : Settings.of(command)) {
             OptionSpec option = spec.commandLine().getParseResult().matchedOption(setting.flag());
@@ -53,10 +60,12 @@ final class ScenarioOptions {
                 Object value = option.getValue();
                 typed.put(
                         setting.name(),
-                        value instanceof String[] values ? List.of(values) : List.of(String.valueOf(value)));
+                        value instanceof String[] values
+                                ? setting.has(Trait.COMMA_LIST) ? List.of(String.join(",", values)) : List.of(values)
+                                : List.of(String.valueOf(value)));
             }
         }
-        return typed;
+        return SetupFile.under(typed, spec.commandLine().getParseResult(), command, terminal);
     }
 
     /** With --framework, what the file sets for other frameworks goes with them. */

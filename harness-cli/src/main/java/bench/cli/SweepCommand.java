@@ -199,7 +199,7 @@ final class SweepCommand implements Callable<Integer> {
     }
 
     private Matrix matrix() {
-        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Subcommand.SWEEP);
+        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Subcommand.SWEEP, terminal);
         Optional<Path> out = Scenario.of(Subcommand.SWEEP, typed).find(RunSettings.OUT);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
         Matrix base = Matrix.EMPTY;

@@ -28,6 +28,7 @@ import bench.core.stats.Limit;
 import bench.core.stats.Metrics;
 import bench.core.stats.Question;
 import bench.runner.plan.Arms;
+import bench.runner.plan.Plan;
 import bench.runner.versus.Versus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -105,8 +106,13 @@ final class VersusCommand implements Callable<Integer> {
                     "mean, p50, p90, p99, p99.9, max, or the producer's rate. The first one ranks. Default: p50,p99.")
     List<String> metrics = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, csv or json. Default: text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = ComparisonFormat.HELP)
     String format = "text";
+
+    @Option(
+            names = "--explain",
+            description = "If the gate fails, run explain on the baseline and on each slower arm, and say what grew.")
+    boolean explain;
 
     @Mixin
     FromOption from = new FromOption();
@@ -122,31 +128,33 @@ final class VersusCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         ComparisonFormat form = ComparisonFormat.named(format);
-        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Subcommand.VERSUS);
+        Map<String, List<String>> typed = ScenarioOptions.typed(requireNonNull(spec), Subcommand.VERSUS, terminal);
         Optional<Matrix> written = Optional.ofNullable(file)
                 .map(path ->
                         ScenarioOptions.forFrameworks(ScenarioFile.read(path), Scenario.of(Subcommand.VERSUS, typed)));
         written.ifPresent(matrix -> matrix.fixed()
-                .without(key -> !Settings.has(key, Trait.OF_THE_SWEEP))
+                .without(key -> !Settings.has(key, Trait.OF_THE_SWEEP) && !isOwn(key))
                 .values()
                 .forEach(typed::putIfAbsent));
         Scenario scenario = Scenario.of(Subcommand.VERSUS, typed);
         Question question = question(scenario);
+        form.check(question.metrics().all());
         // The arms are held to --strict on the metrics that are tested, and not fork by fork.
         Session session = new Session(terminal, scenario.with(RunSettings.STRICT, false), summary -> {});
-        Options options = Options.of(typed)
-                .without(key -> Settings.named(key)
-                        .filter(Settings.in(VersusSettings.class)::contains)
-                        .isPresent());
+        Options options = Options.of(typed).without(VersusCommand::isOwn);
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
         Options saved = from.saved(options, Subcommand.RUN, terminal)
                 .without(key -> OF_SEPARATE_RUNS.contains(key)
                         || axes.stream().anyMatch(axis -> axis.key().equals(key)));
         Matrix arms = matrix(written, options.over(saved), axes);
+        if (explain && limits.isEmpty()) {
+            throw UsageError.must("--explain", "go with --fail-if-worse", "none");
+        }
+        List<Plan> plans = session.withJars(Arms.of(arms, question, session::adopt));
         Versus versus =
-                new Versus(session.supervisor, session.withJars(Arms.of(arms, question, session::adopt)), question);
+                new Versus(session.supervisor, plans, question, scenario.is(VersusSettings.COMPARE_OUTPUTS, "on"));
         try {
-            return exitCode(scenario.get(RunSettings.STRICT), session.conduct(List.of(), (forks, folder) -> {
+            int exitCode = exitCode(scenario.get(RunSettings.STRICT), session.conduct(List.of(), (forks, folder) -> {
                 Path target = VersusFile.reserve(folder);
                 session.reportOn(target);
                 versus.run(forks, !Arms.timedByUser(arms), soFar -> {
@@ -155,6 +163,13 @@ final class VersusCommand implements Callable<Integer> {
                     session.judge(cases(soFar, scenario.get(RunSettings.STRICT)));
                 });
             }));
+            if (explain && exitCode == ExitCode.of(Decision.FAILED)) {
+                VersusResult failed = requireNonNull(result);
+                result = failed.noting(
+                        Regressions.explain(terminal, scenario, session.folder().path(), plans, failed));
+                var unused = session.folder().save(VersusResult.FILE, ResultJson.write(result));
+            }
+            return exitCode;
         } finally {
             Optional.ofNullable(result).map(form::lines).ifPresent(terminal::result);
             for (Result own : session.results) {
@@ -167,6 +182,13 @@ final class VersusCommand implements Callable<Integer> {
         }
     }
 
+    /** Whether the option is of the versus, and not of its arms. */
+    private static boolean isOwn(String key) {
+        return Settings.named(key)
+                .filter(Settings.in(VersusSettings.class)::contains)
+                .isPresent();
+    }
+
     /** A file's forks are for a sweep of it. */
     private Matrix matrix(Optional<Matrix> written, Options options, List<Axis> axes) {
         if (written.isEmpty()) {
@@ -174,7 +196,9 @@ final class VersusCommand implements Callable<Integer> {
         } else if (from.from != null) {
             throw UsageError.must("--from", "not be given with a scenario file", "both");
         }
-        return written.get().without(RunSettings.FORKS.name()::equals).under(null, options, axes);
+        return written.get()
+                .without(key -> key.equals(RunSettings.FORKS.name()) || isOwn(key))
+                .under(null, options, axes);
     }
 
     private Question question(Scenario scenario) {

@@ -28,7 +28,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "bench.core., result gate value workload setting spec summary ledger.fault ledger ledger.distributed ledger.observe explain verdict stats io",
-        "bench.runner., process kafka engine scope subject fault worker kubernetes plan load fork versus experiment"
+        "bench.runner., process kafka registry engine scope subject fault worker kubernetes plan load fork versus experiment"
     })
     void packageUsesOnlyThoseBeforeIt(String module, String order) {
         String[] packages = Stream.of(order.split(" ", -1)).map(module::concat).toArray(String[]::new);

@@ -9,6 +9,8 @@ import bench.core.ledger.observe.KeySpec;
 import bench.core.spec.JobSpec;
 import bench.core.spec.PayloadSpec;
 import bench.core.spec.RunSpec;
+import bench.core.spec.TopicPayload;
+import bench.producers.schema.SchemaFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +19,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** The inputs that the user's job is sent in turn, each with what its output is matched by. */
-public final class JobInputs {
+/** The inputs that the user's job is sent in turn in one topic, each with what its output is matched by. */
+final class JobInputs {
     /**
      * One input, before it has its number.
      *
@@ -35,41 +37,45 @@ public final class JobInputs {
     private static final Template NUMBER = Template.of(Template.ID);
 
     /** These stand for the placeholders while fields are read from a document. */
-    private static final long SOME_ID = 8_642_097_531_864_209L;
+    static final long SOME_ID = 8_642_097_531_864_209L;
 
-    private static final long SOME_NOW = 7_531_864_209_753L;
+    static final long SOME_NOW = 7_531_864_209_753L;
 
     final List<Input> inputs = new ArrayList<>();
 
     /** The header that carries each input's number, if the outputs are matched by one. */
     final Optional<String> idHeader;
 
-    final KeySpec outputKey;
+    private final KeySpec inputKey;
+    final int share;
+    final Optional<SchemaFile> schema;
 
     private final boolean matchesByContent;
     private final String source;
-    private final KeySpec inputKey;
+
     private final Optional<KeySpec> keyField;
 
-    private JobInputs(RunSpec spec, String source) {
+    private JobInputs(RunSpec spec, TopicPayload topic, String source) {
         JobSpec job = spec.job().orElseThrow();
 
         this.source = source;
         this.inputKey = new KeySpec("--input-key", job.inputKey());
-        this.outputKey = new KeySpec("--output-key", job.outputKey());
-        this.keyField = job.keyField().map(field -> new KeySpec("--key-field", "json:" + field));
+        var unused = new KeySpec("--output-key", job.outputKey());
+        this.share = topic.share();
+        this.schema = topic.schema().map(file -> new SchemaFile("The schema", file));
+        this.keyField = topic.keyField().map(field -> new KeySpec("--key-field", "json:" + field));
         this.idHeader = inputKey.header();
         this.matchesByContent = idHeader.isEmpty() && spec.workload().hasOutputs();
     }
 
     /** Of the records of a payload file, or if there is none, of generated persons. */
-    public static JobInputs of(RunSpec spec, PayloadFile file) {
+    static JobInputs of(RunSpec spec, TopicPayload topic, PayloadFile file) {
         if (file.records().isEmpty()) {
-            JobInputs made = new JobInputs(spec, "the generated messages");
+            JobInputs made = new JobInputs(spec, topic, "the generated messages");
             persons(spec.payload()).forEach(person -> made.add(Template.of(person), null, List.of()));
             return made;
         }
-        JobInputs made = new JobInputs(spec, "--payload-file");
+        JobInputs made = new JobInputs(spec, topic, file.subject());
         for (FileRecord record : file.records()) {
             // A tombstone has no field to take a key from.
             if (record.value() != null || !made.readsFields()) {
@@ -82,8 +88,8 @@ public final class JobInputs {
         return made;
     }
 
-    public static JobInputs replaying(RunSpec spec, List<ConsumerRecord<byte[], byte[]>> records) {
-        JobInputs made = new JobInputs(spec, "--payload-topic");
+    static JobInputs replaying(RunSpec spec, TopicPayload topic, List<ConsumerRecord<byte[], byte[]>> records) {
+        JobInputs made = new JobInputs(spec, topic, "--payload-topic");
         for (ConsumerRecord<byte[], byte[]> record : records) {
             Header[] headers = record.headers().toArray();
             made.add(Template.literal(record.value()), record.key(), List.of(headers));
@@ -124,12 +130,15 @@ public final class JobInputs {
                             + (inputs.size() + 1) + " of " + source
                             + " has no ${id} in that field, and an output could not be told from an earlier one. Write ${id} into the field in a --payload-file, or match by something else with --input-key and --output-key, such as header:NAME");
         }
+        if (!value.equals(TOMBSTONE)) {
+            schema.ifPresent(own ->
+                    own.check(value.filled(SOME_ID, SOME_NOW), "record " + (inputs.size() + 1) + " of " + source));
+        }
         inputs.add(new Input(value, key, usersKey.isPresent(), headers, match));
     }
 
     private Template fields(String flag, KeySpec fields, Template value) {
-        byte[] document = value.fill(SOME_ID);
-        value.stamp(document, SOME_NOW);
+        byte[] document = value.filled(SOME_ID, SOME_NOW);
         String where = "record " + (inputs.size() + 1) + " of " + source;
         String found = fields.of(null, document, name -> Optional.empty())
                 .orElseThrow(() -> UsageError.must(flag, "be a JSON field that every payload has", "none in " + where));
@@ -141,7 +150,7 @@ public final class JobInputs {
                 : Template.literal(found.getBytes(ISO_8859_1));
     }
 
-    public int meanBytes() {
+    int meanBytes() {
         return (int) inputs.stream()
                 .mapToInt(input -> input.value().length() + input.key().length())
                 .average()

@@ -65,7 +65,12 @@ public final class PayloadFile {
      * @param separator as {@code --payload-separator} was typed
      */
     public static PayloadFile read(Path path, Optional<String> separator, boolean forJob) {
-        PayloadFile file = new PayloadFile("--payload-file " + path, forJob);
+        return read("--payload-file", path, separator, forJob);
+    }
+
+    /** The same for a file that another option names. */
+    public static PayloadFile read(String flag, Path path, Optional<String> separator, boolean forJob) {
+        PayloadFile file = new PayloadFile(flag + " " + path, forJob);
         List<FileRecord> records = file.parse(file.textOf(path), separator);
         records.forEach(file::add);
         int tombstones = records.size() - file.documents.size();
@@ -91,6 +96,11 @@ public final class PayloadFile {
     /** Sentences about what is not sent as it stands in the file. */
     public List<String> notes() {
         return notes;
+    }
+
+    /** How messages name it. */
+    String subject() {
+        return subject;
     }
 
     /** For a job. */

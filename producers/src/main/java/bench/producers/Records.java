@@ -4,12 +4,28 @@ import bench.api.internal.Payloads;
 import bench.core.result.Phase;
 import bench.core.spec.PayloadSpec;
 import bench.core.workload.Workload;
+import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
 
 /** Makes what a sender sends. A record is made first and stamped afterwards, just before its send. For one thread. */
 public interface Records {
     ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq);
+
+    /** The same, where the time at which it is due matters. That is {@code Delivery.UNKNOWN} without a schedule. */
+    default ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq, long dueMicros) {
+        return message(topic, partitions, seq);
+    }
+
+    /** As the ledger numbers it. */
+    default int partitionOf(ProducerRecord<byte[], byte[]> record) {
+        return record.partition();
+    }
+
+    /** What is sent along with a message, and is not measured. */
+    default List<ProducerRecord<byte[], byte[]>> after(long seq) {
+        return List.of();
+    }
 
     /** One that is not measured, and shows that the job is at work on a partition. */
     ProducerRecord<byte[], byte[]> marker(String topic, int partition);

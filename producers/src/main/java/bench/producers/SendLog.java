@@ -27,9 +27,9 @@ public final class SendLog implements Sends {
     public interface Offsets {
         Offsets NOBODY = new Offsets() {};
 
-        default void add(int partition, long offset, long seq) {}
+        default void add(RecordMetadata written, long seq) {}
 
-        default void addMarker(int partition, long offset) {}
+        default void addMarker(RecordMetadata written) {}
     }
 
     /** Takes what the output of the message that was just made must say, by the time of its send. */
@@ -51,7 +51,7 @@ public final class SendLog implements Sends {
     @Override
     public void acked(long seq, RecordMetadata written, long ackMicros) {
         put(ACK, seq, written.offset(), written.timestamp(), ackMicros);
-        offsets.add(written.partition(), written.offset(), seq);
+        offsets.add(written, seq);
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class SendLog implements Sends {
     @Override
     public void markerAcked(long sentMicros, RecordMetadata written, long ackMicros) {
         put(MARKER_ACK, sentMicros, written.timestamp(), ackMicros, 0);
-        offsets.addMarker(written.partition(), written.offset());
+        offsets.addMarker(written);
     }
 
     @Override

@@ -92,7 +92,7 @@ final class SendLoop {
     /** Returns when it was sent, or {@link Delivery#UNKNOWN} if the load ended first. */
     private long sendNext(boolean sync, long dueMicros) {
         long mySeq = seq;
-        var record = records.message(target.topic(), target.partitions(), mySeq);
+        var record = records.message(target.topic(), target.partitions(), mySeq, dueMicros);
         // The shift after each rotation lets every producer write to every partition.
         int producer = sync ? awaitIdleProducer() : (int) ((mySeq + mySeq / rotation) % target.producers());
         Callback answered = (written, cause) -> {
@@ -114,8 +114,11 @@ final class SendLoop {
         seq++;
         lastDueMicros = Math.max(0, dueMicros);
         records.stamp(record.value(), dueMicros, sentMicros);
-        sends.sent(mySeq, record.partition(), dueMicros, sentMicros);
+        sends.sent(mySeq, records.partitionOf(record), dueMicros, sentMicros);
         outlet.send(producer, record, answered);
+        for (var unmeasured : records.after(mySeq)) {
+            outlet.send(producer, unmeasured, (written, cause) -> failure.compareAndSet(null, cause));
+        }
         return sentMicros;
     }
 

@@ -2,6 +2,7 @@ package bench.producers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,11 +20,13 @@ final class Template {
     private final byte[] bytes;
     private final int[] ids;
     private final int[] nows;
+    private final int contentHash;
 
     private Template(byte[] bytes, int[] ids, int[] nows) {
         this.bytes = bytes;
         this.ids = ids;
         this.nows = nows;
+        this.contentHash = Arrays.hashCode(bytes);
     }
 
     static Template literal(byte[] bytes) {
@@ -72,6 +75,17 @@ final class Template {
         byte[] copy = bytes.clone();
         put(id, ID_DIGITS, ids, copy);
         return copy;
+    }
+
+    byte[] filled(long id, long epochMillis) {
+        byte[] copy = fill(id);
+        stamp(copy, epochMillis);
+        return copy;
+    }
+
+    /** The same for equal texts, in every fork. */
+    int contentHash() {
+        return contentHash;
     }
 
     /** Takes what {@link #fill} gave. */

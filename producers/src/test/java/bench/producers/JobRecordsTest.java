@@ -1,13 +1,17 @@
 package bench.producers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import bench.core.Subcommand;
 import bench.core.setting.JobSettings;
 import bench.core.setting.Scenario;
+import bench.core.spec.InputTopics;
 import bench.core.spec.RunSpec;
+import bench.producers.schema.ListedSchemas;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,12 +36,18 @@ class JobRecordsTest {
     private JobRecords records(String file, String... options) throws IOException {
         Map<String, List<String>> typed = new HashMap<>(Map.of("job", List.of("./enrich")));
         Stream.of(options).map(pair -> pair.split("=", 2)).forEach(pair -> typed.put(pair[0], List.of(pair[1])));
+        if (!file.isEmpty()) {
+            typed.put(
+                    "payload-file",
+                    List.of(Files.writeString(folder.resolve("p"), file).toString()));
+        }
         RunSpec spec = RunSpec.of(
                 JobSettings.forEachJob(Scenario.of(Subcommand.RUN, typed)).get(0));
-        PayloadFile documents = file.isEmpty()
-                ? PayloadFile.NONE
-                : PayloadFile.read(Files.writeString(folder.resolve("p"), file), Optional.empty(), true);
-        return new JobRecords(JobInputs.of(spec, documents), spec.workload(), 3, 234);
+        JobPayloads payloads = JobPayloads.of(
+                spec, (flag, path) -> PayloadFile.read(flag, folder.resolve(path), Optional.empty(), true));
+        List<String> named = spec.topics().named().inputs();
+        return new JobRecords(
+                payloads, spec, new InputTopics(named.isEmpty() ? List.of("t") : named, 3), 234, new ListedSchemas());
     }
 
     private static String sent(JobRecords records, long seq) {
@@ -126,5 +137,67 @@ class JobRecordsTest {
                             .count())
                     .isBetween(240L, 260L);
         }
+    }
+
+    @Test
+    void eachTopicGetsItsShareOfItsOwnPayloadsInAllItsPartitions() throws IOException {
+        Files.writeString(folder.resolve("refunds"), "refund-a\nrefund-b\n");
+        JobRecords records =
+                records("order", "topic=orders,refunds", "topic-payload=refunds=refunds", "topic-share=orders=3");
+
+        Map<String, Long> counts = LongStream.range(0, 240)
+                .mapToObj(seq -> records.message("", 6, seq))
+                .collect(groupingBy(
+                        record -> record.topic() + " " + records.partitionOf(record) + " "
+                                + new String(record.value(), UTF_8),
+                        counting()));
+
+        assertThat(counts)
+                .hasSize(9)
+                .containsEntry("orders 0 order", 60L)
+                .containsEntry("orders 2 order", 60L)
+                .containsEntry("refunds 3 refund-a", 10L)
+                .containsEntry("refunds 5 refund-b", 10L);
+        assertThat(records.marker("", 4))
+                .extracting(ProducerRecord::topic, ProducerRecord::partition)
+                .containsExactly("refunds", 1);
+    }
+
+    @Test
+    void tableIsFilledUnderItsKeysAndUpdatedAtItsShareOnTopOfTheRate() throws IOException {
+        Files.writeString(folder.resolve("table"), "{\"id\":\"c-1\"}\n{\"id\":\"c-2\"}\n");
+        JobRecords records = records(
+                "order",
+                "topic=orders,customers",
+                "preload=customers=table",
+                "topic-key=customers=id",
+                "topic-share=orders=10");
+
+        assertThat(records.preload().map(row -> row.topic() + " " + new String(row.key(), UTF_8)))
+                .containsExactly("customers c-1", "customers c-2");
+        assertThat(LongStream.range(0, 30)
+                        .boxed()
+                        .flatMap(seq -> records.after(seq).stream())
+                        .map(row -> new String(row.key(), UTF_8)))
+                .containsExactly("c-1", "c-2", "c-1");
+        assertThatThrownBy(() -> records("order", "preload=customers=table"))
+                .hasMessageContaining("line 1, has no key")
+                .hasMessageContaining("--topic-key customers=FIELD");
+    }
+
+    @Test
+    void numberOfAnInputIsFoundInsideAnErrorRecord() throws IOException {
+        assertThat(records("x").mentionedIn("{\"error\":\"bad order-1234000000000007\"}"))
+                .contains(new JobRecords.Message(7));
+    }
+
+    @Test
+    void payloadThatDoesNotFitItsSchemaIsRefusedBeforeAnythingStarts() throws IOException {
+        Path schema = Files.writeString(
+                folder.resolve("o.avsc"),
+                "{\"type\":\"record\",\"name\":\"O\",\"fields\":[{\"name\":\"id\",\"type\":\"long\"}]}");
+
+        assertThatThrownBy(() -> records("{\"id\":${id}}\n{\"id\":\"x\"}", "payload-schema=" + schema))
+                .hasMessageContainingAll("record 2 of --payload-file", "id must be of the type long");
     }
 }

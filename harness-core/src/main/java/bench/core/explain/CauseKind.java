@@ -30,6 +30,10 @@ enum CauseKind {
             "the job waiting for its offset commits",
             "Commit on a timer, without waiting",
             "more repeats after a crash"),
+    COMMIT_INTERVAL(
+            "the wait for the job's next offset commit, which hides its work",
+            "Commit after each batch, or every {} ms",
+            "more commits"),
     TRANSACTION_INTERVAL(
             "outputs waiting for their transaction to be committed",
             "Commit a transaction every {} ms",

@@ -7,6 +7,7 @@ import java.util.Optional;
 interface CauseRule {
     /** Those with the most direct evidence come first. The last takes what is left of the wait for the job. */
     List<CauseRule> ALL = List.of(
+            new CommitIntervalRule(),
             new NagleRule(),
             new RebalanceRule(),
             new MinBytesRule(),

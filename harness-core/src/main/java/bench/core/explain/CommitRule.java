@@ -20,7 +20,10 @@ final class CommitRule implements CauseRule {
                 .distinct()
                 .count();
         boolean eachRecord = commits.size() >= 0.9 * window.traces.size();
-        if (commits.size() < 0.5 * fetches || 2 * overlapping(window) > commits.size() || window.concurrent()) {
+        if (window.subject.timedByCommits()
+                || commits.size() < 0.5 * fetches
+                || 2 * overlapping(window) > commits.size()
+                || window.concurrent()) {
             return Optional.empty();
         }
         long usual = new Quantiles(commits.stream().mapToLong(WireEvent.Timing::roundTrip)).median();

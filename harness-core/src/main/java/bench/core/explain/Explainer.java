@@ -94,7 +94,8 @@ final class Explainer {
                 List.copyOf(clients),
                 parts(notes),
                 causes,
-                notes);
+                notes,
+                null);
     }
 
     /** Any job does some work, so that is named only where it outweighs all that the broker takes. */

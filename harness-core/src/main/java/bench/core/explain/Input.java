@@ -1,6 +1,7 @@
 package bench.core.explain;
 
 import bench.core.ledger.Delivery;
+import bench.core.ledger.Sighting;
 
 /**
  * What the ledger knew of a measured message. An instant that it did not know is {@link Delivery#UNKNOWN}.
@@ -30,5 +31,18 @@ record Input(
                 delivery.get(Delivery.Field.ACK),
                 delivery.get(Delivery.Field.READ),
                 delivery.get(end));
+    }
+
+    /** The part of its way that ends in a topic of a chain. */
+    Input until(Sighting via) {
+        return new Input(
+                seq, partition, offset, due, sent, appendMillis, commit, ack, read, Math.min(end, via.atMicros()));
+    }
+
+    /** The rest of its way. */
+    Input from(Sighting via) {
+        long atMicros = Math.min(end, via.atMicros());
+        return new Input(
+                seq, via.partition(), via.offset(), due, sent, atMicros / 1000, atMicros, Delivery.UNKNOWN, read, end);
     }
 }

@@ -2,9 +2,10 @@ package bench.core.explain;
 
 import bench.core.Text;
 import bench.core.ledger.Delivery;
-import bench.core.ledger.Recorder;
+import bench.core.ledger.Sighting;
 import bench.core.result.Finding;
 import bench.core.result.Span;
+import bench.core.spec.InputTopics;
 import bench.core.summary.Stretch;
 import bench.core.summary.Summary;
 import java.util.ArrayDeque;
@@ -21,7 +22,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ToDoubleFunction;
 
 /** Joins each measured input with the job's requests. It holds one window of them, however long the run is. */
-public final class Tracer implements Recorder {
+public final class Tracer {
     private static final long WINDOW_MICROS = 15_000_000;
     private static final int WINDOW_INPUTS = 100_000;
 
@@ -39,10 +40,16 @@ public final class Tracer implements Recorder {
      * @param framework its name; empty for the user's own job
      * @param mayWork whether it may spend time on an input, beyond parsing it
      * @param commits whether the broker reports when an input can be read
+     * @param timedByCommits whether its reads are the commits of its offsets
      * @param cores those that it used in a time that is past; NaN if that is not known
      */
     public record Subject(
-            String framework, boolean hasOutputs, boolean mayWork, boolean commits, ToDoubleFunction<Stretch> cores) {
+            String framework,
+            boolean hasOutputs,
+            boolean mayWork,
+            boolean commits,
+            boolean timedByCommits,
+            ToDoubleFunction<Stretch> cores) {
         boolean probed() {
             return !framework.isEmpty();
         }
@@ -54,21 +61,18 @@ public final class Tracer implements Recorder {
         }
     }
 
-    /** Where our reader found the output of a message. */
-    public record Seen(long seq, WireEvent.Partition partition, long offset, long atMicros) {}
-
     private final Subject subject;
     private final WireLog wire;
     private final Explainer explainer;
     private final Queue<WireEvent> heard = new ConcurrentLinkedQueue<>();
-    private final Map<Long, Seen> outputs = new LinkedHashMap<>();
+    private final Map<Long, Sighting> outputs = new LinkedHashMap<>();
     private final Set<WireEvent.Client> clients = new HashSet<>();
     private final Deque<Input> inputs = new ArrayDeque<>();
     private long measured;
 
-    public Tracer(String inputTopic, Subject subject) {
+    Tracer(InputTopics topics, Subject subject) {
         this.subject = subject;
-        this.wire = new WireLog(inputTopic);
+        this.wire = new WireLog(topics);
         this.explainer = new Explainer(subject);
     }
 
@@ -77,16 +81,12 @@ public final class Tracer implements Recorder {
         heard.add(event);
     }
 
-    public void seen(Seen output) {
+    public void seen(Sighting output) {
         outputs.putIfAbsent(output.seq(), output);
     }
 
-    @Override
-    public void message(Delivery delivery) {
-        Delivery.Field end = subject.hasOutputs() ? Delivery.Field.SEEN : Delivery.Field.READ;
-        if (delivery.has(end)) {
-            add(Input.of(delivery, end));
-        }
+    Optional<Sighting> sightingOf(long seq) {
+        return Optional.ofNullable(outputs.get(seq));
     }
 
     void add(Input input) {
@@ -118,7 +118,7 @@ public final class Tracer implements Recorder {
                         inputs.isEmpty() ? nowMicros : inputs.getFirst().sent())
                 - GRACE_MICROS;
         wire.forgetBefore(horizon);
-        for (Iterator<Seen> each = outputs.values().iterator();
+        for (Iterator<Sighting> each = outputs.values().iterator();
                 each.hasNext() && each.next().atMicros() < horizon; ) {
             each.remove();
         }
@@ -157,12 +157,12 @@ public final class Tracer implements Recorder {
     }
 
     private Optional<Trace.Output> outputOf(Input input) {
-        Seen seen = outputs.get(input.seq());
+        Sighting seen = outputs.get(input.seq());
         if (seen == null) {
             return Optional.empty();
         }
         // A count of records that is off gives some later request.
-        return wire.writeOf(seen.partition(), seen.offset())
+        return wire.writeOf(new WireEvent.Partition(seen.topic(), seen.partition()), seen.offset())
                 .filter(written -> written.produce().timing().asked() <= input.end())
                 .map(written -> new Trace.Output(
                         written.produce(),

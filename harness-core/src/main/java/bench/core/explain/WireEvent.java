@@ -1,6 +1,7 @@
 package bench.core.explain;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 
 /** What passed between the job and a broker. It holds no payload. */
@@ -51,8 +52,17 @@ public sealed interface WireEvent {
     record Produce(Timing timing, Client client, int acks, boolean transactional, List<Batch> batches)
             implements WireEvent {}
 
-    /** Any other request. */
-    record Call(Timing timing, Client client, long connection, Purpose purpose) implements WireEvent {}
+    /**
+     * Any other request.
+     *
+     * @param committed the offsets that the broker has taken from an offset commit
+     */
+    record Call(Timing timing, Client client, long connection, Purpose purpose, Map<Partition, Long> committed)
+            implements WireEvent {
+        public Call(Timing timing, Client client, long connection, Purpose purpose) {
+            this(timing, client, connection, purpose, Map.of());
+        }
+    }
 
     enum Purpose {
         OFFSET_COMMIT,

@@ -1,5 +1,6 @@
 package bench.core.explain;
 
+import bench.core.spec.InputTopics;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -22,7 +23,7 @@ final class WireLog {
 
     private record Carried(WireEvent.Fetch fetch, long first) {}
 
-    private final String inputTopic;
+    private final InputTopics inputs;
     private final Deque<WireEvent> events = new ArrayDeque<>();
 
     /** By their last offsets. */
@@ -32,15 +33,15 @@ final class WireLog {
     private final Map<WireEvent.Partition, Long> nextOffsets = new HashMap<>();
     private final NavigableMap<Long, WireEvent.Timing> transactionEnds = new TreeMap<>();
 
-    WireLog(String inputTopic) {
-        this.inputTopic = inputTopic;
+    WireLog(InputTopics inputs) {
+        this.inputs = inputs;
     }
 
     void add(WireEvent event) {
         events.add(event);
         if (event instanceof WireEvent.Fetch fetch) {
             fetch.carried().stream()
-                    .filter(offsets -> offsets.partition().topic().equals(inputTopic))
+                    .filter(offsets -> numberOf(offsets.partition()) >= 0)
                     .forEach(offsets -> add(fetch, offsets));
         } else if (event instanceof WireEvent.Produce produce) {
             produce.batches().forEach(batch -> add(produce, batch));
@@ -60,11 +61,15 @@ final class WireLog {
 
     /** Of a record that is fetched again, the first fetch counts, since the job has had it from then on. */
     private void add(WireEvent.Fetch fetch, WireEvent.Offsets offsets) {
-        int partition = offsets.partition().partition();
+        int partition = numberOf(offsets.partition());
         if (fetchOf(partition, offsets.last()).isEmpty()) {
             fetches.computeIfAbsent(partition, any -> new TreeMap<>())
                     .put(offsets.last(), new Carried(fetch, offsets.first()));
         }
+    }
+
+    private int numberOf(WireEvent.Partition partition) {
+        return inputs.numberOf(partition.topic(), partition.partition());
     }
 
     Optional<WireEvent.Fetch> fetchOf(int partition, long offset) {

@@ -63,6 +63,12 @@ public record Fitness(State state, String reason) {
                     "has an objective that cannot be tested on this machine; use a lower percentile, or a quieter machine");
         } else if (count(made, Kind.AMBIGUOUS_KEYS) > 0) {
             return doubtful("may have outputs that were paired with the wrong inputs; match by something unique");
+        } else if (count(made, Kind.FAN_OUT) > 0) {
+            return doubtful(
+                    "writes an input to several topics, of which only the first is timed; give one as --output-topic, and the others as --via");
+        } else if (count(made, Kind.DEAD_LETTERS) > 0) {
+            return new Fitness(
+                    State.UNPROVEN, "sent most of its inputs to the dead-letter topic; send payloads that it accepts");
         } else if (count(made, Kind.TOO_SHORT) > 0) {
             return new Fitness(State.UNPROVEN, "was not seen to keep up; raise --duration");
         } else if (count(made, Kind.STALLED) > 0) {
@@ -76,6 +82,10 @@ public record Fitness(State state, String reason) {
             return new Fitness(
                     State.UNPROVEN,
                     "was timed by a clock that jumped or disagrees; synchronise the clocks, or use a span on one clock");
+        } else if (2 * count(made, Kind.COARSE) > made.size()) {
+            return new Fitness(
+                    State.DISTURBED,
+                    "commits its offsets so rarely that its own time is hidden; have it commit more often");
         } else if (2 * count(made, Kind.DISTURBED) > made.size()) {
             return new Fitness(
                     State.DISTURBED,

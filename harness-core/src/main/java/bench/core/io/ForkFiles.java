@@ -108,7 +108,7 @@ public final class ForkFiles implements Recorder, AutoCloseable {
         rows.append(delivery.seq());
         for (Delivery.Field field : CSV_FIELDS) {
             rows.append(',');
-            if (delivery.has(field)) {
+            if (delivery.has(field) && !(field == Delivery.Field.SEEN && delivery.deadLettered())) {
                 rows.append(delivery.get(field));
             }
         }

@@ -13,10 +13,12 @@ import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Headline;
 import bench.core.result.Matching;
+import bench.core.result.OffsetCommits;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.TopicFigures;
 import bench.core.result.WorkerFigures;
 import bench.core.setting.PayloadSettings;
 import bench.core.setting.SubjectSettings;
@@ -83,6 +85,11 @@ public final class ResultText {
         result.find(Answers.class)
                 .filter(answers -> answers.inputs() > 0)
                 .ifPresent(answers -> lines.put("Answered", answers.describe()));
+        List<TopicFigures> topics = result.all(TopicFigures.class);
+        for (int index = 0; index < topics.size(); index++) {
+            lines.put("Topic " + (index + 1), topics.get(index).describe());
+        }
+        result.find(OffsetCommits.class).ifPresent(commits -> lines.put("Commits", commits.describe()));
         result.find(Matching.class).ifPresent(matching -> lines.put("Matching", matching.describe()));
         result.find(Details.Volume.class).ifPresent(volume -> lines.put("Volume", volume.describe()));
         String headline = result.latencies().headlineSpan();

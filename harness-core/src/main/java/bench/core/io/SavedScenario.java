@@ -62,7 +62,9 @@ public final class SavedScenario {
 
     /** Commands and hidden values must be given again. */
     private static boolean lacksWhatItNeeds(SavedFork fork) {
-        return !texts(fork.scenario().get(JobSettings.JOB.jsonField())).isEmpty()
+        return JobSettings.JOBS.stream()
+                        .anyMatch(job ->
+                                !texts(fork.scenario().get(job.jsonField())).isEmpty())
                 || texts(fork.scenario().get(FaultSettings.FAULT.jsonField())).stream()
                         .anyMatch(Fault::runsCommand)
                 || Secrets.hasMask(fork.scenario().toString());

@@ -110,7 +110,7 @@ public final class SavedSweep {
         values.computeIfPresent(
                 FaultSettings.FAULT.name(),
                 (key, faults) -> faults.stream().map(Fault::withoutCommand).toList());
-        values.computeIfPresent(JobSettings.JOB.name(), (key, jobs) -> List.of(Secrets.MASK));
+        JobSettings.JOBS.forEach(job -> values.computeIfPresent(job.name(), (key, jobs) -> List.of(Secrets.MASK)));
         values.replaceAll((key, texts) ->
                 texts.stream().map(text -> Masking.shown(key, text)).toList());
         values.forEach((key, texts) -> into.put(key, texts.size() == 1 ? texts.get(0) : new ArrayList<>(texts)));

@@ -155,7 +155,9 @@ final class Accounts {
             clock.observe(
                     delivery.get(SENT), delivery.get(APPEND_MILLIS), delivery.get(delivery.has(ACK) ? ACK : READ));
         }
-        if (step.phase() == Phase.MEASURE && setup.faults() && delivery.has(ANSWER)) {
+        if (step.phase() == Phase.MEASURE && setup.faults() && delivery.deadLettered()) {
+            steps.ticks.orElseThrow().deadLettered(delivery.lane(), delivery.get(Delivery.Field.DUE));
+        } else if (step.phase() == Phase.MEASURE && setup.faults() && delivery.has(ANSWER)) {
             steps.ticks.orElseThrow().record(delivery.lane(), delivery.get(Delivery.Field.DUE), delivery.get(end));
         }
         step.account(delivery, clock);

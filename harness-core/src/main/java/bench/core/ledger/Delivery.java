@@ -4,6 +4,9 @@ package bench.core.ledger;
 public final class Delivery {
     public static final long UNKNOWN = Long.MIN_VALUE;
 
+    /** In place of the answer, for an input whose only output is in a dead-letter topic. */
+    static final long DEAD_LETTER = Long.MIN_VALUE + 1;
+
     public static final long ACKED = 1;
     public static final long FAILED = 2;
 
@@ -75,6 +78,11 @@ public final class Delivery {
 
     public boolean has(Field field) {
         return get(field) != UNKNOWN;
+    }
+
+    /** Whether the job gave it up. Its output is then in none of the spans. */
+    public boolean deadLettered() {
+        return get(Field.ANSWER) == DEAD_LETTER;
     }
 
     public int partition() {

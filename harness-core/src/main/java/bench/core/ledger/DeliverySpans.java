@@ -30,7 +30,9 @@ final class DeliverySpans {
             between(book, Span.SENT_ACK, delivery, SENT, ACK);
         }
         sinceAppend(book, Span.APPEND_READ, delivery, READ, correctionMicros);
-        recordOutput(delivery, correctionMicros, book);
+        if (!delivery.deadLettered()) {
+            recordOutput(delivery, correctionMicros, book);
+        }
     }
 
     static void recordOutput(Delivery delivery, long correctionMicros, Book book) {

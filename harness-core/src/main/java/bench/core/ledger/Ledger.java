@@ -211,6 +211,15 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         lane.highestSeenSeq = Math.max(lane.highestSeenSeq, delivery.seq());
     }
 
+    /** The same for a record in a dead-letter topic. Whichever of the two comes first counts. */
+    public void deadLetter(Oracle.Output output, long seenMicros) {
+        boolean first = inFlight.awaits(output.seq(), SEEN);
+        output(output, Delivery.UNKNOWN, seenMicros);
+        if (first) {
+            inFlight.get(output.seq()).set(ANSWER, Delivery.DEAD_LETTER);
+        }
+    }
+
     private void take(Delivery delivery, long atMicros) {
         taken++;
         cameThrough(completion.took(delivery, atMicros), atMicros);

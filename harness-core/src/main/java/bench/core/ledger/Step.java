@@ -45,6 +45,7 @@ public final class Step {
     private long batches;
     private boolean closed;
 
+    private long deadLetters;
     long filtered;
     long outputsSeen;
     long outputsPending;
@@ -133,6 +134,10 @@ public final class Step {
         }
         if (delivery.has(READ) && delivery.has(APPEND_MILLIS)) {
             breakdown.record(delivery, correctionMicros);
+        }
+        if (delivery.deadLettered()) {
+            deadLetters++;
+            return;
         }
         Delivery.Field end = running.headline.endsAtOutput() ? Delivery.Field.SEEN : READ;
         if (stages.isPresent()) {
@@ -241,7 +246,7 @@ public final class Step {
                     outputsDuplicate));
         }
         if (!setup.workload().tracking().probed()) {
-            summary.details.add(new Answers(counts.read(), filtered + counts.missing()));
+            summary.details.add(new Answers(counts.read() - deadLetters, filtered + counts.missing() + deadLetters));
         }
         IntStream.range(0, groups.size() == 1 ? 0 : groups.size())
                 .mapToObj(this::figuresOf)

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 public sealed interface Detail
         permits Details.OutputCounts,
                 Answers,
+                TopicFigures,
+                OffsetCommits,
                 Matching,
                 FaultFigures,
                 Details.Stall,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tail the mean of the slowest 1% of the inputs
  * @param floor the share of the mean that no setting of the job can change
  * @param causes by falling cost
+ * @param hop in a chain, the topic from which the slowest hop reads. All the figures are then of that hop
  */
 @Detail.Saved(as = "explanation")
 public record Explanation(
@@ -24,7 +25,8 @@ public record Explanation(
         List<Client> clients,
         List<Part> parts,
         List<Cause> causes,
-        List<String> notes)
+        List<String> notes,
+        @Nullable String hop)
         implements Detail {
     public record Client(String library, @Nullable String version) {
         public String describe() {
@@ -65,9 +67,14 @@ public record Explanation(
         }
     }
 
+    public Explanation ofHop(String topic) {
+        return new Explanation(span, mean, tail, floor, clients, parts, causes, notes, topic);
+    }
+
     /** The first sentences of the answer. */
     public String conclusion() {
-        String wait = "An input waits " + rounded(mean) + " ms. ";
+        String wait = (hop == null ? "An" : "The slowest hop is the one that reads " + hop + ". There an")
+                + " input waits " + rounded(mean) + " ms. ";
         if (causes.isEmpty()) {
             return wait + (mean - floor < Math.max(1, floor) ? "There is nothing to mend" : "No one cause stands out")
                     + ", and the broker alone takes " + rounded(floor) + " ms.";

@@ -2,6 +2,7 @@ package bench.core.result;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,7 @@ public record VersusResult(
      * @param idleCores what its engine used while it had nothing to read
      * @param cpuMicros what its engine used while the arms were measured, for each of its messages
      * @param runsAlone why it is not measured beside the others
+     * @param differingFields those in which its outputs are not the baseline's; null where none were compared
      * @param unranked why it has no place in the tiers
      */
     public record Arm(
@@ -65,6 +67,7 @@ public record VersusResult(
             @Nullable Double idleCores,
             @Nullable Double cpuMicros,
             @Nullable String runsAlone,
+            @Nullable List<String> differingFields,
             String verdict,
             @Nullable String unranked) {}
 
@@ -85,6 +88,23 @@ public record VersusResult(
         public String describe() {
             return "Gate " + limit + " on " + arm + ": " + decision().label() + ", as " + detail;
         }
+    }
+
+    public VersusResult noting(List<String> more) {
+        return new VersusResult(
+                formatVersion,
+                kind,
+                conclusion,
+                span,
+                metrics,
+                rounds,
+                seconds,
+                stopped,
+                ratios,
+                tiers,
+                arms,
+                gates,
+                Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     public List<Statistic> statistics() {

@@ -20,8 +20,8 @@ public record Axis(String key, List<String> values) {
         refuseIfOfTheSweep(key);
         if (Options.holdsProperties(key)) {
             throw new UsageError(key + " must name the property that varies, as in " + key + ".KEY");
-        } else if (setting.equals(JobSettings.JOB)) {
-            throw new UsageError("job cannot vary; give it several times, each with a name");
+        } else if (JobSettings.JOBS.contains(setting)) {
+            throw new UsageError(key + " cannot vary; give it several times, each with a name");
         } else if (setting.equals(FaultSettings.FAULT) && values.stream().anyMatch(Fault::runsCommand)) {
             throw new UsageError(
                     "a fault with a command cannot vary, since values name folders; give each a named point in a scenario file");

@@ -26,14 +26,22 @@ public final class JobSettings {
             .secret(Setting.Secrecy.JOB)
             .ofLatency();
 
+    public static final Setting<List<UsersJob>> JOB_IMAGE = Setting.option("job-image", "IMAGE", UsersJob.IMAGES)
+            .help("The same, for an image that Docker runs on the host's network. NAME=IMAGE names it.")
+            .ofLatency();
+
+    /** The ways to give a job. Neither is ever run from a saved result. */
+    public static final List<Setting<List<UsersJob>>> JOBS = List.of(JOB, JOB_IMAGE);
+
     public static final Setting<Map<String, String>> JOB_ENV = Setting.option("job-env", "NAME=VALUE", Types.VARIABLES)
             .help(
                     "A variable for the job, such as 'BROKERS=$BENCH_BOOTSTRAP_SERVERS'; main:NAME=VALUE is for the job main alone.")
             .secret(Setting.Secrecy.VARIABLE)
             .ofLatency();
 
-    public static final Setting<String> OUTPUTS = Setting.option("outputs", "WHICH", Types.oneOf("all", "some"))
-            .help("Which inputs the job answers: all, or some for a filter. Default: all.")
+    public static final Setting<String> OUTPUTS = Setting.option("outputs", "WHICH", Types.oneOf("all", "some", "none"))
+            .help(
+                    "Which inputs the job answers: all; some, for a filter; or none, for one that is timed to the commit of its offsets. Default: all.")
             .ofLatency()
             .when(JobSettings::hasOutputs, "all");
 
@@ -85,7 +93,17 @@ public final class JobSettings {
     private JobSettings() {}
 
     public static boolean any(Scenario scenario) {
-        return !scenario.texts(JOB).isEmpty();
+        return JOBS.stream().anyMatch(setting -> !scenario.texts(setting).isEmpty());
+    }
+
+    /** The commands, and then the images. */
+    public static List<UsersJob> jobs(Scenario scenario) {
+        return JOBS.stream().flatMap(setting -> scenario.get(setting).stream()).toList();
+    }
+
+    /** Whether all that shows of the job's work is the commit of its offsets. */
+    public static boolean timedByCommits(Scenario scenario) {
+        return scenario.has(OUTPUTS) && scenario.is(OUTPUTS, "none");
     }
 
     public static boolean hasFrameworks(Scenario typed) {
@@ -99,13 +117,14 @@ public final class JobSettings {
 
     /** What is left for the frameworks that run beside the jobs, or without any. They cannot read another's payloads, and are refused those. */
     public static Scenario forFrameworks(Scenario typed) {
-        List<Setting<?>> ofJobs = new ArrayList<>(Settings.in(JobSettings.class));
+        List<Setting<?>> ofJobs = new ArrayList<>(Settings.ofJobs());
         ofJobs.remove(PAYLOAD_TOPIC);
         if (!typed.get(TopicSettings.EXISTING)) {
             ofJobs.addAll(List.of(TopicSettings.TOPIC, TopicSettings.OUTPUT_TOPIC));
         }
         return any(typed)
-                ? typed.withDefault(SubjectSettings.WORKLOAD, "pipeline").without(ofJobs)
+                ? typed.withDefault(SubjectSettings.WORKLOAD, typed.get(SubjectSettings.WORKLOAD))
+                        .without(ofJobs)
                 : typed;
     }
 
@@ -113,8 +132,8 @@ public final class JobSettings {
     public static List<Scenario> forEachJob(Scenario typed) {
         Scenario scenario = typed.without(hasFrameworks(typed) ? Settings.with(Trait.OF_FRAMEWORKS) : List.of())
                 .without(List.of(SubjectSettings.FRAMEWORK));
-        return typed.get(JOB).stream()
-                .map(job -> scenario.with(JOB, job.text()))
+        return jobs(typed).stream()
+                .map(job -> scenario.without(List.copyOf(JOBS)).with(job.image() ? JOB_IMAGE : JOB, job.text()))
                 .toList();
     }
 }

@@ -99,7 +99,7 @@ public final class Masking {
                             .map(Fault::command)
                             .filter(command -> !command.isEmpty())
                             .forEach(command -> secrets.learnCommand(command, inherited));
-                case BY_NAME -> {}
+                case BY_NAME -> texts.forEach(text -> secrets.learn(Map.of("", text)));
             }
         }
     }

@@ -19,10 +19,13 @@ import java.util.stream.Stream;
 public record Options(Map<String, List<String>> values) {
     public static final Options NONE = new Options(Map.of());
 
-    /** Those that a scenario file may have. */
-    public static final List<Setting<?>> ALL = Settings.of(Subcommand.SWEEP);
+    /** Those that a file may have. */
+    public static final List<Setting<?>> ALL = Settings.ALL.stream()
+            .filter(setting -> setting.isOf(Subcommand.SWEEP) || setting.isOf(Subcommand.VERSUS))
+            .toList();
 
-    private static final List<String> SUBJECTS = List.of(SubjectSettings.FRAMEWORK.name(), JobSettings.JOB.name());
+    private static final List<String> SUBJECTS =
+            List.of(SubjectSettings.FRAMEWORK.name(), JobSettings.JOB.name(), JobSettings.JOB_IMAGE.name());
 
     /** Two ways to say one thing, of which the later source's counts. */
     private static final List<List<String>> RIVALS = List.of(
@@ -108,7 +111,11 @@ public record Options(Map<String, List<String>> values) {
         // Where the base has a job beside frameworks, each stays unless it is given again.
         merged.keySet()
                 .removeIf(key -> displaces(key)
-                        && !(SUBJECTS.contains(key) && base.values.keySet().containsAll(SUBJECTS)));
+                        && !(SUBJECTS.contains(key)
+                                && SUBJECTS.stream()
+                                                .filter(base.values::containsKey)
+                                                .count()
+                                        > 1));
         merged.putAll(values);
         return new Options(merged);
     }

@@ -195,7 +195,8 @@ public final class Setting<T> {
     }
 
     public String help(Subcommand command) {
-        return otherHelp.getOrDefault(command, help) + (type.repeatable() ? " Repeatable." : "");
+        return otherHelp.getOrDefault(command, help)
+                + (type.repeatable() || has(Trait.COMMA_LIST) ? " Repeatable." : "");
     }
 
     public String flag() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Every setting there is. A public constant of one of the groups is all that it takes to be among them. */
 public final class Settings {
@@ -17,6 +18,7 @@ public final class Settings {
             ThroughputSettings.class,
             CapacitySettings.class,
             JobSettings.class,
+            JobTopicSettings.class,
             StateSettings.class,
             LoadSettings.class,
             PayloadSettings.class,
@@ -47,6 +49,13 @@ public final class Settings {
             }
         }
         return settings;
+    }
+
+    /** Those that mean nothing without the user's own job. */
+    public static List<Setting<?>> ofJobs() {
+        return Stream.of(JobSettings.class, JobTopicSettings.class)
+                .flatMap(group -> in(group).stream())
+                .toList();
     }
 
     public static List<Setting<?>> of(Subcommand command) {

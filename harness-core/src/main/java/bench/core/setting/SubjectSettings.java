@@ -35,7 +35,7 @@ public final class SubjectSettings {
             .when(RunSettings::observes, scenario -> scenario.get(ObserveSettings.NAME))
             .when(
                     JobSettings::any,
-                    scenario -> scenario.get(JobSettings.JOB).get(0).name())
+                    scenario -> JobSettings.jobs(scenario).get(0).name())
             .byDefault(PLAIN_CLIENT);
 
     public static final Setting<String> WORKLOAD = Setting.kind("workload", workloads())
@@ -43,6 +43,7 @@ public final class SubjectSettings {
                     "read; pipeline, which also writes to a second topic; or with state, count, window or join. For a --job, pipeline is the default.")
             .is(COMMON, AFTER_READ)
             .ofLatency()
+            .initially(JobSettings::timedByCommits, "read")
             .initially(SubjectSettings::isUsers, "pipeline")
             .byDefault("read");
 

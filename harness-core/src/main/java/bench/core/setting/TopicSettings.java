@@ -3,10 +3,12 @@ package bench.core.setting;
 import static bench.core.Subcommand.OBSERVE;
 import static bench.core.setting.Trait.ANNOUNCED;
 import static bench.core.setting.Trait.BEFORE_COMMIT;
+import static bench.core.setting.Trait.COMMA_LIST;
 import static bench.core.setting.Trait.COMMON;
 import static bench.core.setting.Trait.INCIDENTAL;
 
 import bench.core.value.Types;
+import java.util.List;
 import java.util.Map;
 
 /** The topics of a fork, and their names. */
@@ -28,15 +30,15 @@ public final class TopicSettings {
     public static final Setting<Map<String, String>> TOPIC_PROPERTY =
             Setting.properties("topic").help("A topic setting.").is(BEFORE_COMMIT);
 
-    public static final Setting<String> TOPIC = Setting.option("topic", "TOPIC", Types.KAFKA_NAME)
+    public static final Setting<List<String>> TOPIC = Setting.option("topic", "TOPIC", Types.KAFKA_NAMES)
             .help(
-                    "Write to this existing topic, and create none. It is never altered or deleted. A broker that bench starts gets a topic of this name.")
-            .is(ANNOUNCED, INCIDENTAL)
+                    "Write to this existing topic, and create none. It is never altered or deleted. A broker that bench starts gets a topic of this name. A --job may have several.")
+            .is(ANNOUNCED, INCIDENTAL, COMMA_LIST)
             .ofLatency();
 
-    public static final Setting<String> OUTPUT_TOPIC = Setting.option("output-topic", "TOPIC", Types.KAFKA_NAME)
+    public static final Setting<List<String>> OUTPUT_TOPIC = Setting.option("output-topic", "TOPIC", Types.KAFKA_NAMES)
             .help("The same as --topic, for a pipeline's output.")
-            .is(ANNOUNCED, INCIDENTAL)
+            .is(ANNOUNCED, INCIDENTAL, COMMA_LIST)
             .ofLatency()
             .in(OBSERVE, "The topic that the job writes. Required.");
 

@@ -22,6 +22,8 @@ public enum Trait {
     BEFORE_COMMIT,
     /** What it changes happens after the read. */
     AFTER_READ,
+    /** Its one value is a list with commas, to which each use on a command line adds. */
+    COMMA_LIST,
     /** It is left to the frameworks where a job runs beside them. */
     OF_FRAMEWORKS
 }

@@ -6,7 +6,7 @@ import static bench.core.setting.Trait.COMMON;
 import bench.core.value.Types;
 import java.time.Duration;
 
-/** The settings of {@code versus}, which say when to stop. */
+/** The settings of {@code versus}, which say when to stop and what counts as an answer. */
 public final class VersusSettings {
 
     public static final Setting<Double> PRECISION = Setting.option("precision", "SHARE", Types.PERCENT)
@@ -19,6 +19,13 @@ public final class VersusSettings {
             .is(COMMON)
             .only(VERSUS)
             .byDefault("10m");
+
+    public static final Setting<String> COMPARE_OUTPUTS = Setting.option(
+                    "compare-outputs", "WHEN", Types.oneOf("on", "off"))
+            .help(
+                    "on or off: whether a job whose outputs have lost most of what the baseline's hold is left unranked, and fails a gate.")
+            .only(VERSUS)
+            .byDefault("on");
 
     private VersusSettings() {}
 }

@@ -23,7 +23,9 @@ public record ObserveSpec(
     static ObserveSpec of(Scenario scenario) {
         return new ObserveSpec(
                 scenario.find(ObserveSettings.INPUT_TOPIC).orElse(""),
-                scenario.find(TopicSettings.OUTPUT_TOPIC).orElse(""),
+                scenario.find(TopicSettings.OUTPUT_TOPIC)
+                        .map(names -> names.get(0))
+                        .orElse(""),
                 scenario.get(JobSettings.INPUT_KEY),
                 scenario.get(JobSettings.OUTPUT_KEY),
                 scenario.is(ObserveSettings.OUTPUT_TIME, "arrival"),

@@ -2,6 +2,7 @@ package bench.core.spec;
 
 import bench.core.Subcommand;
 import bench.core.setting.ClusterSettings;
+import bench.core.setting.JobSettings;
 import bench.core.setting.Scenario;
 import java.util.Optional;
 
@@ -9,13 +10,15 @@ import java.util.Optional;
  * The relay between the subject and its brokers.
  *
  * @param port that of {@code --broker-port}, since a job with a fixed address must find the relay there
+ * @param traces whether each input is followed through it, for an explanation
  */
-public record RelaySpec(Optional<Integer> port) {
+public record RelaySpec(Optional<Integer> port, boolean traces) {
     /** The fact in a result's environment that says that it was measured through one. */
     public static final String FACT = "relay";
 
     static Optional<RelaySpec> of(Scenario scenario) {
-        return Optional.of(new RelaySpec(scenario.find(ClusterSettings.BROKER_PORT)))
-                .filter(any -> scenario.command() == Subcommand.EXPLAIN);
+        boolean traces = scenario.command() == Subcommand.EXPLAIN;
+        return Optional.of(new RelaySpec(scenario.find(ClusterSettings.BROKER_PORT), traces))
+                .filter(any -> traces || JobSettings.timedByCommits(scenario));
     }
 }

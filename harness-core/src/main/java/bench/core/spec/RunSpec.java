@@ -65,6 +65,18 @@ public record RunSpec(
                 RelaySpec.of(scenario));
     }
 
+    /** Whether the fork itself listens on a port that the user chose, so that no other can be up beside it. */
+    public boolean listensOnAFixedPort() {
+        return relay.flatMap(RelaySpec::port)
+                .or(() -> job.flatMap(JobSpec::registryPort))
+                .isPresent();
+    }
+
+    /** The same, or its broker does. */
+    public boolean hasAFixedPort() {
+        return listensOnAFixedPort() || cluster.brokers().port().isPresent();
+    }
+
     /** Why its result cannot have a span. */
     public Optional<String> whyAbsent(Span span) {
         Rate rate = load.rate();

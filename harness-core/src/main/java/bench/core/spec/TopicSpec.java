@@ -4,6 +4,7 @@ import bench.core.setting.LoadSettings;
 import bench.core.setting.Scenario;
 import bench.core.setting.SubjectSettings;
 import bench.core.setting.TopicSettings;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,7 +12,7 @@ import java.util.Optional;
  * A fork's topics and groups.
  *
  * @param replicas nothing for the cluster's default
- * @param input the name that the user gave it
+ *
  * @param existing whether those that are named are there already
  * @param group the {@code group.id} that the user's file names
  * @param transactional whether the job may leave a transaction open
@@ -23,8 +24,7 @@ public record TopicSpec(
         Optional<Integer> replicas,
         Map<String, String> properties,
         String namePrefix,
-        Optional<String> input,
-        Optional<String> output,
+        TopicRoles named,
         boolean existing,
         Optional<String> group,
         int groups,
@@ -33,29 +33,39 @@ public record TopicSpec(
         long openLogs) {
     static TopicSpec of(Scenario scenario) {
         int partitions = scenario.get(TopicSettings.PARTITIONS);
+        TopicRoles named = TopicRoles.of(scenario);
         return new TopicSpec(
                 partitions,
                 scenario.find(TopicSettings.REPLICAS),
                 scenario.get(TopicSettings.TOPIC_PROPERTY),
                 scenario.get(TopicSettings.NAME_PREFIX),
-                scenario.find(TopicSettings.TOPIC),
-                scenario.find(TopicSettings.OUTPUT_TOPIC),
+                named,
                 scenario.get(TopicSettings.EXISTING),
                 scenario.find(TopicSettings.GROUP_ID),
                 scenario.find(SubjectSettings.GROUPS).orElse(1),
                 SubjectSettings.exactlyOnce(scenario),
                 SubjectSettings.workload(scenario).stateful().isPresent(),
-                2L * partitions
+                Math.max(2L, named.all().size()) * partitions
                         + scenario.find(LoadSettings.BACKGROUND_PARTITIONS).orElse(0));
     }
 
-    /** The input topic, if it is one that the user's cluster has already. */
+    /** Those that the user's cluster has already, of the input topics. */
+    public List<String> borrowedInputs() {
+        return existing ? named.inputs() : List.of();
+    }
+
+    /** The first of those. */
     public Optional<String> borrowed() {
-        return input.filter(name -> existing);
+        return borrowedInputs().stream().findFirst();
+    }
+
+    /** Whether the outputs go to a topic of the user's cluster, to which others may write. */
+    public boolean borrowsOutput() {
+        return existing && !named.outputs().isEmpty();
     }
 
     /** Whether they are made under the user's names, so that two forks cannot share a broker. */
     public boolean fixedNames() {
-        return !existing && (input.isPresent() || output.isPresent());
+        return !existing && !named.all().isEmpty();
     }
 }

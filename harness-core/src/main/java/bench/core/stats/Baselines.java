@@ -62,7 +62,7 @@ final class Baselines {
     private static Map<String, String> counterpart(ForkSet group) {
         Map<String, String> settings = new HashMap<>(group.settings());
         settings.remove(ComparedSettings.KEEP_AWAKE);
-        settings.remove(JobSettings.JOB.jsonField());
+        JobSettings.JOBS.forEach(job -> settings.remove(job.jsonField()));
         return settings;
     }
 }

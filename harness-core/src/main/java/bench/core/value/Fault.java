@@ -37,6 +37,7 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
         FREEZE_BROKER(Target.BROKER, ""),
         ROLLING_RESTART(Target.BROKER, null),
         KILL_ENGINE(Target.ENGINE, "0s"),
+        RESTART_ENGINE(Target.ENGINE, null),
         FREEZE_ENGINE(Target.ENGINE, ""),
         ADD_ENGINE(Target.ENGINE, null),
         REMOVE_ENGINE(Target.ENGINE, null),

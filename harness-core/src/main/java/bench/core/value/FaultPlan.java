@@ -21,6 +21,14 @@ public record FaultPlan(List<Fault> faults, int instances) {
 
     private static final Duration RECOVERY = Duration.ofSeconds(30);
 
+    /** From SIGTERM to SIGKILL in a deployment, as Kubernetes has it by default. */
+    public static final Duration GRACE = Duration.ofSeconds(30);
+
+    /** Whether a process of the subject ends, and another takes its place. */
+    public boolean restartsEngine() {
+        return has(Fault.Kind.KILL_ENGINE, Fault.Kind.RESTART_ENGINE);
+    }
+
     public boolean any() {
         return !faults.isEmpty();
     }
@@ -61,6 +69,8 @@ public record FaultPlan(List<Fault> faults, int instances) {
                             case KILL_ENGINE, EXEC -> GROUP_RECOVERY;
                             case KILL_BROKER, STOP_BROKER -> RESTART;
                             case ROLLING_RESTART -> RECOVERY.multipliedBy(brokers + 1L);
+                            case RESTART_ENGINE ->
+                                RECOVERY.plus(GRACE.dividedBy(2).multipliedBy(instances));
                             default -> RECOVERY;
                         }));
     }

@@ -23,6 +23,7 @@ public final class JobVariables {
     public static final String INSTANCE = "BENCH_INSTANCE";
     public static final String CLIENT_CONFIG = "BENCH_CLIENT_CONFIG";
     public static final String LIBRDKAFKA_CONFIG = "BENCH_LIBRDKAFKA_CONFIG";
+    public static final String SCHEMA_REGISTRY_URL = "BENCH_SCHEMA_REGISTRY_URL";
     public static final String PROBE = "BENCH_PROBE";
 
     public static final List<String> ALL = List.of(
@@ -34,6 +35,7 @@ public final class JobVariables {
             INSTANCE,
             CLIENT_CONFIG,
             LIBRDKAFKA_CONFIG,
+            SCHEMA_REGISTRY_URL,
             PROBE);
 
     private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{(BENCH_\\w+)}|(BENCH_\\w+))");

@@ -3,6 +3,8 @@ package bench.core.value;
 import bench.core.Secrets;
 import bench.core.UsageError;
 import java.math.BigDecimal;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,10 +15,18 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kinds of value that settings take. */
 public final class Types {
     private static final Pattern NUMBER = Pattern.compile("(-?\\d{1,30}(?:\\.\\d{1,9})?)([kKM]?)");
+
+    private static final int MAX_TOPICS = 16;
+
+    /** It may hold a login, and is then not saved. */
+    public static final ValueType<URI> URL =
+            ValueType.of(Types::url, url -> url.getRawUserInfo() == null ? url.toString() : Secrets.MASK, false);
 
     public static final ValueType<String> TEXT = (flag, texts) -> {
         if (texts.get(0).isBlank()) {
@@ -58,6 +68,10 @@ public final class Types {
     public static final ValueType<String> KAFKA_NAME =
             matching("[A-Za-z0-9._-]{1,249}", "be letters, digits, dots, dashes and underscores");
 
+    /** With commas between, and saved in that form. */
+    public static final ValueType<List<String>> KAFKA_NAMES =
+            ValueType.of(Types::kafkaNames, names -> String.join(",", names), false);
+
     public static final ValueType<String> FILE_NAME =
             matching("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "be up to 64 letters, digits, dashes and underscores");
 
@@ -71,6 +85,55 @@ public final class Types {
                     .replace("%", ""));
 
     private Types() {}
+
+    private static URI url(String flag, List<String> texts) {
+        String text = texts.get(0).strip().replaceFirst("/+$", "");
+        UsageError wrong = UsageError.must(
+                flag, "be a URL such as http://localhost:8081", text.contains("@") ? Secrets.MASK : text);
+        try {
+            URI url = new URI(text);
+            if (url.getHost() == null || !text.matches("https?://[^?#]*")) {
+                throw wrong;
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw wrong;
+        }
+    }
+
+    private static List<String> kafkaNames(String flag, List<String> texts) {
+        List<String> names = Stream.of(texts.get(0).split(",", -1))
+                .map(name -> KAFKA_NAME.parse(flag, List.of(name.strip())))
+                .toList();
+        if (names.size() > MAX_TOPICS) {
+            throw UsageError.must(flag, "name at most " + MAX_TOPICS + " topics", names.size());
+        }
+        return names;
+    }
+
+    /** Pairs of {@code TOPIC=VALUE}. */
+    public static <T> ValueType<Map<String, T>> byTopic(ValueType<T> values) {
+        return ValueType.of(
+                (flag, texts) -> {
+                    Map<String, T> parsed = new TreeMap<>();
+                    for (String text : texts) {
+                        String[] pair = text.split("=", 2);
+                        if (pair.length < 2) {
+                            throw UsageError.must(flag, "begin with a topic and an equals sign", text);
+                        }
+                        String topic = KAFKA_NAME.parse("The topic of " + flag, List.of(pair[0].strip()));
+                        parsed.put(topic, values.parse(flag + " " + topic, List.of(pair[1].strip())));
+                    }
+                    return parsed;
+                },
+                parsed -> parsed.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                pair -> values.toJson(pair.getValue()),
+                                (one, other) -> one,
+                                TreeMap::new)),
+                true);
+    }
 
     public static ValueType<String> matching(String pattern, String limit) {
         return (flag, texts) -> {

@@ -7,6 +7,7 @@ import bench.core.result.Details;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Finding.Kind;
+import bench.core.result.TopicFigures;
 import bench.core.result.Verdict;
 import bench.core.result.WorkerFigures;
 import bench.core.summary.Measurement;
@@ -78,12 +79,19 @@ final class DeliveryDiagnosis {
     /** The user's job may well write several outputs for an input. */
     private void answers(Answers answers) {
         Counts counts = measured.counts();
+        long deadLetters = TopicFigures.deadLetters(measured.details());
+        if (deadLetters > answers.answered()) {
+            add(
+                    answers.answered() == 0 ? Kind.NO_MATCHES : Kind.DEAD_LETTERS,
+                    Text.count(deadLetters) + " of " + Text.count(counts.sent())
+                            + " inputs went to the dead-letter topic, and are not in the figures. Look at the job's log, and send payloads that it accepts.");
+        }
         if (counts.missing() > 0) {
             add(
                     Kind.MISSING,
                     Text.count(counts.missing()) + " of " + Text.count(counts.sent())
                             + " inputs got no output. Look at the job's log. For a filter give --outputs some, and for a job that holds some inputs back raise --match-timeout.");
-        } else if (answers.answered() == 0 && counts.unread() == 0) {
+        } else if (answers.answered() + deadLetters + counts.unread() == 0) {
             add(
                     Kind.NO_MATCHES,
                     "None of the " + Text.count(counts.sent())

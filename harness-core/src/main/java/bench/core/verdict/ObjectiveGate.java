@@ -91,10 +91,16 @@ final class ObjectiveGate {
                 ? verdict.without(Finding.Kind.SATURATED)
                 : verdict;
         String span = objective.span() == null ? null : objective.span().label();
-        Fitness fitness = Fitness.of(List.of(bearing.without(Finding.Kind.DISTURBED)), span);
+        Fitness fitness =
+                Fitness.of(List.of(bearing.without(Finding.Kind.DISTURBED).without(Finding.Kind.COARSE)), span);
         String late = Text.count(leftOut)
                 + " messages had not come through, and are not in the figures; raise --match-timeout if they are only late";
-        Gate.Ruling ruling = Gate.rule(fitness, evidence.orWorseIf(leftOut > 0, late), limit);
+        // An upper bound can show that a limit holds, and not that it is broken.
+        Optional<String> coarse = Optional.of(
+                        "most of that may be the wait for its next commit; have it commit more often")
+                .filter(why -> span != null && verdict.has(Finding.Kind.COARSE));
+        Gate.Ruling ruling =
+                Gate.rule(fitness, evidence.orWorseIf(leftOut > 0, late).orBetter(coarse), limit);
         return Result.Judged.of(objective.text(), ruling.decision(), value, ruling.detail());
     }
 

@@ -17,6 +17,7 @@
     fetch-min-bytes: fetch.min.bytes={}
     long-poll: fetch.max.wait.ms={}
     commit-per-record: enable.auto.commit=true
+    commit-interval: auto.commit.interval.ms={}
     rebalance: group.instance.id=NAME
 
 - name: kafka-clients

@@ -1,8 +1,10 @@
 package bench.core.explain;
 
 import bench.core.ledger.Delivery;
+import bench.core.ledger.Sighting;
 import bench.core.result.Details;
 import bench.core.result.Explanation;
+import bench.core.spec.InputTopics;
 import bench.core.summary.Summary;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -139,8 +141,9 @@ final class ScriptedJob {
     /** Hands everything to a tracer as the time passes. */
     Summary summary() {
         play();
-        Tracer tracer =
-                new Tracer("in", new Tracer.Subject(framework, true, framework.isEmpty(), true, stretch -> cores));
+        Tracer tracer = new Tracer(
+                new InputTopics(List.of("in"), 100),
+                new Tracer.Subject(framework, true, framework.isEmpty(), true, false, stretch -> cores));
         Deque<WireEvent> toCome = new ArrayDeque<>(events.stream()
                 .filter(any -> relayed)
                 .sorted(Comparator.comparingLong(event -> event.timing().forwarded()))
@@ -150,7 +153,7 @@ final class ScriptedJob {
                 tracer.heard(toCome.remove());
             }
             long commit = committed(seq);
-            tracer.seen(new Tracer.Seen(seq, OUT, earlierOutputs + seq, seen[seq]));
+            tracer.seen(new Sighting(seq, OUT.topic(), OUT.partition(), earlierOutputs + seq, seen[seq]));
             tracer.add(new Input(
                     seq,
                     0,

@@ -13,9 +13,11 @@ import bench.core.result.Explanation;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Matching;
+import bench.core.result.OffsetCommits;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.TopicFigures;
 import bench.core.result.WorkerFigures;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -51,7 +53,10 @@ class ResultJsonTest {
                     List.of(new Explanation.Part("job+producer", 8, 19)),
                     List.of(new Explanation.Cause(
                             "processing", 8, 19, null, "what", "evidence", "remedy", 1, "price", null)),
-                    List.of("note")),
+                    List.of("note"),
+                    "checked"),
+            new TopicFigures("scored", TopicFigures.OUTPUT, 3, "commit-seen", STATS, STATS),
+            new OffsetCommits(1, 2, 3),
             new Details.BrokerClock(1, 2, 3, 4),
             new Details.RemoteClockOffset("executor-1", 1, 2),
             new Details.GroupFigures(1, 2, 3, 4, 5, 6, Map.of()),

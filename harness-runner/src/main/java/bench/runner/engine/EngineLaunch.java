@@ -10,7 +10,6 @@ import bench.api.internal.EngineMain;
 import bench.core.spec.EngineSpec;
 import bench.core.spec.RunSpec;
 import bench.core.spec.ThroughputSpec;
-import bench.core.value.Fault;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Jvm;
 import bench.runner.process.Node;
@@ -106,7 +105,7 @@ public final class EngineLaunch {
         switches.put(ChildJob.PARSES, throughput.map(ThroughputSpec::parses).orElse(true));
         switches.put(ChildJob.STARTS_AT_END, spec.topics().borrowed().isPresent());
         switches.put(ChildJob.RECOVERS, spec.faults().any() || spec.faults().instances() > 1);
-        switches.put(EngineMain.JOURNAL, spec.faults().has(Fault.Kind.KILL_ENGINE));
+        switches.put(EngineMain.JOURNAL, spec.faults().restartsEngine());
         switches.keySet().stream().filter(switches::get).forEach(key -> put.accept(key, ""));
     }
 

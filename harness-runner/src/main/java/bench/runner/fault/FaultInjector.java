@@ -14,18 +14,23 @@ import bench.runner.process.FaultCommand;
 import bench.runner.process.Freeze;
 import bench.runner.process.Instance;
 import bench.runner.process.Node;
+import bench.runner.process.NodeLog;
 import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
 import bench.runner.subject.Instances;
 import bench.runner.subject.Subject;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Does a fork's faults at their times. Those with one target take turns, so one may strike later than it was asked to. */
 public final class FaultInjector implements StepListener {
@@ -34,6 +39,7 @@ public final class FaultInjector implements StepListener {
 
     private final ForkScope scope;
     private final Supervisor supervisor;
+    private final FaultPlan faultPlan;
     private final List<Fault> faults;
     private final Duration startTimeout;
     private final Supplier<Instances<?>> instances;
@@ -50,6 +56,7 @@ public final class FaultInjector implements StepListener {
             Subject.Wiring wiring) {
         this.scope = scope;
         this.supervisor = scope.supervisor();
+        this.faultPlan = plan;
         this.faults = plan.faults();
         this.startTimeout = startTimeout;
         this.instances = instances;
@@ -58,10 +65,15 @@ public final class FaultInjector implements StepListener {
 
     @Override
     public void stepStarted(long startMicros) {
-        faults.forEach(fault -> plan(
-                fault,
-                startMicros + Durations.micros(fault.at()),
-                byTarget.computeIfAbsent(fault.kind().target(), target -> new FaultSteps(supervisor, startTimeout))));
+        for (int index = 0; index < faults.size(); index++) {
+            Fault fault = faults.get(index);
+            plan(
+                    fault,
+                    faultPlan.instancesAfter(index),
+                    startMicros + Durations.micros(fault.at()),
+                    byTarget.computeIfAbsent(
+                            fault.kind().target(), target -> new FaultSteps(supervisor, startTimeout)));
+        }
     }
 
     @Override
@@ -80,7 +92,7 @@ public final class FaultInjector implements StepListener {
         }
     }
 
-    private void plan(Fault fault, long atMicros, FaultSteps steps) {
+    private void plan(Fault fault, int instancesBefore, long atMicros, FaultSteps steps) {
         steps.until(() -> supervisor.nowMicros() >= atMicros - NOTICE_MICROS);
         Supplier<Integer> leader = fault.kind().target() == Fault.Target.BROKER
                 ? steps.ask(
@@ -90,6 +102,7 @@ public final class FaultInjector implements StepListener {
         Supplier<Long> struck = steps.until(() -> supervisor.nowMicros() >= atMicros)
                 .make(() -> {
                     supervisor.progress().note("  fault: " + fault.kind().word());
+                    mark(fault.kind().word());
                     return supervisor.nowMicros();
                 });
         Instances<?> running = instances.get();
@@ -106,8 +119,10 @@ public final class FaultInjector implements StepListener {
                 });
             case KILL_ENGINE -> {
                 steps.then(() -> running.first().kill()).pause(fault.length());
-                awaitStart(steps, "The engine", running::restartFirst);
+                awaitStart(steps, "The engine", () -> running.restart(0));
             }
+            case RESTART_ENGINE ->
+                IntStream.range(0, instancesBefore).forEach(index -> redeploy(steps, running, index));
             case FREEZE_ENGINE -> freeze(steps, running::first, fault.length());
             case ADD_ENGINE -> awaitStart(steps, "The new instance", running::add);
             case REMOVE_ENGINE -> steps.then(running::removeLast);
@@ -120,6 +135,29 @@ public final class FaultInjector implements StepListener {
             over++;
             wiring.ledger().add(new InjectedFault(fault.kind().word(), struck.get(), supervisor.nowMicros()));
         });
+    }
+
+    /** The next has its turn once this one's successor is at work, as in a rolling update. */
+    private void redeploy(FaultSteps steps, Instances<?> running, int index) {
+        steps.await("The group had not settled", running::settled);
+        Supplier<BooleanSupplier> ended = steps.then(() -> mark("SIGTERM to instance " + (index + 1)))
+                .make(() -> running.get(index).terminate());
+        Supplier<Stopwatch> grace = steps.make(supervisor::stopwatch);
+        steps.until(() -> ended.get().getAsBoolean() || grace.get().passed(FaultPlan.GRACE))
+                .then(() -> {
+                    mark("instance " + (index + 1) + (ended.get().getAsBoolean() ? " has ended" : " is killed")
+                            + ", and starts again");
+                    running.get(index).kill();
+                });
+        awaitStart(steps, "The engine", () -> running.restart(index));
+        steps.await("The new instance had not joined its group", running::hasNewMember);
+    }
+
+    /** In the subject's own log, among the lines that it causes. */
+    private void mark(String what) {
+        NodeLog.append(
+                scope.files().log(),
+                "--- bench, " + Instant.EPOCH.plus(supervisor.nowMicros(), ChronoUnit.MICROS) + ": " + what + " ---");
     }
 
     private BrokerControl brokers() {

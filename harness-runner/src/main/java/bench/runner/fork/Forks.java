@@ -70,9 +70,7 @@ public final class Forks implements AutoCloseable {
     public Plan prepare(Plan plan) {
         RunSpec spec = plan.spec();
         Plan supplied = withPayloads(plan);
-        if (clusters.needsItsOwn(spec)) {
-            clusters.keepFor(List.of());
-        }
+        clusters.clearFor(spec);
         check(plan);
         if (spec.observe().isPresent()
                 || (spec.topics().borrowed().isEmpty() && spec.topics().group().isEmpty())) {
@@ -89,13 +87,25 @@ public final class Forks implements AutoCloseable {
         }
     }
 
-    /** The same for plans that run side by side. Brokers that differ between them start afresh, since their JVMs have their luck too. */
-    public List<Plan> prepare(List<Plan> arms) {
+    /**
+     * The same for plans that run side by side.
+     *
+     * @param shared whether one cluster serves all arms. Brokers that differ between them start afresh, since their JVMs have their luck too
+     */
+    public List<Plan> prepare(List<Plan> arms, boolean shared) {
         List<Plan> plans = arms.stream().map(this::withPayloads).toList();
         List<RunSpec> specs = plans.stream().map(Plan::spec).toList();
-        clusters.keepFor(shareACluster(plans) ? specs : List.of());
+        clusters.keepFor(shared ? specs : List.of());
+        specs.forEach(clusters::clearFor);
         plans.forEach(plan -> refuseWhatItLacks(clusters.of(plan.spec()), plan));
         return plans;
+    }
+
+    /** Whether a fixed port keeps these from being up together. */
+    public boolean takeTurns(List<Plan> arms) {
+        return arms.stream()
+                .map(Plan::spec)
+                .anyMatch(spec -> clusters.takesTurns(spec) || (spec.hasAFixedPort() && !shareACluster(arms)));
     }
 
     /** Whether one cluster serves them all, which then stays warm from round to round. */

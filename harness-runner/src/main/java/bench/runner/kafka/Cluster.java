@@ -2,6 +2,7 @@ package bench.runner.kafka;
 
 import bench.core.ledger.CommitBook;
 import bench.runner.process.Node;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -43,6 +44,11 @@ public interface Cluster extends AutoCloseable {
     /** Whether it has served any record of the topic to a consumer; nothing if it does not tell. */
     default Optional<Boolean> hasServed(Topics.Topic topic) {
         return Optional.empty();
+    }
+
+    /** The topics that any client has asked it for, if it tells. */
+    default List<String> askedTopics() {
+        return List.of();
     }
 
     /** Whether another fork can use it. */

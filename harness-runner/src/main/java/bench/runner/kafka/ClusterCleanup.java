@@ -73,6 +73,28 @@ final class ClusterCleanup {
         });
     }
 
+    /** For a broker of our own. Returns whether it is now as empty as a new one. */
+    boolean removeEverything() {
+        abortTransactions("");
+        removeGroups("");
+        removeTopicsOfEngine("");
+        try {
+            // The broker hears of a deletion a moment after the controller has answered.
+            for (int tries = 0; tries < 20; tries++) {
+                if (finish(admin.listTopics().names()).isEmpty()
+                        && finish(admin.listGroups().valid()).isEmpty()) {
+                    return true;
+                }
+                Thread.sleep(50);
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return false;
+    }
+
     private void deleteGroup(String group) throws ExecutionException, InterruptedException, TimeoutException {
         try {
             finish(admin.deleteConsumerGroups(List.of(group)).all());

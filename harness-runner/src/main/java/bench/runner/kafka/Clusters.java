@@ -2,9 +2,9 @@ package bench.runner.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.api.internal.BrokerProtocol;
 import bench.core.Secrets;
 import bench.core.Text;
-import bench.core.UsageError;
 import bench.core.io.ResultFolder;
 import bench.core.spec.ClusterSpec;
 import bench.core.spec.JobSpec;
@@ -26,6 +26,9 @@ public final class Clusters implements AutoCloseable {
     /** Forks with the same key can share a cluster. */
     public record Key(ClusterSpec cluster, List<Object> owner) {}
 
+    private static final Map<String, String> NOTING_TOPICS =
+            Map.of(BrokerProtocol.PROPERTY + "authorizer.class.name", BrokerProtocol.TOPIC_NOTER);
+
     private final Supervisor supervisor;
     private final Progress progress;
     private final Nodes nodes;
@@ -44,7 +47,7 @@ public final class Clusters implements AutoCloseable {
         this.logs = logs;
     }
 
-    /** Two subjects whose topics have fixed names cannot share a cluster. */
+    /** Two subjects whose topics have fixed names cannot share a cluster, unless a fixed port makes them take turns on it. */
     public static Key key(RunSpec spec) {
         return key(spec, spec.topics().fixedNames());
     }
@@ -55,9 +58,30 @@ public final class Clusters implements AutoCloseable {
     }
 
     /** A job with fixed names would meet the groups and state topics of its last fork, or of another arm. */
-    public boolean needsItsOwn(RunSpec spec) {
+    private boolean needsItsOwn(RunSpec spec) {
         return spec.topics().fixedNames()
                 || spec.job().map(JobSpec::job).filter(withFixedGroup::contains).isPresent();
+    }
+
+    /** Whether no other fork can be up beside one of this spec. */
+    public boolean takesTurns(RunSpec spec) {
+        return spec.listensOnAFixedPort() || (spec.hasAFixedPort() && needsItsOwn(spec));
+    }
+
+    /** Sees to it that a job with fixed names meets nothing of an earlier fork. A broker that forks take turns on is emptied, and so stays warm. */
+    public void clearFor(RunSpec spec) {
+        if (!needsItsOwn(spec)) {
+            return;
+        } else if (!spec.hasAFixedPort() || !serves(spec)) {
+            keepFor(List.of());
+            return;
+        }
+        try (ClusterView view =
+                new ClusterView(of(spec), supervisor, spec.cluster().startTimeout())) {
+            if (!new ClusterCleanup(view.admin, leftOver -> {}).removeEverything()) {
+                keepFor(List.of());
+            }
+        }
     }
 
     /** For when a job has begun to read. If it has a group of a fixed name, its broker becomes its own, and it gets one from then on. */
@@ -73,13 +97,16 @@ public final class Clusters implements AutoCloseable {
                 running.put(keyOf(spec), used);
                 String shown = Text.oneLine(secrets.hideInOutput(group));
                 progress.note(spec.engine().name() + " has its own consumer group, " + shown
-                        + ", so it gets its own broker. It could share one if it took $" + JobVariables.GROUP_ID + ".");
+                        + ", so it gets a broker to itself. It could share one if it took $" + JobVariables.GROUP_ID
+                        + ".");
             });
         }
     }
 
     private static Key key(RunSpec spec, boolean owned) {
-        return new Key(spec.cluster(), owned ? List.of(spec.engine().name(), spec.point()) : List.of());
+        return new Key(
+                spec.cluster(),
+                owned && !spec.hasAFixedPort() ? List.of(spec.engine().name(), spec.point()) : List.of());
     }
 
     /** Whether the scenario's cluster is up and healthy. */
@@ -98,10 +125,11 @@ public final class Clusters implements AutoCloseable {
     }
 
     public Cluster of(RunSpec spec) {
-        return running.computeIfAbsent(keyOf(spec), key -> start(spec.cluster()));
+        return running.computeIfAbsent(
+                keyOf(spec), key -> start(spec.cluster(), spec.job().isPresent()));
     }
 
-    private Cluster start(ClusterSpec spec) {
+    private Cluster start(ClusterSpec spec, boolean forJob) {
         CommandConfig.loadPlugins(spec.pluginJars());
         if (!spec.reachable()) {
 
@@ -111,16 +139,11 @@ public final class Clusters implements AutoCloseable {
             return UsersCluster.connect(spec, supervisor);
         }
         supervisor.enter("kafka", "starting the broker");
-        if (spec.brokers().port().isPresent() && !running.isEmpty() && !withFixedGroup.isEmpty()) {
-            throw new UsageError(
-                    "--broker-port does not go with a versus whose arms each need a broker, as those with a fixed consumer group do. Have the job take $"
-                            + JobVariables.GROUP_ID + ", or hand the address over with --job-env");
-        }
         Path log = logs.newLog(spec.brokers().apart() ? "controller" : "broker");
         Cluster started = spec.brokers().apart()
                 ? SplitCluster.start(spec, nodes, supervisor, log, () -> logs.newLog("broker"))
                 : spec.embedded()
-                        ? EmbeddedCluster.start(spec, nodes, "The broker", Map.of(), log)
+                        ? EmbeddedCluster.start(spec, nodes, "The broker", forJob ? NOTING_TOPICS : Map.of(), log)
                         : ContainerCluster.start(spec, supervisor, secrets, log);
         secrets.learn(started.clientProperties());
         Object why = started.facts().get(Cluster.NO_COMMITS);

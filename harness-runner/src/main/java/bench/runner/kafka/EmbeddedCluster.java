@@ -13,6 +13,7 @@ import bench.runner.process.Nodes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -97,6 +98,15 @@ final class EmbeddedCluster implements Cluster {
     @Override
     public Optional<Boolean> hasServed(Topics.Topic topic) {
         return Optional.of(hasServed(process, topic));
+    }
+
+    @Override
+    public List<String> askedTopics() {
+        try {
+            return Files.readAllLines(process.folder().resolve(BrokerProtocol.ASKED_TOPICS));
+        } catch (IOException noneYet) {
+            return List.of();
+        }
     }
 
     boolean hasServed(Node broker, Topics.Topic topic) {

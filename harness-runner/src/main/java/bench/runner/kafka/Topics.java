@@ -1,5 +1,7 @@
 package bench.runner.kafka;
 
+import static java.util.stream.Collectors.joining;
+
 import bench.api.Subscription;
 import bench.api.internal.ChildJob;
 import bench.core.UsageError;
@@ -19,10 +21,12 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
@@ -85,8 +89,8 @@ public final class Topics implements AutoCloseable {
     /** Readies the user's group, if there is one, for an engine. Closing gives it back. */
     public void borrowGroup(boolean engineStartsAtItsOffsets) {
         if (spec.group().isPresent()) {
-            var partitions = spec.borrowed().map(topic -> view.partitionsOf("--topic", topic));
-            borrowed = new BorrowedGroup(view, supervisor.progress()::warn, group(), partitions.orElse(List.of()));
+            var partitions = borrowedPartitions();
+            borrowed = new BorrowedGroup(view, supervisor.progress()::warn, group(), partitions);
             if (engineStartsAtItsOffsets) {
                 borrowed.moveToEnd();
             }
@@ -95,7 +99,20 @@ public final class Topics implements AutoCloseable {
 
     /** A job of the user's takes no order to start at the end of an existing topic, but its new group can be put there. */
     public void startGroupAtEnd() {
-        spec.borrowed().ifPresent(topic -> BorrowedGroup.moveToEnd(view, group(), view.partitionsOf("--topic", topic)));
+        if (spec.borrowed().isPresent()) {
+            BorrowedGroup.moveToEnd(view, group(), borrowedPartitions());
+        }
+    }
+
+    private List<TopicPartition> borrowedPartitions() {
+        return spec.borrowedInputs().stream()
+                .flatMap(topic -> view.partitionsOf("--topic", topic).stream())
+                .toList();
+    }
+
+    /** For what a job does on the cluster beyond what it was told. */
+    public JobTraces traces() {
+        return new JobTraces(cluster, view, spec, group());
     }
 
     /** Whether anyone has fetched from the topic. A cluster that does not tell is asked whether the group has members. */
@@ -105,17 +122,46 @@ public final class Topics implements AutoCloseable {
 
     /** The user's topic if there is one, and else a new one, under the user's name if there is one. */
     public Topic input() {
-        return topic("--topic", spec.input(), "");
+        return inputs().get(0);
     }
 
-    public Topic output() {
-        return topic("--output-topic", spec.output(), "-out");
+    /** The same for each of several. */
+    public List<Topic> inputs() {
+        List<Topic> inputs = named("--topic", spec.named().inputs(), "");
+        if (inputs.stream().map(Topic::partitions).distinct().count() > 1) {
+            throw UsageError.must(
+                    "Each --topic",
+                    "have as many partitions as the others",
+                    inputs.stream()
+                            .map(own -> own.partitions() + " in " + own.name())
+                            .collect(joining(", ")));
+        }
+        return inputs;
     }
 
-    private Topic topic(String flag, Optional<String> named, String suffix) {
-        return named.filter(topic -> spec.existing())
-                .map(topic -> topicOf(view.describe(flag, topic), false))
-                .orElseGet(() -> createNamed(named.orElse(name + suffix), spec.partitions()));
+    public List<Topic> outputs() {
+        return named("--output-topic", spec.named().outputs(), "-out");
+    }
+
+    private List<Topic> named(String flag, List<String> names, String suffix) {
+        return names.isEmpty() ? List.of(createTopic(suffix, spec.partitions())) : named(flag, names);
+    }
+
+    /** Those of the user's cluster, or on a broker of ours, new ones under these names. */
+    public List<Topic> named(String flag, List<String> names) {
+        return names.stream()
+                .map(topic -> spec.existing()
+                        ? topicOf(view.describe(flag, topic), false)
+                        : createNamed(topic, spec.partitions()))
+                .toList();
+    }
+
+    /** Makes the compacted topics, and returns once they have all these records. */
+    public void preload(Stream<ProducerRecord<byte[], byte[]>> records) {
+        if (!spec.named().tables().isEmpty()) {
+            spec.named().tables().forEach(table -> createNamed(table, spec.partitions()));
+            Senders.sendAll(cluster, records, supervisor, view.deadline);
+        }
     }
 
     public Topic createTopic(String suffix, int partitions) {
@@ -127,6 +173,9 @@ public final class Topics implements AutoCloseable {
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
         segmentBytes.ifPresent(bytes -> config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(bytes)));
         config.putAll(asked);
+        if (spec.named().tables().contains(topic)) {
+            config.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+        }
         try {
             try {
                 return create(topic, partitions, config);
@@ -218,7 +267,7 @@ public final class Topics implements AutoCloseable {
             if (cluster.healthy()) {
                 ClusterCleanup cleanup =
                         new ClusterCleanup(view.admin, cluster.shared() ? supervisor.progress()::warn : leftOver -> {});
-                if (spec.output().isPresent() && spec.transactional()) {
+                if (!spec.named().outputs().isEmpty() && spec.transactional()) {
                     cleanup.abortTransactions(name);
                 }
                 // First, since a share group cannot be removed while its topic is going.

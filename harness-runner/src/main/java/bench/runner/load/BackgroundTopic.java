@@ -49,7 +49,7 @@ public final class BackgroundTopic implements StepListener {
         // Without --producer-property, so that a sweep over one of those leaves the background as it is.
         Sender sender = Senders.open(
                 new Sender.Target(scope.cluster().clientProperties(), 1, topic.name(), partitions, 0),
-                plan.subject().prepare(scope, topics.run()).records(),
+                plan.subject().backgroundRecords(topics.run()),
                 acks);
         scope.onClose(sender::close);
         scope.watch(() -> Senders.check(sender, supervisor, "A send to the background topic failed"));

@@ -3,6 +3,9 @@ package bench.runner.load;
 import bench.api.internal.WallClock;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.LedgerSetup;
+import bench.core.ledger.Recorder;
+import bench.core.spec.InputTopics;
+import bench.core.spec.RelaySpec;
 import bench.core.spec.RunSpec;
 import bench.core.spec.Timing;
 import bench.producers.Records;
@@ -19,6 +22,7 @@ import bench.runner.plan.Plan;
 import bench.runner.scope.ForkScope;
 import bench.runner.subject.Subject;
 import bench.runner.subject.SubjectPlan;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -41,49 +45,61 @@ public final class LoadDrivers {
         Cluster cluster = scope.cluster();
         scope.enter("preparing the topic");
         Topics topics = plan.subject().openTopics(scope);
-        SubjectPlan.Prepared prepared = plan.subject().prepare(scope, topics.run());
-        Topics.Topic topic = scope.adopt(inputTopic(scope, topics, prepared.records(), spec.timing()), true);
-        Optional<RelayedFork> relayed = spec.relay().map(own -> new RelayedFork(scope, spec, own, topic.name()));
+        List<Topics.Topic> made = topics.inputs();
+        InputTopics inputs = new InputTopics(
+                made.stream().map(Topics.Topic::name).toList(), made.get(0).partitions());
+        SubjectPlan.Prepared prepared = plan.subject().prepare(scope, topics, inputs);
+        List<Topics.Topic> each = made.stream()
+                .map(own -> scope.adopt(greeted(scope, own, inputs, prepared.records(), spec.timing()), true))
+                .toList();
+        spec.relay().ifPresent(own -> RelayedRoute.open(scope, own));
+        Optional<TracedFork> traced =
+                spec.relay().filter(RelaySpec::traces).map(any -> new TracedFork(scope, spec, inputs));
+        Recorder recorder = scope.files().and(prepared.recorder());
         Ledger ledger = new Ledger(
                 new LedgerSetup(
-                        topic.partitions(),
+                        inputs.partitions(),
                         spec.output().blockSize(),
                         cluster.reportsCommits(),
-                        topic.appendTimes(),
+                        each.stream().allMatch(Topics.Topic::appendTimes),
                         spec.load().rate().scheduled(),
                         spec.workload(),
                         spec.topics().groups(),
                         Subscriptions.shared(spec, plan.engine()),
                         spec.faults().outage(),
                         plan.load().profile()),
-                relayed.map(own -> scope.files().and(own.tracer)).orElse(scope.files()));
+                traced.map(own -> recorder.and(own.tracers)).orElse(recorder));
         Supplier<String> disk = cluster.process().isPresent()
                 ? plan.disk().guard(plan.bytesOnDisk(), () -> ledger.sends() - ledger.answeredSends())
                 : () -> "";
-        scope.onClose(cluster.watchCommits(topic, ledger));
-        // Through a fault a job may go back to any record.
-        if (!spec.faults().any()) {
-            scope.watch(topics.trimmer(topic, plan.bytesOnDisk(), ledger::doneOffset));
+        for (Topics.Topic topic : each) {
+            int first = inputs.numberOf(topic.name(), 0);
+            scope.onClose(cluster.watchCommits(topic, ledger.numberedFrom(first)));
+            // Through a fault a job may go back to any record.
+            if (!spec.faults().any()) {
+                scope.watch(
+                        topics.trimmer(topic, plan.bytesOnDisk(), partition -> ledger.doneOffset(first + partition)));
+            }
         }
-        Subject.Wiring wiring = new Subject.Wiring(topics, topic, ledger);
+        Subject.Wiring wiring = new Subject.Wiring(topics, each.get(0), ledger);
         Subject subject = prepared.wire().apply(wiring);
-        WorkerSlots slots = new WorkerSlots(0, 1, topic.partitions());
-        Sender.Target target = Sender.Target.of(spec.load(), cluster.clientProperties(), topic.name(), slots);
+        WorkerSlots slots = new WorkerSlots(0, 1, inputs.partitions());
+        Sender.Target target = Sender.Target.of(spec.load(), cluster.clientProperties(), inputs.nameOf(0), slots);
         Source sender = Senders.open(target, prepared.records(), subject.sends());
         scope.onClose(sender::close);
         LocalDriver driver = new LocalDriver(scope, spec, ledger, sender, subject, disk);
         driver.listeners()
                 .add(new FaultInjector(scope, spec.faults(), spec.timing().startTimeout(), subject::instances, wiring));
-        relayed.ifPresent(own -> driver.listeners().add(own.following(ledger)));
+        traced.ifPresent(own -> driver.listeners().add(own.following(ledger)));
         return driver;
     }
 
-    private static Topics.Topic inputTopic(ForkScope scope, Topics topics, Records records, Timing timing) {
-        Topics.Topic topic = topics.input();
+    private static Topics.Topic greeted(
+            ForkScope scope, Topics.Topic topic, InputTopics inputs, Records records, Timing timing) {
         if (!scope.cluster().shared()) {
             return topic;
         }
-        var marker = records.marker(topic.name(), 0);
+        var marker = records.marker(topic.name(), inputs.numberOf(topic.name(), 0));
         records.stamp(marker.value(), WallClock.micros());
         return Handshake.with(topic, scope.cluster(), scope.supervisor(), marker, timing.startTimeout());
     }

@@ -143,8 +143,8 @@ public class LocalDriver implements LoadDriver {
         source.apply(loads.toArray(Load[]::new));
     }
 
-    public boolean subjectMayHaveJit() {
-        return subject.mayHaveJit();
+    public Subject subject() {
+        return subject;
     }
 
     /** Whether those have been sent. */
@@ -186,7 +186,7 @@ public class LocalDriver implements LoadDriver {
     @Override
     public void coolDown() {
         supervisor.within(
-                COOL_DOWN,
+                subject.flushesByCount() ? spec.timing().stallLimit() : COOL_DOWN,
                 () -> !noRoom().isEmpty() || measured.get().orElseThrow().closed());
     }
 

@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -155,13 +154,6 @@ public final class Arms {
                 .map(Clusters.Key::cluster)
                 .filter(ClusterSpec::embedded)
                 .toList();
-        List<Integer> ports = brokers.stream()
-                .flatMap(cluster -> cluster.brokers().port().stream())
-                .toList();
-        if (Set.copyOf(ports).size() < ports.size()) {
-            throw new UsageError(
-                    "--broker-port does not go with a versus whose arms each need a broker, as those with fixed topics do. Hand the address over with --job-env, or use bench run --forks and bench compare");
-        }
         long heaps = 1L
                 + brokers.size()
                 + plans.stream()

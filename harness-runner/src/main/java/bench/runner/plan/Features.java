@@ -14,6 +14,7 @@ import bench.core.setting.Setting;
 import bench.core.setting.Settings;
 import bench.core.setting.ThroughputSettings;
 import bench.core.setting.WorkerSettings;
+import bench.core.spec.JobSpec;
 import bench.core.value.Fault;
 import bench.core.value.Rate;
 import bench.core.workload.Stateful;
@@ -34,7 +35,18 @@ final class Features {
             Feature.of("a framework", spec -> spec.workload().tracking().probed()),
             Feature.of(
                     "a --job that only reads",
-                    spec -> spec.job().isPresent() && !spec.workload().hasOutputs()),
+                    spec -> spec.job().filter(job -> !job.timedByCommits()).isPresent()
+                            && !spec.workload().hasOutputs()),
+            Feature.of(
+                    "--outputs none",
+                    spec -> spec.job().filter(JobSpec::timedByCommits).isPresent()),
+            Feature.of(
+                    "several of --topic", spec -> spec.topics().named().inputs().size() > 1),
+            Feature.of(
+                    "several of --output-topic",
+                    spec -> spec.topics().named().outputs().size() > 1),
+            Feature.of("--fault freeze-engine", spec -> spec.faults().has(Fault.Kind.FREEZE_ENGINE)),
+            Feature.of("--fault restart-engine", spec -> spec.faults().has(Fault.Kind.RESTART_ENGINE)),
             Feature.of("--outputs some", spec -> spec.workload().tracking().filters()),
             Feature.of("--side produce", spec -> !spec.workload().reads()),
             Feature.of("--delivery exactly-once", spec -> spec.engine().exactlyOnce()),
@@ -68,7 +80,9 @@ final class Features {
             Feature.of("--keep-awake on", spec -> spec.output().keepAwake()),
             Feature.of("--groups over 1", spec -> spec.topics().groups() > 1),
             Feature.of("--instances or add-engine", spec -> spec.faults().mostInstances() > 1),
-            Feature.of("--fault kill-engine", spec -> spec.faults().has(Fault.Kind.KILL_ENGINE)),
+            Feature.of(
+                    "--fault kill-engine or restart-engine",
+                    spec -> spec.faults().restartsEngine()),
             Feature.of("--fault remove-engine", spec -> spec.faults().has(Fault.Kind.REMOVE_ENGINE)),
             Feature.of("a --fault of a broker", spec -> spec.faults().hits(Fault.Target.BROKER)),
             Feature.of("a --fault of the engine", spec -> spec.faults().hits(Fault.Target.ENGINE)),
@@ -80,9 +94,16 @@ final class Features {
             typed("--kafka embedded", asked -> asked.scenario().is(ClusterSettings.KAFKA, "embedded")),
             Feature.of("--kafka testcontainers", spec -> spec.cluster().image().isPresent()),
             Feature.of("an existing --topic", spec -> spec.topics().borrowed().isPresent()),
+            Feature.of("an existing --output-topic", spec -> spec.topics().borrowsOutput()),
             Feature.of(
-                    "an existing --output-topic",
-                    spec -> spec.topics().existing() && spec.topics().output().isPresent()),
+                    "an existing --via or --dead-letter-topic",
+                    spec -> spec.topics().existing()
+                            && spec.topics().named().vias().size()
+                                            + spec.topics()
+                                                    .named()
+                                                    .deadLetters()
+                                                    .size()
+                                    > 0),
             Feature.of(
                     "the group.id of --command-config",
                     spec -> spec.topics().group().isPresent()),

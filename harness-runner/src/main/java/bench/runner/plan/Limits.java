@@ -43,6 +43,7 @@ public final class Limits {
     static void check(Combination asked) {
         RunSpec spec = asked.spec();
         topics(spec);
+        TopicNames.check(asked);
         load(spec);
         faults(spec);
         spec.workload().stateful().filter(Stateful::inEventTime).ifPresent(workload -> windows(spec));
@@ -83,9 +84,7 @@ public final class Limits {
     private static void topics(RunSpec spec) {
         TopicSpec topics = spec.topics();
         ClusterSpec.Brokers brokers = spec.cluster().brokers();
-        topics.output()
-                .ifPresent(name -> require(
-                        !topics.input().equals(topics.output()), "--output-topic", "differ from --topic", name));
+
         atMost("--groups times --partitions", (long) topics.groups() * topics.partitions(), MAX_IN_ALL_GROUPS, "");
         long readers = (long) topics.groups() * spec.engine().parallelism();
         atMost("--groups times --parallelism", readers, MAX_IN_ALL_GROUPS, "");

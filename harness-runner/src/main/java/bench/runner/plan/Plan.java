@@ -15,7 +15,7 @@ import bench.core.spec.ClusterSpec;
 import bench.core.spec.Load;
 import bench.core.spec.RunSpec;
 import bench.core.summary.Measurement;
-import bench.producers.JobInputs;
+import bench.producers.JobPayloads;
 import bench.producers.PayloadFile;
 import bench.runner.engine.ClientJars;
 import bench.runner.engine.EngineDescriptor;
@@ -42,7 +42,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * @param given the scenario as it was typed for all the frameworks beside it
  * @param scenario as this engine sees it: with its own name, and its own share of the properties
  * @param inputs what a user's job is sent; for --payload-topic, nothing until its cluster has been read
- * @param notes about the engines that were left out beside it, and what is not sent of the payload file
+ * @param notes about the engines that were left out beside it, and what is not sent of the payload files
+ * @param plans what made it, and has read its files
  */
 public record Plan(
         Scenario given,
@@ -50,8 +51,9 @@ public record Plan(
         RunSpec spec,
         EngineDescriptor engine,
         PayloadFile payloadFile,
-        Optional<JobInputs> inputs,
-        List<String> notes) {
+        Optional<JobPayloads> inputs,
+        List<String> notes,
+        Plans plans) {
     public SubjectPlan subject() {
         return inputs.<SubjectPlan>map(sent -> new JobPlan(spec, sent)).orElseGet(this::framework);
     }
@@ -122,7 +124,7 @@ public record Plan(
         UnaryOperator<Scenario> supply =
                 any -> any.with(ClusterSettings.BROKER_JARS, broker).with(SubjectSettings.CLIENT_JARS, clients);
         Scenario own = supply.apply(scenario);
-        return new Plan(supply.apply(given), own, RunSpec.of(own), engine, payloadFile, inputs, notes);
+        return new Plan(supply.apply(given), own, RunSpec.of(own), engine, payloadFile, inputs, notes, plans);
     }
 
     /** The cluster that has {@code --payload-topic}. */
@@ -145,7 +147,18 @@ public record Plan(
 
     public Plan replaying(List<ConsumerRecord<byte[], byte[]>> records) {
         return new Plan(
-                given, scenario, spec, engine, payloadFile, Optional.of(JobInputs.replaying(spec, records)), notes);
+                given,
+                scenario,
+                spec,
+                engine,
+                payloadFile,
+                Optional.of(JobPayloads.replaying(
+                        spec,
+                        (flag, file) ->
+                                PayloadFile.read(flag, file, spec.payload().separator(), true),
+                        records)),
+                notes,
+                plans);
     }
 
     /** The plan for the partitions that the user's topic turned out to have. */
@@ -154,7 +167,7 @@ public record Plan(
             throw UsageError.must(
                     "--partitions", "be those of --topic (" + partitions + ")", given.get(TopicSettings.PARTITIONS));
         }
-        return Plans.ofOneKind(given.with(TopicSettings.PARTITIONS, partitions), same -> payloadFile).stream()
+        return plans.ofOneKind(given.with(TopicSettings.PARTITIONS, partitions)).stream()
                 .filter(plan -> plan.engine.equals(engine))
                 .findFirst()
                 .orElseThrow();

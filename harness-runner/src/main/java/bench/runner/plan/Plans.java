@@ -15,7 +15,8 @@ import bench.core.setting.ThroughputSettings;
 import bench.core.setting.TopicSettings;
 import bench.core.spec.RunSpec;
 import bench.core.value.JobVariables;
-import bench.producers.JobInputs;
+import bench.core.value.UsersJob;
+import bench.producers.JobPayloads;
 import bench.producers.PayloadFile;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineChecks;
@@ -27,7 +28,6 @@ import bench.runner.kubernetes.PodTemplate;
 import bench.runner.process.Jvm;
 import bench.runner.process.Spinners;
 import bench.runner.worker.SettingsBundle;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -47,17 +46,22 @@ public final class Plans {
     public List<Plan> of(Scenario given) {
         List<Plan> plans = new ArrayList<>();
         if (JobSettings.hasFrameworks(given)) {
-            plans.addAll(ofOneKind(JobSettings.forFrameworks(given), this::payloads));
+            plans.addAll(ofOneKind(JobSettings.forFrameworks(given)));
         }
         if (JobSettings.any(given)) {
-            JobVariables.check(given.get(JobSettings.JOB_ENV), given.get(JobSettings.JOB));
+            List<String> jobs =
+                    JobSettings.jobs(given).stream().map(UsersJob::name).toList();
+            if (Set.copyOf(jobs).size() < jobs.size()) {
+                throw UsageError.must("--job-image", "have another name than each --job", String.join(", ", jobs));
+            }
+            JobVariables.check(given.get(JobSettings.JOB_ENV), JobSettings.jobs(given));
         }
         for (Scenario job : JobSettings.forEachJob(given)) {
             String name = job.get(SubjectSettings.FRAMEWORK);
             if (plans.stream().anyMatch(plan -> plan.engine().name().equals(name))) {
                 throw UsageError.must("--job", "have another name than the frameworks beside it", name);
             }
-            plans.addAll(ofOneKind(job, this::payloads));
+            plans.addAll(ofOneKind(job));
         }
         return plans;
     }
@@ -90,15 +94,19 @@ public final class Plans {
         return lines;
     }
 
-    private PayloadFile payloads(RunSpec spec) {
+    /** Takes where to put what there is to say of each file. */
+    private JobPayloads.Reader reader(RunSpec spec, List<String> notes) {
         Optional<String> separator = spec.payload().separator();
         boolean forJob = spec.job().isPresent();
-        Function<Path, PayloadFile> read = file -> files.computeIfAbsent(
-                List.of(file, separator, forJob), key -> PayloadFile.read(file, separator, forJob));
-        return spec.payload().file().map(read).orElse(PayloadFile.NONE);
+        return (flag, path) -> {
+            PayloadFile file = files.computeIfAbsent(
+                    List.of(flag, path, separator, forJob), key -> PayloadFile.read(flag, path, separator, forJob));
+            file.notes().stream().filter(note -> !notes.contains(note)).forEach(notes::add);
+            return file;
+        };
     }
 
-    static List<Plan> ofOneKind(Scenario given, Function<RunSpec, PayloadFile> payloads) {
+    List<Plan> ofOneKind(Scenario given) {
         Scenario scenario = completed(given);
         String names = scenario.get(SubjectSettings.FRAMEWORK);
         List<EngineDescriptor> selected =
@@ -131,14 +139,19 @@ public final class Plans {
             PropertyChecks.checkScopes(setting.flag(), scenario.get(setting), engines);
         }
         checked.forEach(Plans::checkValues);
-        PayloadFile file = payloads.apply(checked.get(0).spec());
-        notes.addAll(file.notes());
+        JobPayloads.Reader reader = reader(checked.get(0).spec(), notes);
+        PayloadFile file = checked.get(0)
+                .spec()
+                .payload()
+                .file()
+                .map(path -> reader.read("--payload-file", path))
+                .orElse(PayloadFile.NONE);
         List<Plan> plans = new ArrayList<>();
         for (Combination one : checked) {
             RunSpec spec = one.spec();
-            Optional<JobInputs> inputs =
-                    spec.job().filter(job -> job.payloadTopic().isEmpty()).map(job -> JobInputs.of(spec, file));
-            plans.add(new Plan(given, one.scenario(), spec, one.engine(), file, inputs, notes));
+            Optional<JobPayloads> inputs =
+                    spec.job().filter(job -> job.payloadTopic().isEmpty()).map(job -> JobPayloads.of(spec, reader));
+            plans.add(new Plan(given, one.scenario(), spec, one.engine(), file, inputs, notes, this));
         }
         checkMachine(plans.get(0));
         return plans;

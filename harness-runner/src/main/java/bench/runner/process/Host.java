@@ -60,7 +60,7 @@ record Host(Path root) {
         return field(file, key).map(value -> Long.parseLong(value.replaceAll("\\D", "")) * 1024);
     }
 
-    private List<String> lines(String file) {
+    List<String> lines(String file) {
         try {
             return Files.readAllLines(root.resolve(file));
         } catch (IOException absent) {

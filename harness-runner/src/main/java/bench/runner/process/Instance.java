@@ -1,5 +1,7 @@
 package bench.runner.process;
 
+import java.util.function.BooleanSupplier;
+
 /** A process that a fault can be done to. */
 public interface Instance {
     /** Whether it is up, as far as can be told. */
@@ -10,6 +12,9 @@ public interface Instance {
 
     /** SIGKILL. Returns once it is dead and has been heard out. Its death is no failure. */
     void kill();
+
+    /** SIGTERM, as in a deployment. Returns what tells whether it has ended, after which it is to be killed in any case. */
+    BooleanSupplier terminate();
 
     /** Asks it to end, and does not wait. Its end is no failure. */
     void retire();

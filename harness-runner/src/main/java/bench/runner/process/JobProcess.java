@@ -1,9 +1,12 @@
 package bench.runner.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import bench.core.Secrets;
 import bench.core.result.Finding;
+import bench.core.value.FaultPlan;
 import bench.core.value.JobVariables;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The user's command with all that it starts, under guard.sh. While it is open, the supervisor notices its death. */
@@ -24,8 +29,15 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
      *
      * @param title how messages name it
      * @param scratch a private folder, which goes with the job
+     * @param hint may know the cause of a failure
      */
-    public record Launch(String title, String command, Map<String, String> environment, Path scratch, Path log) {}
+    public record Launch(
+            String title,
+            String command,
+            Map<String, String> environment,
+            Path scratch,
+            Path log,
+            Supplier<Optional<String>> hint) {}
 
     private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -34,12 +46,17 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
     private final Process guard;
     private final NodeLog log;
     private final ProcessTree tree;
+    private final Containers containers;
     private final Supervisor.Registration registration;
     private boolean showsLog;
 
     public JobProcess(Launch launch, Supervisor supervisor, Secrets secrets) {
         this.launch = launch;
         this.supervisor = supervisor;
+        this.containers = new Containers(launch.scratch());
+        if (launch.command().contains("docker")) {
+            containers.expect();
+        }
         try (InputStream script = requireNonNull(JobProcess.class.getResourceAsStream("guard.sh"))) {
             Path file = launch.scratch().resolve("guard.sh");
             Files.copy(script, file);
@@ -52,6 +69,8 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
                             "sh", "-c", ownGroup, "bench", file.toString(), scratch, graceTenths, launch.command())
                     .redirectErrorStream(true);
             builder.environment().keySet().removeAll(JobVariables.ALL);
+            builder.environment()
+                    .put(Containers.PROJECT, launch.scratch().getFileName().toString());
             builder.environment().putAll(launch.environment());
             guard = builder.start();
         } catch (IOException e) {
@@ -70,18 +89,37 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
                 .isPresent();
     }
 
+    /** For when it is at work, and so has all its containers. */
+    public void findContainers() {
+        containers.searchLast();
+    }
+
+    /** Whether it runs containers that do not have our label, and so are beyond faults and cleaning up. */
+    public boolean hasUnknownContainers() {
+        return tree.runsDocker() && !containers.any();
+    }
+
+    /** Otherwise its processes here are only Docker's client. */
+    boolean usageIsKnown() {
+        return !tree.runsDocker() || containers.anyLocal();
+    }
+
     ProcessTree tree() {
         return tree;
     }
 
     private void check() {
+        containers.drain(tree::adopt);
         tree.sample(supervisor.nowMicros());
+        if (tree.runsDocker()) {
+            containers.await();
+        }
         Optional<Integer> exitCode = exitCode();
         if (exitCode.isPresent()) {
             RunFailure death = describe(
                     Finding.Kind.CHILD_DIED, "died with exit code " + exitCode.get(), likelyCause(exitCode.get()));
-            // With these codes the shell says that it never ran the job.
-            throw exitCode.get() == 126 || exitCode.get() == 127 ? death : death.ofProcess(launch.log());
+            // With these codes Docker or the shell says that it never ran the job.
+            throw exitCode.get() >= 125 && exitCode.get() <= 127 ? death : death.ofProcess(launch.log());
         } else if (!guard.isAlive()) {
             throw describe(Finding.Kind.CHILD_DIED, "lost the shell that guards it", "something killed that shell");
         }
@@ -97,6 +135,7 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
     static String likelyCause(int exitCode) {
         return switch (exitCode) {
             case 0 -> "it ended by itself, and must stay in the foreground until it is stopped";
+            case 125 -> "Docker could not start it; is its daemon running, and is the image there?";
             case 126 -> "the command could not be run; is the file executable?";
             case 127 -> "command not found; check its spelling, PATH and the working folder";
             case 137 -> "it was killed by signal 9, as when memory runs out";
@@ -112,7 +151,13 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
 
     private RunFailure describe(Finding.Kind kind, String what, String cause) {
         showsLog = true;
-        return supervisor.failure(kind, launch.title() + " " + what, cause, launch.log());
+        return supervisor.failure(
+                kind,
+                launch.title() + " " + what,
+                Stream.concat(Stream.of(cause), launch.hint().get().stream())
+                        .filter(part -> !part.isEmpty())
+                        .collect(joining(". Also, ")),
+                launch.log());
     }
 
     @Override
@@ -126,6 +171,10 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
 
     @Override
     public String signalTarget() {
+        if (containers.any()) {
+            throw new RunFailure(
+                    Finding.Kind.FAILED, "No signal reaches the job's containers. Use --fault exec with docker pause.");
+        }
         return "-" + pid().orElseThrow();
     }
 
@@ -133,6 +182,7 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
     @Override
     public void kill() {
         registration.close();
+        containers.kill();
         pid().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid))).stream()
                 .flatMap(job -> Stream.of(Stream.of(job), job.descendants(), tree.members())
                         .flatMap(some -> some))
@@ -140,6 +190,18 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
                 .toList()
                 .forEach(ProcessHandle::destroyForcibly);
         retire();
+    }
+
+    /** The guard takes a line with the tenths of a second that it is to wait before SIGKILL. */
+    @Override
+    public BooleanSupplier terminate() {
+        try {
+            guard.getOutputStream().write((FaultPlan.GRACE.toMillis() / 100 + "\n").getBytes(UTF_8));
+        } catch (IOException gone) {
+            // As good as ended.
+        }
+        retire();
+        return () -> !guard.isAlive();
     }
 
     @Override
@@ -174,6 +236,9 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            if (guard.isAlive()) {
+                containers.kill();
+            }
             known.forEach(ProcessHandle::destroyForcibly);
             guard.destroyForcibly();
         }

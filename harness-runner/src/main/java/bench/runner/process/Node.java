@@ -2,6 +2,7 @@ package bench.runner.process;
 
 import static java.util.Objects.requireNonNull;
 
+import bench.api.internal.Child;
 import bench.api.internal.Frame;
 import bench.api.internal.SampleJournal;
 import bench.api.internal.SampleRing;
@@ -11,6 +12,7 @@ import bench.core.result.Finding;
 import bench.core.value.Durations;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -180,6 +182,19 @@ public final class Node implements FailureSource, Instance, AutoCloseable {
     /** The remote JVMs that run this child's job. */
     List<Peer> executors() {
         return List.copyOf(inbox.executors);
+    }
+
+    /** Its own scratch folder. */
+    public Path folder() {
+        return home.folder();
+    }
+
+    /** The engine closes as its own hook for SIGTERM would close it. Its folder stays. */
+    @Override
+    public BooleanSupplier terminate() {
+        leaving = true;
+        send(new Frame.Note(Child.STOP, Map.of()));
+        return () -> notes.containsKey(Child.STOP) || notes.containsKey(Frame.Note.FAILED) || !process.isAlive();
     }
 
     public long pid() {

@@ -86,6 +86,13 @@ public final class NodeLog {
         }
     }
 
+    /** Adds a line of ours to a child's log. */
+    public static void append(Path file, String line) {
+        try (PrintStream log = new PrintStream(open(file), true, UTF_8)) {
+            log.print(line + "\n");
+        }
+    }
+
     private void remember(String line) {
         lastLines.add(line);
         if (lastLines.size() > LAST_LINES) {

@@ -6,9 +6,9 @@ import bench.api.internal.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Consumer;
@@ -22,19 +22,24 @@ public final class ProbePipe implements AutoCloseable {
 
     private static final int MAX_LINE = 200;
 
+    public final Path path;
+
+    private final CleanupShell cleanup;
     private final FileChannel channel;
     private final BlockingQueue<String> chunks = new ArrayBlockingQueue<>(1024);
     private final Thread thread;
     private String rest = "";
 
-    public ProbePipe(Path path, Supervisor supervisor) {
+    public ProbePipe() {
         try {
-            Process mkfifo = new ProcessBuilder("mkfifo", path.toString()).start();
-            supervisor.within(Duration.ofSeconds(10), () -> !mkfifo.isAlive());
+            Path folder = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
+            path = folder.resolve("probe");
+            // The folder keeps others out, and a container that is given the pipe may run as any user.
+            cleanup = new CleanupShell("mkfifo -m 666 \"$1/probe\"", "rm -rf \"$1\"", folder.toString());
             // Open for writing too, so that it neither waits for the job nor ends when the job closes it.
             channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
         } catch (IOException e) {
-            throw RunFailure.of("Cannot make the pipe " + path + ": " + e.getMessage(), e);
+            throw RunFailure.of("Cannot make the pipe: " + e.getMessage(), e);
         }
         thread = Threads.daemon("bench-probe", this::read);
     }
@@ -68,5 +73,6 @@ public final class ProbePipe implements AutoCloseable {
     @Override
     public void close() {
         thread.interrupt();
+        cleanup.close();
     }
 }

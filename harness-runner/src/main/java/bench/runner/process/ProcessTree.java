@@ -73,6 +73,17 @@ final class ProcessTree {
         log.add(new Frame.Vitals(nowMicros, cpuTicks() * TICK_MILLIS * 1_000_000, compilerTicks() * TICK_MILLIS, 0, 0));
     }
 
+    /** Takes a process that works for the job and does not descend from it, as the first of a container does. */
+    void adopt(long pid) {
+        stat(folderOf(pid)).ifPresent(stat -> members.putIfAbsent(pid, stat));
+        alreadySearched = Set.of();
+        searchedMicros = 0;
+    }
+
+    boolean runsDocker() {
+        return members.values().stream().anyMatch(stat -> stat.name().startsWith("docker"));
+    }
+
     Optional<Long> peakResidentBytes() {
         return Optional.of(peakResidentBytes).filter(bytes -> bytes > 0);
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -28,7 +29,7 @@ public final class VitalsWatch implements AutoCloseable {
     private static final String EXECUTOR = "executor-";
 
     /** What does not report by itself. */
-    private record Watched(JvmLog log, Supplier<Optional<Long>> peakResidentBytes) {}
+    private record Watched(JvmLog log, Supplier<Optional<Long>> peakResidentBytes, BooleanSupplier known) {}
 
     private final Map<String, Node> children = new LinkedHashMap<>();
     private final Map<String, Watched> jobs = new LinkedHashMap<>();
@@ -45,11 +46,11 @@ public final class VitalsWatch implements AutoCloseable {
     }
 
     public void add(String role, JobProcess job) {
-        add(role, job.tree().log, job.tree()::peakResidentBytes);
+        jobs.put(role, new Watched(job.tree().log, job.tree()::peakResidentBytes, job::usageIsKnown));
     }
 
     public void add(String role, JvmLog log, Supplier<Optional<Long>> peakResidentBytes) {
-        jobs.put(role, new Watched(log, peakResidentBytes));
+        jobs.put(role, new Watched(log, peakResidentBytes, () -> true));
     }
 
     /** Children report by themselves; this is the coordinator's turn. */
@@ -113,6 +114,7 @@ public final class VitalsWatch implements AutoCloseable {
         });
         jobs.forEach((role, job) -> job.log()
                 .usage(originMicros, stretch, job.peakResidentBytes().get().orElse(null))
+                .filter(used -> job.known().getAsBoolean())
                 .ifPresent(used -> usage.put(role, used.withoutHeap())));
         return usage;
     }

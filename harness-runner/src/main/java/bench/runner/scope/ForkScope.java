@@ -43,12 +43,13 @@ public final class ForkScope implements AutoCloseable {
     private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private Optional<Integer> replicas = Optional.empty();
-    private Optional<Route> relayed = Optional.empty();
+    private final Route route;
 
     public ForkScope(Shared shared, Cluster cluster, ForkFiles files, Point point) {
         this.shared = shared;
         this.cluster = cluster;
         this.files = files;
+        this.route = new Route(cluster.clientProperties());
         this.title = (point.label() + " " + files.framework() + "-" + files.fork()).strip();
         environment.putAll(cluster.facts());
         cluster.processes().forEach(vitals::add);
@@ -76,12 +77,7 @@ public final class ForkScope implements AutoCloseable {
     }
 
     public Route route() {
-        return relayed.orElseGet(() -> Route.direct(cluster));
-    }
-
-    /** For before the subject is wired. */
-    public void routeThrough(Route relay) {
-        relayed = Optional.of(relay);
+        return route;
     }
 
     public ForkFiles files() {

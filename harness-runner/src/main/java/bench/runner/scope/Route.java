@@ -1,23 +1,49 @@
 package bench.runner.scope;
 
-import bench.core.explain.Tracer;
-import bench.runner.kafka.Cluster;
+import bench.core.explain.WireEvent;
+import bench.core.ledger.Sighting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/**
- * How a subject reaches its cluster.
- *
- * @param outputs hears where our own reader, which never takes this route, found each output
- */
-public record Route(Map<String, String> clientProperties, Consumer<Tracer.Seen> outputs) {
-    static Route direct(Cluster cluster) {
-        return new Route(cluster.clientProperties(), seen -> {});
+/** How a subject reaches its cluster, and who hears of what passes on the way. */
+public final class Route {
+    private final List<Consumer<WireEvent>> ofRequests = new CopyOnWriteArrayList<>();
+    private final List<Consumer<Sighting>> ofOutputs = new ArrayList<>();
+    private Map<String, String> clientProperties;
+
+    Route(Map<String, String> clientProperties) {
+        this.clientProperties = clientProperties;
     }
 
-    /** Its properties may hold secrets. */
-    @Override
-    public String toString() {
-        return "a route";
+    public Map<String, String> clientProperties() {
+        return clientProperties;
+    }
+
+    /** For before the subject is wired. */
+    public void divert(String bootstrapServers) {
+        clientProperties = new HashMap<>(clientProperties);
+        clientProperties.put("bootstrap.servers", bootstrapServers);
+    }
+
+    /** Only a relay tells of any, and on threads of its own. */
+    public void onRequest(Consumer<WireEvent> listener) {
+        ofRequests.add(listener);
+    }
+
+    public void passed(WireEvent event) {
+        ofRequests.forEach(listener -> listener.accept(event));
+    }
+
+    /** Hears where our own reader, which never takes this route, found each output. */
+    public void onOutput(Consumer<Sighting> listener) {
+        ofOutputs.add(listener);
+    }
+
+    public void seen(Sighting sighting) {
+        ofOutputs.forEach(listener -> listener.accept(sighting));
     }
 }

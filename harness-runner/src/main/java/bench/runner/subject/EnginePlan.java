@@ -5,6 +5,8 @@ import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.api.internal.Frame;
 import bench.api.internal.Payloads;
+import bench.core.ledger.Recorder;
+import bench.core.spec.InputTopics;
 import bench.core.spec.RunSpec;
 import bench.producers.Records;
 import bench.runner.engine.ClientJars;
@@ -55,9 +57,14 @@ public record EnginePlan(RunSpec spec, EngineDescriptor descriptor, List<byte[]>
     }
 
     @Override
-    public Prepared prepare(ForkScope scope, String run) {
-        Records records = records(run);
-        return new Prepared(records, wiring -> new EngineSubject(scope, this, wiring, records));
+    public Prepared prepare(ForkScope scope, Topics topics, InputTopics inputs) {
+        Records records = records(topics.run());
+        return new Prepared(records, Recorder.NONE, wiring -> new EngineSubject(scope, this, wiring, records));
+    }
+
+    @Override
+    public Records backgroundRecords(String run) {
+        return records(run);
     }
 
     public Records records(String run) {

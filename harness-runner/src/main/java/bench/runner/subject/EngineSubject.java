@@ -55,12 +55,13 @@ final class EngineSubject implements Subject {
         sends = new SendLog(oracle.isPresent() ? records::expected : sentMicros -> 0, SendLog.Offsets.NOBODY);
         Map<String, String> job = EngineLaunch.jobOn(wiring.topic(), topics.run());
         outputs = oracle.map(answers -> new Outputs(
-                scope,
-                topics,
-                startTimeout,
-                answers.outputBytes(),
-                record -> record.value() == null ? null : answers.read(record.value(), topics.run())));
-        outputs.ifPresent(opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topic));
+                        scope,
+                        topics.outputs(),
+                        startTimeout,
+                        record -> record.value() == null ? null : answers.read(record.value(), topics.run()))
+                .trimming(topics, answers.outputBytes()));
+        outputs.ifPresent(
+                opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topics.get(0).name()));
         launcher = () -> plan.start(scope, topics.name(), job, this::takeReads);
         groups = new GroupWatch(
                 scope.supervisor(),
@@ -121,8 +122,12 @@ final class EngineSubject implements Subject {
 
     @Override
     public void report() {
-        outputs.ifPresent(
-                opened -> opened.drainTo(ledger, sends, marker -> groupsThatWrote.set(groupOf(marker.seq()))));
+        outputs.ifPresent(opened -> opened.drainTo(
+                ledger,
+                sends,
+                seen -> ledger.output(
+                        seen.output(), seen.writtenMillis(), seen.sighting().atMicros()),
+                marker -> groupsThatWrote.set(groupOf(marker.seq()))));
     }
 
     @Override

@@ -1,13 +1,17 @@
 package bench.runner.subject;
 
 import bench.core.ledger.Ledger;
+import bench.core.ledger.Recorder;
+import bench.core.stats.OutputFields;
 import bench.producers.SendLog;
 import bench.runner.process.FailureSource;
+import bench.runner.scope.StepListener;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The way in which the user's job shows that it has an input. */
-interface JobAnswers {
+interface JobAnswers extends Recorder, StepListener {
     /** The variables that tell the job where to answer. */
     Map<String, String> variables();
 
@@ -18,6 +22,10 @@ interface JobAnswers {
 
     /** Gives the ledger and the trials what has come. */
     void drainTo(Ledger ledger, SendLog sends, Markers markers, FailureSource job);
+
+    default Map<Integer, List<OutputFields>> sample() {
+        return Map.of();
+    }
 
     /** How its answers were wrong, if any were. */
     Optional<String> mismatch();

@@ -1,21 +1,31 @@
 package bench.runner.subject;
 
+import bench.api.internal.Payloads;
+import bench.core.setting.PayloadSettings;
+import bench.core.spec.InputTopics;
+import bench.core.spec.JobSpec;
 import bench.core.spec.RunSpec;
-import bench.producers.JobInputs;
+import bench.producers.JobPayloads;
 import bench.producers.JobRecords;
+import bench.producers.Records;
+import bench.producers.schema.ValueDecoder;
 import bench.runner.kafka.Topics;
 import bench.runner.scope.ForkScope;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The user's own command, and the inputs that it is sent. */
-public record JobPlan(RunSpec spec, JobInputs inputs) implements SubjectPlan {
+public record JobPlan(RunSpec spec, JobPayloads payloads) implements SubjectPlan {
     /** Counts on from a random start, since a job may remember the inputs of earlier forks. */
     private static final AtomicInteger FORKS = new AtomicInteger(new SecureRandom().nextInt());
 
     @Override
     public int messageBytes() {
-        return spec.payload().bytes().orElseGet(inputs::meanBytes);
+        return spec.job().orElseThrow().inputs().stream()
+                        .allMatch(topic -> topic.file().isEmpty())
+                ? spec.payload().bytes().orElseGet(payloads::meanBytes)
+                : payloads.meanBytes();
     }
 
     @Override
@@ -26,9 +36,26 @@ public record JobPlan(RunSpec spec, JobInputs inputs) implements SubjectPlan {
     }
 
     @Override
-    public Prepared prepare(ForkScope scope, String run) {
-        JobRecords records =
-                new JobRecords(inputs, spec.workload(), spec.topics().partitions(), FORKS.getAndIncrement());
-        return new Prepared(records, wiring -> new JobSubject(scope, this, wiring, records));
+    public Prepared prepare(ForkScope scope, Topics topics, InputTopics inputs) {
+        JobSpec job = spec.job().orElseThrow();
+        JobRegistry registry = new JobRegistry(
+                scope, job, topics.name(), spec.topics().borrowed().isPresent());
+        JobRecords records = new JobRecords(payloads, spec, inputs, FORKS.getAndIncrement(), registry.client);
+        topics.preload(records.preload());
+        JobAnswers answers = spec.workload().hasOutputs()
+                ? new JobOutputs(scope, this, topics, inputs, records, new ValueDecoder(registry.client))
+                : job.timedByCommits() ? new JobCommits(scope, inputs) : JobReads.open(scope, inputs);
+        return new Prepared(
+                records, answers, wiring -> new JobSubject(scope, spec, wiring, records, answers, registry));
+    }
+
+    @Override
+    public Records backgroundRecords(String run) {
+        return Records.of(new Payloads(
+                run,
+                Math.max(PayloadSettings.MIN_MESSAGE_BYTES, messageBytes()),
+                List.of(),
+                0,
+                spec.payload().seed()));
     }
 }

@@ -5,12 +5,15 @@ import bench.core.Text;
 import bench.core.ledger.Delivery;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
+import bench.core.spec.InputTopics;
 import bench.core.value.Durations;
 import bench.core.value.JobVariables;
 import bench.producers.SendLog;
 import bench.runner.process.FailureSource;
+import bench.runner.process.ProbePipe;
 import bench.runner.process.RunFailure;
 import bench.runner.process.Supervisor;
+import bench.runner.scope.ForkScope;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -53,6 +56,13 @@ final class JobReads implements JobAnswers {
         this.lines = lines;
         this.startMicros = supervisor.nowMicros();
         this.index = new OffsetIndex(partitions);
+    }
+
+    /** Its pipe is in a folder of its own, which outlasts each of the job's processes. */
+    static JobReads open(ForkScope scope, InputTopics inputs) {
+        ProbePipe pipe = new ProbePipe();
+        scope.onClose(pipe::close);
+        return new JobReads(scope.supervisor(), scope.secrets(), inputs.partitions(), pipe.path, pipe::drain);
     }
 
     @Override

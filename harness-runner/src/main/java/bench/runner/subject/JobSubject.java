@@ -1,131 +1,104 @@
 package bench.runner.subject;
 
-import static java.util.Objects.requireNonNull;
-
-import bench.api.internal.Folders;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
 import bench.core.spec.RunSpec;
+import bench.core.stats.OutputFields;
+import bench.core.summary.Count;
+import bench.core.summary.Summary;
 import bench.core.value.Durations;
+import bench.core.value.Fault;
 import bench.core.value.JobVariables;
-import bench.core.value.UsersJob;
+import bench.core.value.Rate;
 import bench.producers.JobRecords;
 import bench.producers.SendLog;
 import bench.producers.Source;
-import bench.runner.kafka.ClientFiles;
-import bench.runner.kafka.GroupDescriber;
+import bench.runner.kafka.JobTraces;
 import bench.runner.kafka.Topics;
 import bench.runner.process.JobProcess;
-import bench.runner.process.Nodes;
-import bench.runner.process.ProbePipe;
 import bench.runner.process.RunFailure;
 import bench.runner.process.Stall;
+import bench.runner.process.Stopwatch;
+import bench.runner.process.Supervisor;
 import bench.runner.scope.ForkScope;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import bench.runner.scope.StepListener;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The user's own command. Trial inputs show when it is ready, and when it has gone past the last message. */
-final class JobSubject implements Subject {
+final class JobSubject implements Subject, StepListener {
     /** A job that has been silent this long is done with what it has, or is waiting for more. */
     private static final Duration QUIET = Duration.ofMillis(500);
+
+    /** One that reads trials for this long and answers none may be waiting for its batch to fill. */
+    private static final Duration BATCH_WAIT = Duration.ofSeconds(2);
+
+    /** A job that makes its own topics has done so by then. */
+    private static final Duration UNKNOWN_TOPIC_WAIT = Duration.ofSeconds(5);
+
+    private static final long USUAL_PER_SECOND = 1000;
 
     private final ForkScope scope;
     private final RunSpec spec;
     private final Wiring wiring;
     private final Ledger ledger;
+    private final JobRecords records;
     private final Markers markers;
     private final JobAnswers answers;
+    private final JobTraces traces;
+    private final JobRegistry registry;
     private final SendLog sends;
     private final Instances<JobProcess> instances;
+    private boolean flushesByCount;
 
-    JobSubject(ForkScope scope, JobPlan plan, Wiring wiring, JobRecords records) {
-        this.spec = plan.spec();
+    JobSubject(
+            ForkScope scope,
+            RunSpec spec,
+            Wiring wiring,
+            JobRecords records,
+            JobAnswers answers,
+            JobRegistry registry) {
+        this.spec = spec;
         this.scope = scope;
         this.wiring = wiring;
         this.ledger = wiring.ledger();
-        this.markers = new Markers(wiring.topic().partitions(), records::markersMade);
-        UsersJob job = spec.job().orElseThrow().job();
+        this.records = records;
+        this.answers = answers;
+        this.registry = registry;
+        this.traces = wiring.topics().traces();
+        this.markers = new Markers(ledger.setup().partitions(), records::markersMade);
         wiring.topics().startGroupAtEnd();
-        Path scratch = newScratch(scope);
-        JobAnswers own = spec.workload().hasOutputs()
-                ? new JobOutputs(scope, plan, wiring.topics(), records)
-                : reads(scope, wiring.topic().partitions(), scratch.resolve("probe"));
-        answers = own;
-
-        instances = new Instances<>(spec.faults(), (number, role, dead) -> {
-            // Each guard removes its own folder, and the first has the pipe.
-            Path folder = number == 0 && dead.isEmpty() ? scratch : newScratch(scope);
-            JobProcess process = new JobProcess(
-                    new JobProcess.Launch(
-                            (job.name().equals("job") ? "The job" : "The job " + job.name())
-                                    + (number == 0 ? "" : " (instance " + (number + 1) + ")"),
-                            job.command(),
-                            JobVariables.with(
-                                    variables(scope, wiring, own, folder, number),
-                                    spec.job().orElseThrow().variables()),
-                            folder,
-                            scope.files().log()),
-                    scope.supervisor(),
-                    scope.secrets());
-            scope.onClose(process::close);
-            scope.vitals().add(role, process);
-            return process;
-        });
+        Map<String, String> variables = new HashMap<>(answers.variables());
+        variables.put(JobVariables.INPUT_TOPIC, wiring.topic().name());
+        variables.put(JobVariables.GROUP_ID, wiring.topics().group());
+        variables.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
+        variables.put(JobVariables.SCHEMA_REGISTRY_URL, registry.url.toString());
+        instances = new Instances<>(
+                spec.faults(),
+                new JobProcesses(scope, spec.job().orElseThrow(), variables, this::untold),
+                Optional.of(traces::members));
         sends = new SendLog(records::expected, answers.offsets());
+    }
+
+    /** What it has asked for, and bench was not told of. */
+    private Optional<String> untold() {
+        return Optional.of(traces.unknownTopics(true))
+                .filter(topics -> !topics.isEmpty())
+                .map(
+                        topics -> "it asked for " + (topics.size() == 1 ? "the topic " : "the topics ")
+                                + String.join(", ", topics)
+                                + ", of which bench was not told. For one that it reads give --topic or --preload, and for one that it writes --output-topic, --dead-letter-topic or --via")
+                .or(registry::lack);
     }
 
     @Override
     public void launch() {
         scope.enter("starting the job");
         instances.startAll();
-    }
-
-    private static Path newScratch(ForkScope scope) {
-        try {
-            Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
-            scope.onClose(() -> Folders.delete(scratch));
-            return scratch;
-        } catch (IOException e) {
-            throw unwritten(e);
-        }
-    }
-
-    private static RunFailure unwritten(IOException cause) {
-        return new RunFailure(
-                Finding.Kind.FAILED, "The job's files could not be written: " + cause.getMessage(), cause);
-    }
-
-    private static JobAnswers reads(ForkScope scope, int partitions, Path path) {
-        ProbePipe pipe = new ProbePipe(path, scope.supervisor());
-        scope.onClose(pipe::close);
-        return new JobReads(scope.supervisor(), scope.secrets(), partitions, path, pipe::drain);
-    }
-
-    private static Map<String, String> variables(
-            ForkScope scope, Wiring wiring, JobAnswers answers, Path scratch, int number) {
-        Map<String, String> client = scope.route().clientProperties();
-        Map<String, String> ours = new HashMap<>(answers.variables());
-        ours.put(JobVariables.BOOTSTRAP_SERVERS, requireNonNull(client.get("bootstrap.servers")));
-        ours.put(JobVariables.INPUT_TOPIC, wiring.topic().name());
-        ours.put(JobVariables.GROUP_ID, wiring.topics().group());
-        ours.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
-        ours.put(JobVariables.INSTANCE, Integer.toString(number + 1));
-        try {
-            ours.put(
-                    JobVariables.CLIENT_CONFIG,
-                    ClientFiles.forJava(client, scratch).toString());
-            ours.put(
-                    JobVariables.LIBRDKAFKA_CONFIG,
-                    ClientFiles.forLibrdkafka(client, scratch).toString());
-        } catch (IOException e) {
-            throw unwritten(e);
-        }
-        return ours;
     }
 
     @Override
@@ -149,8 +122,31 @@ final class JobSubject implements Subject {
     }
 
     @Override
+    public boolean flushesByCount() {
+        return flushesByCount;
+    }
+
+    @Override
+    public Map<Integer, List<OutputFields>> outputSample() {
+        return answers.sample();
+    }
+
+    @Override
+    public List<StepListener> listeners() {
+        return List.of(answers, this);
+    }
+
+    @Override
     public void lostMessages() {
         instances.first().blame();
+    }
+
+    @Override
+    public void addTo(Summary step) {
+        if (step.total.get(Count.MISSING) > 0) {
+            untold().ifPresent(why -> step.findings.add(
+                    Finding.Kind.MISSING.ofTheJob("Inputs of the job got no output, and " + why + ".")));
+        }
     }
 
     @Override
@@ -166,9 +162,7 @@ final class JobSubject implements Subject {
         }
         markers.begin();
         sender.sendMarkers();
-        scope.supervisor()
-                .within(limit, () -> markers.allPartitionsAnswered() || (markers.answers() == 0 && answers.hopeless()));
-        if (!markers.allPartitionsAnswered()) {
+        if (!awaitAnswers(limit)) {
             throw answers.hopeless()
                     ? failure(Finding.Kind.FAILED, "answered no input", likelyCause())
                     : failure(
@@ -177,6 +171,8 @@ final class JobSubject implements Subject {
                             likelyCause());
         }
         sender.apply();
+        records.hurryMarkers(0);
+        findContainers();
         if (spec.output().keepAwake() && instances.first().hasLeftSession()) {
             scope.supervisor()
                     .progress()
@@ -192,29 +188,78 @@ final class JobSubject implements Subject {
                                 && (markers.latestAnswered() || quiet.stalled(markers.answers(), true)));
     }
 
+    private void findContainers() {
+        instances.all().forEach(JobProcess::findContainers);
+        if (instances.first().hasUnknownContainers()) {
+            String remedy = "Give it as --job-image, or use docker compose without a project name.";
+            if (spec.faults().hits(Fault.Target.ENGINE)) {
+                throw new RunFailure(
+                        Finding.Kind.FAILED,
+                        "No fault would reach the job, since bench cannot tell which containers are its own. "
+                                + remedy);
+            }
+            scope.supervisor()
+                    .progress()
+                    .warn("The job's containers are not known, so they are neither measured nor removed. " + remedy);
+        }
+    }
+
+    /** Returns whether it has answered a trial in every partition. */
+    private boolean awaitAnswers(Duration limit) {
+        Supervisor supervisor = scope.supervisor();
+        Stopwatch waited = supervisor.stopwatch();
+        Stall silent = new Stall(supervisor, BATCH_WAIT);
+        Stall inVain = new Stall(supervisor, UNKNOWN_TOPIC_WAIT);
+        boolean told = false;
+        while (!supervisor.within(QUIET, markers::allPartitionsAnswered)
+                && !waited.passed(limit)
+                && !(markers.answers() == 0 && answers.hopeless())) {
+            if (silent.stalled(markers.answers(), wiring.topics().wasRead(wiring.topic()))) {
+                fillItsBatch();
+            }
+            // It need not be stuck, since it may do without that topic.
+            if (!told
+                    && inVain.stalled(
+                            markers.partitionsAnswered(),
+                            !traces.unknownTopics(false).isEmpty())) {
+                told = true;
+                untold().ifPresent(why -> supervisor.progress().warn("The job is not ready, and " + why + "."));
+            }
+        }
+        return markers.allPartitionsAnswered();
+    }
+
+    /** At the rate of its load, which it must be able to take. */
+    private void fillItsBatch() {
+        Rate rate = spec.load().rate();
+        records.hurryMarkers(rate.scheduled() ? rate.perSecond() : USUAL_PER_SECOND);
+        flushesByCount = true;
+    }
+
     /** Or the first to start would answer for all, and the others would join during the measurement. */
     private void awaitInstances(Duration limit) {
-        int instances = spec.faults().instances();
-        GroupDescriber describer = wiring.topics().describer(bench.api.Subscription.CLASSIC);
-        if (!scope.supervisor()
-                .within(
-                        limit,
-                        () -> describer.now().stream()
-                                .anyMatch(group -> group.agreed()
-                                        && group.partitions().size() >= instances
-                                        && group.partitions().size() % instances == 0))) {
+        int count = spec.faults().instances();
+        if (!scope.supervisor().within(limit, () -> {
+            int members = traces.members().size();
+            return members >= count && members % count == 0;
+        })) {
             throw failure(
                     Finding.Kind.HUNG,
                     "had no stable group after " + Durations.format(limit),
-                    "each of its " + instances + " instances must join the consumer group $BENCH_GROUP_ID");
+                    "each of its " + count
+                            + " instances must join one consumer group, and on your own cluster that must be $BENCH_GROUP_ID");
         }
     }
 
     private String likelyCause() {
         Topics.Topic topic = wiring.topic();
         if (markers.answers() > 0) {
-            return "it answered trial inputs from " + markers.partitionsAnswered() + " of " + topic.partitions()
-                    + " partitions. It must read them all, and a filter must pass some of the payloads";
+            return "it answered trial inputs from " + markers.partitionsAnswered() + " of "
+                    + ledger.setup().partitions()
+                    + " partitions. It must read them all, and a filter must pass some of the payloads"
+                    + (spec.topics().named().inputs().size() > 1
+                            ? ". Give --preload too for a --topic whose records it does not answer"
+                            : "");
         }
         return answers.mismatch()
                 .orElseGet(
@@ -240,6 +285,7 @@ final class JobSubject implements Subject {
     private final class Chase implements BooleanSupplier {
         private final Source sender;
         private final Stall quiet = new Stall(scope.supervisor(), QUIET);
+        private final Stall silent = new Stall(scope.supervisor(), flushesByCount ? Duration.ZERO : BATCH_WAIT);
         private final Stall hung = new Stall(scope.supervisor(), spec.timing().stallLimit());
         private final boolean filters = spec.workload().tracking().filters();
         private boolean asked;
@@ -251,24 +297,28 @@ final class JobSubject implements Subject {
 
         @Override
         public boolean getAsBoolean() {
+            long signs = ledger.reads() + markers.partitionsAnswered();
             if (atTheEnd) {
                 return ledger.caughtUp();
             } else if ((ledger.caughtUp() && !filters) || (asked && markers.allPartitionsAnswered())) {
                 atTheEnd = true;
                 sender.apply();
+                records.hurryMarkers(0);
                 ledger.reachedEnd(scope.supervisor().nowMicros());
             } else if (!asked && quiet.stalled(ledger.reads(), ledger.answeredSends() == ledger.sends())) {
                 asked = true;
                 markers.begin();
                 sender.sendMarkers();
-            } else if (asked && hung.stalled(ledger.reads() + markers.partitionsAnswered(), true)) {
-                int partitions = wiring.topic().partitions();
+            } else if (asked && hung.stalled(signs, true)) {
+                int partitions = ledger.setup().partitions();
                 throw failure(
                         Finding.Kind.HUNG,
                         "hung",
                         "in " + (partitions - markers.partitionsAnswered()) + " of " + partitions
                                 + " partitions it answered nothing " + hung.forHowLong()
-                                + ". If it writes in batches, it must also flush on a timer");
+                                + ", although it was sent further inputs");
+            } else if (silent.stalled(signs, asked) && asked) {
+                fillItsBatch();
             }
             return atTheEnd && ledger.caughtUp();
         }

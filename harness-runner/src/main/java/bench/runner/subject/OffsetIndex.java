@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Which of our records each offset holds. The producers' threads write it, and the coordinating thread reads it. */
 final class OffsetIndex implements SendLog.Offsets {
@@ -28,7 +29,16 @@ final class OffsetIndex implements SendLog.Offsets {
     }
 
     @Override
-    public synchronized void add(int partition, long offset, long seq) {
+    public void add(RecordMetadata written, long seq) {
+        add(written.partition(), written.offset(), seq);
+    }
+
+    @Override
+    public void addMarker(RecordMetadata written) {
+        addMarker(written.partition(), written.offset());
+    }
+
+    synchronized void add(int partition, long offset, long seq) {
         pages.get(partition).computeIfAbsent(offset / PAGE, number -> emptyPage())[(int) (offset % PAGE)] = seq;
     }
 
@@ -38,8 +48,7 @@ final class OffsetIndex implements SendLog.Offsets {
         return page;
     }
 
-    @Override
-    public synchronized void addMarker(int partition, long offset) {
+    synchronized void addMarker(int partition, long offset) {
         add(partition, offset, -2 - trials[partition]++);
     }
 

@@ -11,6 +11,7 @@ import bench.core.result.JvmUsage;
 import bench.core.result.Phase;
 import bench.core.result.Result;
 import bench.core.spec.Load;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Measurement;
 import bench.core.summary.Stretch;
 import bench.core.summary.Vitals;
@@ -94,7 +95,7 @@ final class Arm implements AutoCloseable {
 
     boolean mayHaveJit() {
         loop();
-        return requireNonNull(driver).subjectMayHaveJit();
+        return requireNonNull(driver).subject().mayHaveJit();
     }
 
     boolean hasCommits() {
@@ -161,6 +162,10 @@ final class Arm implements AutoCloseable {
         if (pace.warmUp() == Pace.WarmUpNeed.FULL && settling.settled() && !mayHaveJit()) {
             pace = pace.needing(Pace.WarmUpNeed.UNTIL_AS_QUICK);
         }
+    }
+
+    Map<Integer, List<OutputFields>> outputSample() {
+        return driver == null ? Map.of() : driver.subject().outputSample();
     }
 
     Optional<SliceBook> slices() {

@@ -11,9 +11,12 @@ import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.Statistic;
+import bench.core.result.TopicFigures;
 import bench.core.result.Verdict;
 import bench.core.result.VersusResult;
 import bench.core.stats.Median;
+import bench.core.stats.OutputComparison;
+import bench.core.stats.OutputFields;
 import bench.core.stats.PairedRounds;
 import bench.runner.plan.Plan;
 import java.util.ArrayList;
@@ -38,6 +41,14 @@ final class ArmHistory {
     /** Of the last round alone, since its histograms are large. */
     private Optional<SliceBook> slices = Optional.empty();
 
+    /** Of the last round, by payload. */
+    Map<Integer, List<OutputFields>> outputs = Map.of();
+
+    /** How those differ from the baseline's. */
+    Optional<OutputComparison.Difference> difference = Optional.empty();
+
+    private boolean takesTurns;
+
     ArmHistory(Plan plan) {
         this.plan = plan;
     }
@@ -46,7 +57,8 @@ final class ArmHistory {
         return plan.label();
     }
 
-    void add(ArmResult round, Optional<SliceBook> itsSlices) {
+    void add(ArmResult round, Optional<SliceBook> itsSlices, Map<Integer, List<OutputFields>> itsOutputs) {
+        outputs = itsOutputs;
         rounds.add(round);
         slices = itsSlices;
     }
@@ -138,8 +150,23 @@ final class ArmHistory {
                 .bearingOn(span, metrics);
     }
 
+    void takeTurns() {
+        takesTurns = true;
+    }
+
+    /** Those of its last round, for a message about its share. */
+    String deadLetters() {
+        long count = TopicFigures.deadLetters(last().details());
+        return count == 0
+                ? ""
+                : " (" + Text.count(count) + " of a round's "
+                        + Text.count(last().counts().sent()) + " went to the dead-letter topic)";
+    }
+
     Optional<String> runsAlone() {
-        return rounds.stream().flatMap(round -> round.runsAlone().stream()).findFirst();
+        return takesTurns
+                ? Optional.of("the arms take turns on a fixed port")
+                : rounds.stream().flatMap(round -> round.runsAlone().stream()).findFirst();
     }
 
     private @Nullable Double median(ToDoubleFunction<ArmResult> figure) {
@@ -171,8 +198,14 @@ final class ArmHistory {
         if (answers().stream().anyMatch(answers -> answers.unanswered() > 0)) {
             notes.put(
                     "answers",
-                    name() + " answered " + answeredShare() + " of its inputs, and its figures are of those alone.");
+                    name() + " answered " + answeredShare() + " of its inputs" + deadLetters()
+                            + ", and its figures are of those alone.");
         }
+        difference
+                .map(OutputComparison.Difference::describe)
+                .filter(text -> !text.isEmpty())
+                .ifPresent(text ->
+                        notes.put("outputs", "Beside the baseline's, the outputs of " + name() + " " + text + "."));
         runsAlone().ifPresent(why -> notes.put("alone", name() + " was measured alone, since " + why + "."));
         if (leftOut.getAverage() > NOTABLE_STALLS) {
             notes.put(
@@ -194,6 +227,7 @@ final class ArmHistory {
                 median(round -> round.cpu().idleCores()),
                 cpuMicros(),
                 runsAlone().orElse(null),
+                difference.map(OutputComparison.Difference::fields).orElse(null),
                 verdict(span, metrics).summary(),
                 paired.whyUnranked(name()).orElse(null));
     }

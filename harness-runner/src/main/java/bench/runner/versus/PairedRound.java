@@ -6,6 +6,7 @@ import bench.core.result.Phase;
 import bench.core.spec.Load;
 import bench.core.spec.Slicing;
 import bench.core.spec.Timetable;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Stretch;
 import bench.core.value.Durations;
 import bench.runner.plan.Plan;
@@ -171,6 +172,10 @@ final class PairedRound implements AutoCloseable {
     /** Of each arm, once it has run. */
     List<Optional<SliceBook>> slices() {
         return arms.stream().map(Arm::slices).toList();
+    }
+
+    List<Map<Integer, List<OutputFields>>> outputSamples() {
+        return arms.stream().map(Arm::outputSample).toList();
     }
 
     /** Whether every broker gives commit times. */

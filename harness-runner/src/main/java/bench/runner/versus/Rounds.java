@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import bench.core.ledger.SliceBook;
 import bench.core.result.Statistic;
 import bench.core.spec.Slicing;
+import bench.core.stats.OutputFields;
 import bench.core.stats.Question;
 import bench.core.stats.RoundLength;
 import bench.runner.fork.Forks;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -46,7 +48,11 @@ final class Rounds {
     private final boolean balanced;
     private final Random random;
     private Slicing slicing;
-private int lastBiasCheck = MAX_BIAS_CHECKS;
+
+    /** Whether the last round ran arms together that have turned out to have one group on one broker. */
+    boolean sharedAGroup;
+
+    private int lastBiasCheck = MAX_BIAS_CHECKS;
 
     /** Takes whether the length of a measurement is ours to choose. */
     Rounds(Supervisor supervisor, Forks forks, Question question, boolean balanced, long seed) {
@@ -65,14 +71,16 @@ private int lastBiasCheck = MAX_BIAS_CHECKS;
      * @param started hears, once the arms have started, whether all their brokers give commit times
      */
     void play(int number, List<ArmHistory> arms, boolean inFull, Consumer<Boolean> started) {
-        List<Plan> plans = forks.prepare(arms.stream().map(arm -> arm.plan).toList());
+        List<Plan> plans = arms.stream().map(arm -> arm.plan).toList();
+        if (forks.takeTurns(plans)) {
+            arms.forEach(ArmHistory::takeTurns);
+        }
         List<List<ArmHistory>> groups = groups(arms);
         Collections.shuffle(groups, random);
         boolean brief = !inFull && mayWarmBriefly(arms);
         List<Runnable> additions = new ArrayList<>();
         for (List<ArmHistory> group : groups) {
-            List<Plan> own =
-                    group.stream().map(arm -> plans.get(arms.indexOf(arm))).toList();
+            List<Plan> own = forks.prepare(group.stream().map(arm -> arm.plan).toList(), forks.shareACluster(plans));
             List<Pace> known = group.stream()
                     .flatMap(arm -> arm.pace().stream())
                     .map(pace -> brief ? pace : pace.needing(Pace.WarmUpNeed.FULL))
@@ -83,14 +91,16 @@ private int lastBiasCheck = MAX_BIAS_CHECKS;
                 List<ArmResult> results = round.run(number, known, schedule(number, group, groups.size() > 1), random);
                 if (results.stream().anyMatch(result -> result.wrongedBySlices().isPresent())) {
                     slicing = round.slicing().longer();
-lastBiasCheck = Math.max(lastBiasCheck, number + 1);
+                    lastBiasCheck = Math.max(lastBiasCheck, number + 1);
                 }
                 List<Optional<SliceBook>> slices = round.slices();
+                List<Map<Integer, List<OutputFields>>> samples = round.outputSamples();
                 IntStream.range(0, group.size())
-                        .forEach(index ->
-                                additions.add(() -> group.get(index).add(results.get(index), slices.get(index))));
+                        .forEach(index -> additions.add(
+                                () -> group.get(index).add(results.get(index), slices.get(index), samples.get(index))));
             }
         }
+        sharedAGroup = groups.size() < arms.size() && forks.takeTurns(plans);
         // A round that cannot be finished is added to no arm.
         additions.forEach(Runnable::run);
     }

@@ -14,6 +14,7 @@ import bench.core.result.Statistic;
 import bench.core.result.Verdict;
 import bench.core.result.VersusResult;
 import bench.core.spec.RunSpec;
+import bench.core.stats.OutputComparison;
 import bench.core.stats.PairedRounds;
 import bench.core.stats.Question;
 import bench.core.stats.RoundLength;
@@ -41,9 +42,11 @@ public final class Versus {
     private String standing = "";
     private final PairedRounds paired;
     private final List<String> notes = new ArrayList<>();
+    private final Optional<OutputComparison> outputs;
     private int rounds;
 
-    public Versus(Supervisor supervisor, List<Plan> plans, Question question) {
+    public Versus(Supervisor supervisor, List<Plan> plans, Question question, boolean comparesOutputs) {
+        this.outputs = Optional.of(new OutputComparison()).filter(any -> comparesOutputs);
         this.specs = plans.stream().map(Plan::spec).toList();
         question.check(specs);
         this.supervisor = supervisor;
@@ -108,10 +111,10 @@ public final class Versus {
             }
             return Optional.of(giveUp(failure.finding()));
         }
-        return take(left, player.length);
+        return take(left, player);
     }
 
-    private Optional<String> take(List<ArmHistory> left, RoundLength length) {
+    private Optional<String> take(List<ArmHistory> left, Rounds player) {
         List<Verdict> verdicts = left.stream().map(arm -> arm.last().verdict()).toList();
         Optional<Finding> failure = verdicts.stream()
                 .filter(verdict -> verdict.jobFailure().isEmpty())
@@ -122,6 +125,7 @@ public final class Versus {
             return failure.map(this::giveUp);
         }
         rounds++;
+        outputs.ifPresent(comparison -> compareOutputs(comparison, left));
         left.forEach(this::judge);
         List<ArmHistory> ranked = left.stream()
                 .filter(arm -> paired.whyUnranked(arm.name()).isEmpty())
@@ -131,7 +135,9 @@ public final class Versus {
                 .anyMatch(verdict -> verdict.invalid() || verdict.has(Finding.Kind.SATURATED))) {
             return leaveOut(failure.isPresent() ? "an arm ended it" : "an arm or the producer fell behind in it");
         } else if (ranked.size() > 1
-                && ranked.stream().anyMatch(arm -> arm.latest().runsAlone().isPresent())) {
+                && (player.sharedAGroup
+                        || ranked.stream()
+                                .anyMatch(arm -> arm.latest().runsAlone().isPresent()))) {
             return leaveOut("it showed that an arm must run alone");
         }
         for (ArmHistory arm : ranked) {
@@ -147,7 +153,7 @@ public final class Versus {
                 return Optional.of("failure");
             }
         }
-        sample(ranked, length);
+        sample(ranked, player.length);
         return Optional.empty();
     }
 
@@ -188,6 +194,16 @@ public final class Versus {
         paired.add(samples);
     }
 
+    private void compareOutputs(OutputComparison comparison, List<ArmHistory> left) {
+        ArmHistory baseline = arms.get(0);
+        if (left.contains(baseline)) {
+            comparison.learn(baseline.outputs);
+        }
+        left.stream()
+                .filter(arm -> !arm.equals(baseline))
+                .forEach(arm -> arm.difference = comparison.compare(arm.outputs).or(() -> arm.difference));
+    }
+
     /** Takes an arm out if it is unfit. */
     private void judge(ArmHistory arm) {
         ArmHistory baseline = arms.get(0);
@@ -204,7 +220,13 @@ public final class Versus {
             paired.disqualify(
                     arm.name(),
                     Fitness.broken("answered " + arm.answeredShare() + " of its inputs, against the baseline's "
-                            + baseline.answeredShare()));
+                            + baseline.answeredShare() + arm.deadLetters()));
+        } else if (arm.difference
+                .flatMap(OutputComparison.Difference::whyUnanswered)
+                .isPresent()) {
+            paired.disqualify(
+                    arm.name(),
+                    Fitness.broken(arm.difference.get().whyUnanswered().orElseThrow()));
         } else if (baseline.answers().isEmpty()
                 && arm.answers().stream().anyMatch(answers -> answers.unanswered() > 0)) {
             paired.disqualify(

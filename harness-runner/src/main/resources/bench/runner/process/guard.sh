@@ -38,8 +38,19 @@ alive() {
   [ ! -s "$scratch/status" ] || if [ -d /proc/self ]; then [ -n "$(marked)" ]; else kill -s 0 -- "-$job"; fi
 }
 
+# Containers outlive the client that started them. All that Compose made for this job has the folder's name as its project.
+remove_containers() {
+  project=${scratch##*/}
+  filter=label=com.docker.compose.project=$project
+  for id in $(docker ps --all --quiet --filter "$filter"); do docker rm --force --volumes "$id"; done
+  for id in $(docker network ls --quiet --filter "$filter"); do docker network rm "$id"; done
+  for id in $(docker volume ls --quiet --filter "$filter"); do docker volume rm "$id"; done
+  for id in $(docker images --format '{{.Repository}}:{{.Tag}}' "${project}[-_]*"); do docker rmi --no-prune "$id"; done
+}
+
 exec >/dev/null 2>&1
-read -r _
+# A line, in place of the end of the input, gives it a longer grace.
+if read -r longer; then grace=$longer; fi
 while [ ! -s "$scratch/pid" ] && [ $((grace -= 1)) -gt 0 ]; do sleep 0.1; done
 read -r job <"$scratch/pid"
 signal TERM
@@ -49,4 +60,5 @@ for _ in 1 2 3 4 5; do
   alive || break
   sleep 0.1
 done
+[ ! -e "$scratch/docker" ] || remove_containers
 rm -rf "$scratch"

@@ -14,6 +14,7 @@ import bench.runner.subject.Subject;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +51,14 @@ class FaultInjectorTest {
         @Override
         public void kill() {
             note("kill");
+        }
+
+        /** The first instance takes a second to end, and the others never do. */
+        @Override
+        public BooleanSupplier terminate() {
+            note("terminate");
+            double endsAt = role.equals("engine-1") ? rig.seconds() + 1 : Double.MAX_VALUE;
+            return () -> rig.seconds() >= endsAt;
         }
 
         @Override
@@ -121,5 +130,21 @@ class FaultInjectorTest {
                         .message())
                 .startsWith("The engine had not started after 10s (--start-timeout)");
         assertThat(rig.seconds()).isBetween(15.0, 16.0);
+    }
+
+    @Test
+    void deploymentTakesTheInstancesInTurnAndKillsOneThatOutlastsItsGrace() {
+        Measurement measured = run("instances=2 fault=restart-engine@5s duration=60s");
+
+        assertThat(events.stream().map(event -> event.replaceFirst("^\\d+ ", "")))
+                .endsWith(
+                        "terminate engine-1",
+                        "kill engine-1",
+                        "start engine-1-restart-1",
+                        "terminate engine-2",
+                        "kill engine-2",
+                        "start engine-2-restart-2");
+        assertThat(measured.details().find(FaultFigures.class).orElseThrow().until())
+                .isBetween(40_000.0, 41_500.0);
     }
 }

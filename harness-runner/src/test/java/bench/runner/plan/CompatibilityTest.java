@@ -66,6 +66,21 @@ class CompatibilityTest {
             job=cat
             job=cat workload=read
             job=cat outputs=some
+            job=cat outputs=none
+            job=cat outputs=none workload=pipeline
+            job=cat outputs=none via=v
+            job=cat workload=read topic=a,b
+            job=cat topic=a,b
+            job=cat payload-topic=t payload-server=k:1 topic=a topic-share=a=2
+            topic=a,b
+            workload=pipeline output-topic=a,b
+            via=v
+            job=cat dead-letter-topic=d
+            job=cat schema-registry=http://r:1 schema-registry-port=1
+            job=cat preload=t=src/test/resources/table.tsv
+            job-image=enrich:1
+            fault=restart-engine@2s
+            fault=freeze-engine:1s@2s
             job=cat workload=read instances=2
             fault=remove-engine@2s
             job=cat payload-topic=t payload-server=k:1
@@ -139,7 +154,8 @@ class CompatibilityTest {
 
     /** Rules that no pair reaches: they need what a command must have taken away, a core that spins, or an engine of the user's. */
     private static final Set<String> BEYOND_PAIRS = Set.of(
-            "--fault kill-engine / a framework without restart",
+            "--fault kill-engine or restart-engine / a framework without restart",
+            "several of --output-topic / observe",
             "observe / --bootstrap-server",
             "observe / --input-topic",
             "observe / --output-topic",

@@ -92,6 +92,11 @@ public final class FaultTimeline {
         }
     }
 
+    /** It is not lost, but a job that gives up all its inputs is stalled until it answers one. */
+    public void deadLettered(int lane, long dueMicros) {
+        lanes.get(lane).neverCame(dueMicros);
+    }
+
     /** A fault may also take messages of the warm-up, which are filed under the first step. */
     public void lost(long dueMicros, long count) {
         at(dueMicros).lost += count;

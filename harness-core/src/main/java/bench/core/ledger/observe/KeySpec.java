@@ -41,6 +41,16 @@ public final class KeySpec {
         return text.startsWith(HEADER) ? Optional.of(text.substring(HEADER.length())) : Optional.empty();
     }
 
+    public boolean readsValue() {
+        return !fields.isEmpty();
+    }
+
+    /** As it was typed. */
+    @Override
+    public String toString() {
+        return text;
+    }
+
     public boolean isRecordKey() {
         return text.equals("key");
     }
