@@ -19,16 +19,36 @@ inputs:
   out:
     description: The folder for the results, their report and the jobs' logs.
     default: bench-results
+  working-directory:
+    description: Where the commands run, and where bench.yaml is looked for.
+    default: .
+  comment:
+    description: The name of the one comment that is kept up to date on a pull request, or false for none. Give each service its own.
+    default: bench
+  token:
+    description: A token that may write to pull requests. The jobs never see it.
+    default: ${{ github.token }}
 runs:
   using: composite
   steps:
     # The inputs travel as variables, so that nothing in them is taken for a part of this script.
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
+      working-directory: ${{ inputs.working-directory }}
       env:
+        GATE_ANSWER: ${{ runner.temp }}/bench-answer.md
         GATE_BASE: ${{ inputs.base }}
         GATE_HEAD: ${{ inputs.head }}
         GATE_LIMIT: ${{ inputs.fail-if-worse }}
         GATE_FAIL_IF_UNDECIDED: ${{ inputs.fail-if-undecided }}
         GATE_OPTIONS: ${{ inputs.options }}
         GATE_OUT: ${{ inputs.out }}
+    - if: ${{ !cancelled() && inputs.comment != 'false' && github.event.pull_request.number }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/comment"'
+      env:
+        GATE_ANSWER: ${{ runner.temp }}/bench-answer.md
+        GATE_COMMENT: ${{ inputs.comment }}
+        GATE_PULL_REQUEST: ${{ github.event.pull_request.number }}
+        GATE_COMMIT: ${{ github.event.pull_request.head.sha }}
+        GATE_TOKEN: ${{ inputs.token }}
