@@ -44,6 +44,20 @@ class ExamplesIT {
     }
 
     @Test
+    void servicePricesItsAvroOrdersAndGivesUpOnThoseOfAStranger() throws IOException {
+        Saved result = Bench.run(
+                        folder,
+                        "--messages 300 --warmup 0s",
+                        "--setup",
+                        EXAMPLES.resolve("service/bench.yaml").toString(),
+                        "--job",
+                        built("python/target/bin/python") + " " + built("service/service.py"))
+                .result("job-1");
+
+        assertThat(result.answers()).isEqualTo(new Answers(270, 30));
+    }
+
+    @Test
     void goKeepsTheOrdersId() throws IOException {
         assertAnswersEveryOrder(
                 SharedKafka.option() + "--key-field orderId --output-key orderId", built("go/target/enrich"));

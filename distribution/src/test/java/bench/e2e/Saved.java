@@ -13,8 +13,10 @@ import bench.core.result.FaultFigures;
 import bench.core.result.Interval;
 import bench.core.result.JvmUsage;
 import bench.core.result.Matching;
+import bench.core.result.OffsetCommits;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.TopicFigures;
 import bench.core.result.Verdict;
 import bench.core.result.WorkerFigures;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -41,6 +43,8 @@ record Saved(
         Counts counts,
         OutputCounts outputs,
         Answers answers,
+        List<TopicFigures> topics,
+        OffsetCommits offsetCommits,
         Matching matching,
         Throughput rate,
         Yield throughput,
