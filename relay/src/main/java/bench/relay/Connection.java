@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -72,7 +73,8 @@ final class Connection {
         }
     }
 
-    void forwardResponses(InputStream broker, OutputStream client) throws IOException {
+    /** Takes what tells for how long the link holds the response that was written last. Its times are then those that the client sees. */
+    void forwardResponses(InputStream broker, OutputStream client, LongSupplier heldMicros) throws IOException {
         for (Frames frames = new Frames(broker, client); frames.next(); ) {
             ByteBuffer content = frames.content();
             Pending asked = content.remaining() < Integer.BYTES ? null : pending.remove(content.getInt(0));
@@ -95,8 +97,13 @@ final class Connection {
             } else {
                 forwardedMicros = frames.forward();
             }
-            var timing =
-                    new WireEvent.Timing(asked.begunMicros(), asked.askedMicros(), frames.begunMicros, forwardedMicros);
+            long held = heldMicros.getAsLong();
+            var timing = new WireEvent.Timing(
+                    asked.begunMicros(),
+                    asked.askedMicros(),
+                    frames.begunMicros + held,
+                    forwardedMicros + held,
+                    2 * held);
             parsed(() -> asked.body().join().event().apply(timing, response.map(Response::body)))
                     .ifPresent(listener);
         }

@@ -90,9 +90,9 @@ final class Events {
 
     Request of(RequestHeader header, ApiMessage body) {
         if (body instanceof FetchRequestData fetch) {
-            return fetch(fetch.maxWaitMs(), fetch.minBytes());
+            return fetch(fetch.maxWaitMs(), fetch.minBytes(), fetch.rackId());
         } else if (body instanceof ShareFetchRequestData fetch) {
-            return fetch(fetch.maxWaitMs(), fetch.minBytes());
+            return fetch(fetch.maxWaitMs(), fetch.minBytes(), "");
         } else if (body instanceof ProduceRequestData produce) {
             return produce(produce);
         } else if (body instanceof OffsetCommitRequestData commit) {
@@ -126,7 +126,7 @@ final class Events {
         });
     }
 
-    private Request fetch(int maxWaitMillis, int minBytes) {
+    private Request fetch(int maxWaitMillis, int minBytes, String rack) {
         return new Request(
                 true,
                 (timing, response) -> new WireEvent.Fetch(
@@ -134,7 +134,8 @@ final class Events {
                         client,
                         maxWaitMillis,
                         minBytes,
-                        response.map(this::carried).orElse(List.of())));
+                        response.map(this::carried).orElse(List.of()),
+                        rack));
     }
 
     private List<WireEvent.Offsets> carried(ApiMessage response) {

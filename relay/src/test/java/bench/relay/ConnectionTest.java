@@ -70,7 +70,7 @@ class ConnectionTest {
 
     private byte[] answered(byte[] bytes) throws IOException {
         ByteArrayOutputStream client = new ByteArrayOutputStream();
-        connection.forwardResponses(new ByteArrayInputStream(bytes), client);
+        connection.forwardResponses(new ByteArrayInputStream(bytes), client, () -> 0);
         return client.toByteArray();
     }
 
