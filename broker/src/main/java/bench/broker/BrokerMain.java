@@ -60,11 +60,12 @@ public final class BrokerMain implements Child.Service {
         boolean apart = settings.has(BrokerProtocol.APART);
         ListenerSecurity security = ListenerSecurity.of(settings.text(BrokerProtocol.SECURITY), settings.workDir());
         Layout layout = new Layout(
-                settings.number(BrokerProtocol.COUNT),
-                settings.number(BrokerProtocol.PORT),
-                apart,
-                settings.under(BrokerProtocol.PROPERTY),
-                security);
+                        settings.number(BrokerProtocol.COUNT),
+                        settings.number(BrokerProtocol.PORT),
+                        apart,
+                        settings.under(BrokerProtocol.PROPERTY),
+                        security)
+                .inZones(settings);
         String clusterId = Uuid.randomUuid().toString();
         EmbeddedKafka started =
                 startNodes(apart ? List.of(layout.node(0)) : layout.brokers(), clusterId, security.formatArguments());

@@ -3,6 +3,8 @@ package bench.broker;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.RefusedSetting;
+import bench.api.internal.BrokerProtocol;
+import bench.api.internal.ChildSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 
@@ -31,6 +34,7 @@ final class Layout {
     private final List<Integer> ports;
     private final Map<String, String> overrides;
     private final ListenerSecurity security;
+    private ChildSettings zones = new ChildSettings(Map.of());
 
     Layout(int count, int firstPort, boolean apart, Map<String, String> overrides, ListenerSecurity security)
             throws IOException {
@@ -39,6 +43,12 @@ final class Layout {
         this.ports = ports(count + 1, firstPort);
         this.overrides = overrides;
         this.security = security;
+    }
+
+    /** Takes the settings of the JVM, which may place the brokers in zones. */
+    Layout inZones(ChildSettings settings) {
+        zones = settings;
+        return this;
     }
 
     /** All but its folder. */
@@ -79,6 +89,22 @@ final class Layout {
         wiring.put("listeners", String.join(",", listeners.values()));
         wiring.put("inter.broker.listener.name", protocol);
         wiring.put("listener.security.protocol.map", protocol + ":" + protocol + ",CONTROLLER:PLAINTEXT");
+        if (zones.has(BrokerProtocol.RACK + node)) {
+            // The other brokers are told an address at which a relay delays them.
+            BinaryOperator<String> both = (first, second) -> first + "," + second;
+            wiring.merge(
+                    "listeners",
+                    "REPLICATION://" + HOST + ":" + zones.text(BrokerProtocol.REPLICATION_PORT + node),
+                    both);
+            wiring.merge(
+                    "advertised.listeners",
+                    "REPLICATION://" + zones.text(BrokerProtocol.REPLICATION_ADDRESS + node),
+                    both);
+            wiring.merge("listener.security.protocol.map", "REPLICATION:PLAINTEXT", both);
+            wiring.put("inter.broker.listener.name", "REPLICATION");
+            wiring.put("broker.rack", zones.text(BrokerProtocol.RACK + node));
+            wiring.put("replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector");
+        }
         return wiring;
     }
 

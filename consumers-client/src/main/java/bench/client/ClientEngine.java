@@ -12,7 +12,6 @@ import bench.api.Workload;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -75,12 +74,10 @@ public final class ClientEngine implements Engine {
 
     private static void takePartitions(Job job, int reader, KafkaConsumer<byte[], byte[]> consumer) {
         if (job.subscription() != Subscription.ASSIGN) {
-            consumer.subscribe(List.of(job.topic()));
+            consumer.subscribe(job.topics());
             return;
         }
-        consumer.assign(job.partitionsOf(reader).stream()
-                .map(p -> new TopicPartition(job.topic(), p))
-                .toList());
+        consumer.assign(job.partitionsOf(reader, TopicPartition::new));
         if (job.startsAtEnd()) {
             consumer.seekToEnd(consumer.assignment());
         }

@@ -6,7 +6,6 @@ import bench.api.Probe;
 import bench.api.Workload;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -26,7 +25,7 @@ public final class ShareEngine implements Engine {
         config.put(ConsumerConfig.GROUP_ID_CONFIG, job.groupId());
         for (int reader = 0; reader < job.parallelism(); reader++) {
             var consumer = new KafkaShareConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-            consumer.subscribe(List.of(job.topic()));
+            consumer.subscribe(job.topics());
             readers.put(ClientEngine.start(job, "reader-" + reader, () -> poll(job, consumer)), consumer);
         }
     }

@@ -57,7 +57,7 @@ public final class FlinkEngine implements Engine {
         consumer.putAll(job.consumerProperties());
         return KafkaSource.<T>builder()
                 .setProperties(consumer)
-                .setTopics(job.topic())
+                .setTopics(job.topics())
                 .setGroupId(job.groupId())
                 .setStartingOffsets(job.startsAtEnd() ? OffsetsInitializer.latest() : OffsetsInitializer.earliest())
                 .setDeserializer(schema)

@@ -73,7 +73,7 @@ public final class StreamsEngine implements Engine {
             return builder.build();
         }
         boolean pipeline = job.workload() == Workload.PIPELINE;
-        var ages = builder.stream(job.topic(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
+        var ages = builder.stream(job.topics(), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))
                 .process(() -> new ReceiveProcessor(job.probes().open(), pipeline));
         if (pipeline) {
             ages.to(job.outputTopic(), Produced.with(Serdes.ByteArray(), Serdes.ByteArray()));

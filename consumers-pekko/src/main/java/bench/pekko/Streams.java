@@ -8,8 +8,8 @@ import bench.api.Message;
 import bench.api.OffsetCommit;
 import bench.api.Probe;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -99,11 +99,9 @@ final class Streams {
 
     private Subscription partitionsOf(int reader) {
         if (job.subscription() != bench.api.Subscription.ASSIGN) {
-            return Subscriptions.topics(job.topic());
+            return Subscriptions.topics(Set.copyOf(job.topics()));
         }
-        return Subscriptions.assignment(job.partitionsOf(reader).stream()
-                .map(p -> new TopicPartition(job.topic(), p))
-                .collect(Collectors.toSet()));
+        return Subscriptions.assignment(Set.copyOf(job.partitionsOf(reader, TopicPartition::new)));
     }
 
     private @Nullable Message receive(ConsumerRecord<byte[], byte[]> record) {

@@ -53,7 +53,7 @@ public final class DStreamEngine implements Engine {
         var stream = KafkaUtils.createDirectStream(
                 streaming,
                 LocationStrategies.PreferConsistent(),
-                ConsumerStrategies.<byte[], byte[]>Subscribe(List.of(job.topic()), consumer));
+                ConsumerStrategies.<byte[], byte[]>Subscribe(job.topics(), consumer));
         // Transactions and compaction leave gaps in the offsets of a topic that others write to.
         boolean gaps = job.startsAtEnd();
         Duration pollTimeout = settings.pollTimeout();

@@ -63,7 +63,7 @@ public abstract class StructuredEngine implements Engine {
         Dataset<Row> records = spark.readStream()
                 .format("kafka")
                 .options(source)
-                .option("subscribe", job.topic())
+                .option("subscribe", String.join(",", job.topics()))
                 .option("startingOffsets", job.offsetReset())
                 .option(job.groupId().equals(job.uniqueName()) ? "groupIdPrefix" : "kafka.group.id", job.groupId())
                 .load()

@@ -48,10 +48,11 @@ public final class SpringEngine implements Engine {
 
     private static ContainerProperties properties(Job job) {
         ContainerProperties properties = job.subscription() == Subscription.ASSIGN
-                ? new ContainerProperties(IntStream.range(0, job.partitions())
-                        .mapToObj(partition -> new TopicPartitionOffset(job.topic(), partition))
+                ? new ContainerProperties(job.topics().stream()
+                        .flatMap(topic -> IntStream.range(0, job.partitions())
+                                .mapToObj(partition -> new TopicPartitionOffset(topic, partition)))
                         .toArray(TopicPartitionOffset[]::new))
-                : new ContainerProperties(job.topic());
+                : new ContainerProperties(job.topics().toArray(String[]::new));
         Listeners listeners = new Listeners(job);
         if (job.workload() == Workload.PIPELINE) {
             var producers = new DefaultKafkaProducerFactory<>(

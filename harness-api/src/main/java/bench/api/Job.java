@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** What an engine is asked to do. Thread-safe. Not serializable: give tasks {@link #probes()} instead. */
@@ -15,7 +16,22 @@ public interface Job {
     /** The topic to read, or for {@link Workload#PRODUCE} to write. */
     String topic();
 
+    /** Of each topic. */
     int partitions();
+
+    /** Only an engine that offers {@code topics} gets more than {@link #topic}, which is the first. It tells its probe each partition's own number. */
+    default List<String> topics() {
+        return List.of(topic());
+    }
+
+    /** The partitions that one of the readers owns, in all the {@link #topics}. Takes what makes one from its topic and its number. */
+    default <P> List<P> partitionsOf(int reader, BiFunction<String, Integer, P> partition) {
+        List<String> topics = topics();
+        return IntStream.range(0, topics.size() * partitions())
+                .filter(number -> number % parallelism() == reader)
+                .mapToObj(number -> partition.apply(topics.get(number / partitions()), number % partitions()))
+                .toList();
+    }
 
     /** Whether to start at the topic's end, and not at its beginning: it is the user's, and full of other records. */
     boolean startsAtEnd();

@@ -23,7 +23,7 @@ final class KafkaToolOptions {
             entry("--record-key-size", "give --key-size BYTES"),
             entry("--throughput", "give --rate N, or --rate max for -1"),
             entry("--warmup-records", "give --warmup-messages N"),
-            entry("--broker-list --bootstrap-servers --brokers --zookeeper", "give --bootstrap-server HOST:PORT"),
+            entry("--broker-list --bootstrap-servers --zookeeper", "give --bootstrap-server HOST:PORT"),
             entry(
                     "--producer-props",
                     "give --producer-property KEY=VALUE for each, and --bootstrap-server for the address"),

@@ -102,6 +102,7 @@ public final class Main {
                 .addSubcommand(new CapacityCommand(terminal).commandLine())
                 .addSubcommand(new VersusCommand(terminal).commandLine())
                 .addSubcommand(ScenarioOptions.command(new SweepCommand(terminal), Subcommand.SWEEP))
+                .addSubcommand(new RecordCommand(terminal))
                 .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new ReportCommand(terminal))
                 .addSubcommand(new CompletionCommand());

@@ -43,13 +43,17 @@ abstract class MeasuringCommand implements Callable<Integer> {
         return Scenario.of(command, typed);
     }
 
+    Scenario scenario() {
+        return scenario(ScenarioOptions.typed(requireNonNull(spec), command, terminal));
+    }
+
     CommandLine commandLine() {
         return ScenarioOptions.command(this, command);
     }
 
     @Override
     public Integer call() throws IOException {
-        Scenario scenario = scenario(ScenarioOptions.typed(requireNonNull(spec), command, terminal));
+        Scenario scenario = scenario();
         List<String> reports = new ArrayList<>();
         Session session = new Session(terminal, scenario, reports::addAll);
         List<Plan> plans = new Plans().of(session.adopt(scenario));

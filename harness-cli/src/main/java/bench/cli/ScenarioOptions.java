@@ -28,7 +28,7 @@ final class ScenarioOptions {
         CommandSpec spec = CommandSpec.forAnnotatedObject(annotated);
         Set<Setting<?>> refused = Compatibility.refusedBy(command);
         for (Setting<?> setting : Settings.of(command)) {
-            OptionSpec.Builder option = OptionSpec.builder(setting.flag())
+            OptionSpec.Builder option = OptionSpec.builder(setting.flags())
                     .description(setting.help(command).replace("%", "%%"))
                     .hidden(refused.contains(setting));
             if (setting.label().isEmpty()) {

@@ -131,6 +131,10 @@ final class Session {
         return exitCode();
     }
 
+    boolean savedAll() {
+        return unsaved.isEmpty();
+    }
+
     /** Where the results go, once the work has begun. Its path changes if it cannot be written. */
     ResultFolder folder() {
         return requireNonNull(folder);

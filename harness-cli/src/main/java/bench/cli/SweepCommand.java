@@ -204,7 +204,8 @@ final class SweepCommand implements Callable<Integer> {
         List<Axis> axes = vary.stream().map(Axis::parse).toList();
         Matrix base = Matrix.EMPTY;
         if (file != null && !Files.isDirectory(file)) {
-            base = ScenarioFile.read(file, workload -> workload.matrix(driver(Options.of(typed)), Options.of(typed)));
+            base = ScenarioFile.read(
+                    file, workload -> workload.matrix(driver(Options.of(typed)), Options.of(typed), terminal::note));
         } else if (file != null || (resume && axes.isEmpty() && out.isPresent())) {
             Path folder = file != null ? file : out.orElseThrow();
             if (!resume || out.filter(other -> !other.equals(folder)).isPresent()) {

@@ -5,6 +5,7 @@ import bench.core.spec.RunSpec;
 import bench.core.spec.TopicPayload;
 import bench.producers.schema.SchemaFile;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,7 +27,10 @@ public final class JobPayloads {
 
     private JobPayloads(RunSpec spec, Reader files, Function<TopicPayload, JobInputs> ofTopic) {
         JobSpec job = spec.job().orElseThrow();
-        inputs = job.inputs().stream().map(ofTopic).toList();
+        Map<TopicPayload, JobInputs> made = new HashMap<>();
+        inputs = job.inputs().stream()
+                .map(topic -> made.computeIfAbsent(topic, ofTopic))
+                .toList();
         tables = job.tables().stream()
                 .map(table -> new TableRows(
                         table, files.read("--preload", table.file().orElseThrow())))

@@ -2,6 +2,7 @@ package bench.producers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import bench.api.internal.Payloads;
 import bench.api.internal.WallClock;
@@ -10,21 +11,25 @@ import bench.core.spec.InputTopics;
 import bench.core.spec.RunSpec;
 import bench.producers.schema.SchemaIds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.numbers.core.ArithmeticUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One fork's inputs for the user's job, and the way back from an output to its input. Each input has a number of 16
@@ -64,11 +69,18 @@ public final class JobRecords implements Records {
     private final AtomicLongArray markers;
     private volatile long markersPerSecond;
     private Template last = NO_TIME;
+    private final Payloads prose;
+
+    /** For the latest messages, by the low bits of {@code seq}: a hash of the recorded payload that took their place, or 0 if that is not sampled. */
+    private volatile @Nullable AtomicIntegerArray recorded;
+
+    private int leastBytes;
 
     /** Registers the schemas. Takes any number that tells this fork from others. */
     public JobRecords(JobPayloads payloads, RunSpec spec, InputTopics topics, int fork, SchemaIds registry) {
         boolean filters = spec.workload().tracking().filters();
         this.topics = topics;
+        this.prose = new Payloads("00000000", 0, List.of(), 0, spec.payload().seed());
         this.thinsMarkers = spec.workload().hasOutputs() && !filters;
         this.base = (1000 + Math.floorMod(fork, 8000)) * PER_FORK;
         this.mark = Long.toString(base / PER_FORK);
@@ -167,8 +179,17 @@ public final class JobRecords implements Records {
                                 .get()
                                 .apply(input.value()
                                         .filled(base + number, Math.max(dueMicros, WallClock.micros()) / 1000))
-                        : last.fill(base + number);
+                        : prose.lengthened(last.fill(base + number), leastBytes);
         return new ProducerRecord<>(topics.names().get(topicOf(number)), partition, key, value, headers);
+    }
+
+    @Override
+    public void resize(int bytes) {
+        leastBytes = bytes;
+    }
+
+    public InputTopics topics() {
+        return topics;
     }
 
     @Override
@@ -270,10 +291,29 @@ public final class JobRecords implements Records {
 
     /** A hash of the message's payload, which is the same in every fork. Nothing unless that is among the sampled ones. */
     public OptionalInt sampledPayload(long seq) {
+        AtomicIntegerArray hashes = recorded;
+        if (hashes != null) {
+            return IntStream.of(hashes.get((int) (seq % hashes.length())))
+                    .filter(hash -> hash != 0)
+                    .findFirst();
+        }
         int every = 1 + (feeds.get(topicOf(seq)).source().inputs.size() - 1) / SAMPLED_PAYLOADS;
         return placeOf(seq) % every == 0
                 ? OptionalInt.of(Objects.hash(
                         topicOf(seq), placeOf(seq), inputOf(seq).value().contentHash()))
                 : OptionalInt.empty();
+    }
+
+    @Override
+    public void replaced(long seq, byte @Nullable [] value, int payloads) {
+        AtomicIntegerArray hashes = requireNonNullElseGet(recorded, () -> new AtomicIntegerArray(1 << 18));
+        recorded = hashes;
+        int hash = Arrays.hashCode(value);
+        hashes.set((int) (seq % hashes.length()), hash % (1 + payloads / SAMPLED_PAYLOADS) == 0 ? hash : 0);
+    }
+
+    @Override
+    public int topicCount() {
+        return topics.names().size();
     }
 }

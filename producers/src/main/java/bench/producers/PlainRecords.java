@@ -24,6 +24,11 @@ class PlainRecords implements Records {
     }
 
     @Override
+    public void resize(int bytes) {
+        payloads.resize(bytes);
+    }
+
+    @Override
     public void stamp(byte[] value, long sentMicros) {
         payloads.stamp(value, sentMicros);
     }

@@ -2,11 +2,14 @@ package bench.producers;
 
 import bench.api.internal.Payloads;
 import bench.core.result.Phase;
+import bench.core.spec.InputTopics;
 import bench.core.spec.PayloadSpec;
+import bench.core.spec.RunSpec;
 import bench.core.workload.Workload;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Makes what a sender sends. A record is made first and stamped afterwards, just before its send. For one thread. */
 public interface Records {
@@ -15,6 +18,17 @@ public interface Records {
     /** The same, where the time at which it is due matters. That is {@code Delivery.UNKNOWN} without a schedule. */
     default ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq, long dueMicros) {
         return message(topic, partitions, seq);
+    }
+
+    /** The size of the generated values from now on. It is never below the one that they began with. */
+    default void resize(int bytes) {}
+
+    /** Hears that a message goes out with another value, which is one of so many. */
+    default void replaced(long seq, byte @Nullable [] value, int payloads) {}
+
+    /** Those that its messages go to. */
+    default int topicCount() {
+        return 1;
     }
 
     /** As the ledger numbers it. */
@@ -61,6 +75,13 @@ public interface Records {
         return workload.stateful()
                 .<Records>map(events -> new EventRecords(payloads, events, spec))
                 .orElseGet(() -> spec.partitionedByKey() ? new KeyedRecords(payloads, spec) : of(payloads));
+    }
+
+    /** The same for a fork's topics, with the sizes and the recording of its load. */
+    static Records of(Payloads payloads, RunSpec spec, InputTopics topics) {
+        Records plain = of(payloads, spec.workload(), spec.payload());
+        return ShapedRecords.of(
+                topics.names().size() > 1 ? new SpreadRecords(plain, payloads, topics, spec.payload()) : plain, spec);
     }
 
     /** The same, to the partitions in turn. */

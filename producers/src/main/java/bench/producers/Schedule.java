@@ -2,6 +2,7 @@ package bench.producers;
 
 import bench.core.result.Phase;
 import bench.core.spec.Load;
+import bench.core.value.Replay;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 
@@ -28,6 +29,10 @@ public final class Schedule {
 
     /** For a load with a scheduled rate. */
     static Schedule of(Load load, long seed) {
+        Replay replay = load.replay().orElse(null);
+        if (replay != null) {
+            return new Schedule(index -> (double) replay.microsAt((long) index), Load.Arrivals.STEADY, seed);
+        }
         return load.profile()
                 .map(profile -> new Schedule(profile::microsAt, load.arrivals(), seed))
                 .orElseGet(() -> new Schedule(load.rate().perSecond(), load.arrivals(), seed));

@@ -1,6 +1,5 @@
 package bench.producers;
 
-import bench.api.internal.Payloads;
 import bench.core.Clock;
 import bench.core.ledger.Delivery;
 import bench.core.result.Phase;
@@ -14,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.commons.numbers.core.ArithmeticUtils;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,7 @@ final class SendLoop {
     private final Sends sends;
     private final Clock clock;
     private final BooleanSupplier wanted;
-    private final long rotation;
+    private final ProducerTurns turns;
 
     /** The producers that have no send in flight, for {@code sync}. */
     private final BlockingQueue<Integer> idle = new LinkedBlockingQueue<>();
@@ -50,8 +48,7 @@ final class SendLoop {
         this.sends = sends;
         this.clock = clock;
         this.wanted = wanted;
-        int common = ArithmeticUtils.gcd(target.producers(), target.partitions());
-        this.rotation = (long) target.producers() * target.partitions() / common;
+        this.turns = new ProducerTurns(target.producers(), target.partitions(), records.topicCount());
         IntStream.range(0, target.producers()).forEach(idle::add);
     }
 
@@ -74,6 +71,7 @@ final class SendLoop {
                         || schedule == null
                         || load.arrivals() == Load.Arrivals.POISSON
                         || load.profile().isPresent()
+                        || load.replay().isPresent()
                 ? startMicros
                 : Math.max(startMicros, lastDueMicros + 1_000_000 / rate.perSecond());
         if (carryOn()) {
@@ -93,8 +91,7 @@ final class SendLoop {
     private long sendNext(boolean sync, long dueMicros) {
         long mySeq = seq;
         var record = records.message(target.topic(), target.partitions(), mySeq, dueMicros);
-        // The shift after each rotation lets every producer write to every partition.
-        int producer = sync ? awaitIdleProducer() : (int) ((mySeq + mySeq / rotation) % target.producers());
+        int producer = sync ? awaitIdleProducer() : turns.next(mySeq, records.partitionOf(record));
         Callback answered = (written, cause) -> {
             if (cause == null) {
                 sends.acked(mySeq, written, clock.micros());
@@ -151,7 +148,7 @@ final class SendLoop {
     void sendMarkers(int times) {
         for (int rounds = 0; rounds < times && carryOn(); rounds++) {
             for (int i = 0; i < Math.max(target.producers(), target.partitions()) && carryOn(); i++) {
-                sendMarker(i % target.producers(), Payloads.partitionOf(i, target.partitions()));
+                sendMarker(turns.ofMarker(i), turns.partitionOfMarker(i));
             }
             clock.pause(records.markerPauseNanos(rounds));
         }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import bench.api.internal.Payloads;
 import bench.core.Subcommand;
 import bench.core.setting.Scenario;
+import bench.core.spec.InputTopics;
 import bench.core.spec.Load;
 import bench.core.spec.RunSpec;
 import java.util.Arrays;
@@ -106,5 +107,23 @@ class ShapesTest {
 
         assertThat(Keys.spread(spec.payload(), 9000, 5).byPartition())
                 .isEqualTo(Arrays.stream(sent).boxed().toList());
+    }
+
+    @Test
+    void sizesAreDrawnByWeightAndTopicsTakeTurnsWithAllTheirPartitions() {
+        RunSpec spec = scenario("message-sizes=100:3,1000..1001:1 topics=2 partitions=2");
+        Records records =
+                Records.of(spec.payload().payloads(List.of(), "00000000"), spec, new InputTopics(List.of("a", "b"), 2));
+
+        List<int[]> sent = LongStream.range(0, 8000)
+                .mapToObj(seq -> records.message("a", 4, seq))
+                .map(record -> new int[] {record.value().length, records.partitionOf(record)})
+                .toList();
+
+        Map<Integer, Long> sizes = sent.stream().collect(groupingBy(own -> own[0], counting()));
+        assertThat(sizes).containsOnlyKeys(100, 1000, 1001);
+        assertThat(sizes.get(100)).isCloseTo(6000, within(150L));
+        assertThat(sent.stream().collect(groupingBy(own -> own[1], counting())))
+                .isEqualTo(Map.of(0, 2000L, 1, 2000L, 2, 2000L, 3, 2000L));
     }
 }

@@ -13,6 +13,12 @@ public final class BrokerProtocol {
     /** Goes, with a broker's number and a dot, before its settings in that note, and alone before those that its own JVM gets. */
     public static final String NODE = "node.";
 
+    /** Each goes before a broker's number: its rack, the port on which it hears the other brokers, and the one at which they reach that. */
+    public static final String RACK = "rack.";
+
+    public static final String REPLICATION_PORT = "replicationPort.";
+    public static final String REPLICATION_ADDRESS = "replicationAddress.";
+
     public static final String CLUSTER_ID = "clusterId";
 
     /** Has a broker stop cleanly. */

@@ -21,7 +21,9 @@ import java.util.stream.Stream;
 public final class ChildJob implements Job {
     public static final String ENGINE_CLASS = "engineClass";
     public static final String RUN = "run";
+    /** Several have commas between them. */
     public static final String TOPIC = "topic";
+
     public static final String PARTITIONS = "partitions";
     public static final String PARALLELISM = "parallelism";
     public static final String GROUP = "group";
@@ -108,7 +110,12 @@ public final class ChildJob implements Job {
 
     @Override
     public String topic() {
-        return settings.text(TOPIC);
+        return settings.text(TOPIC).split(",", 2)[0];
+    }
+
+    @Override
+    public List<String> topics() {
+        return List.of(settings.text(TOPIC).split(",", -1));
     }
 
     @Override
@@ -164,7 +171,9 @@ public final class ChildJob implements Job {
                 settings.number(GROUPS),
                 settings.has(MESSAGES) ? counting() : null,
                 settings.has(PARSES),
-                settings.has(STAMPS));
+                settings.has(STAMPS),
+                topics().size(),
+                partitions());
     }
 
     @Override

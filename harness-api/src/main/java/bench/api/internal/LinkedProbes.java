@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param counting null if every message is to be timed
  * @param parses false if records are only counted, unread
  * @param stamps whether a sample also tells the time that its message carries
+ * @param partitions of each topic
  */
 public record LinkedProbes(
         LinkAddress address,
@@ -29,7 +30,9 @@ public record LinkedProbes(
         int groups,
         @Nullable Counting counting,
         boolean parses,
-        boolean stamps)
+        boolean stamps,
+        int topics,
+        int partitions)
         implements ProbeHandle {
     /** How every record of a run begins. */
     public static byte[] prefix(String run) {
@@ -56,6 +59,8 @@ public record LinkedProbes(
         private final Counting.@Nullable Counter counter;
         private final boolean parses;
         private final boolean stamps;
+        private final int topics;
+        private final int partitions;
 
         LinkedProbe(LinkedProbes handle, Uplink uplink) {
             this.uplink = uplink;
@@ -67,15 +72,27 @@ public record LinkedProbes(
             this.counter = handle.counting == null ? null : handle.counting.counterOn(uplink);
             this.parses = handle.parses;
             this.stamps = handle.stamps;
+            this.topics = handle.topics;
+            this.partitions = handle.partitions;
         }
 
         @Override
         public void read(long seq, int partition, long offset, long appendMillis) {
             if (counter == null) {
-                uplink.sample(delivery(seq), partition, offset, appendMillis, WallClock.micros());
+                uplink.sample(
+                        delivery(seq),
+                        topics == 1 ? partition : topicOf(seq) * partitions + partition,
+                        offset,
+                        appendMillis,
+                        WallClock.micros());
             } else {
                 counter.count(partition, offset);
             }
+        }
+
+        /** The topics take turns, and a marker names its own. */
+        private long topicOf(long seq) {
+            return seq < 0 ? -1 - seq : seq % topics;
         }
 
         /** The number under which the coordinator knows this group's copy of a message or a marker. */

@@ -33,7 +33,7 @@ public final class Payloads {
     private final List<byte[]> documents;
     private final Vocabulary vocabulary;
     private final SplittableRandom random;
-    private final byte[] buffer;
+    private byte[] buffer;
     private final byte @Nullable [] key;
     private int person;
     private long day = -1;
@@ -50,6 +50,25 @@ public final class Payloads {
         this.random = new SplittableRandom(seed);
         this.buffer = new byte[messageBytes];
         this.key = keyBytes == 0 ? null : new byte[keyBytes];
+    }
+
+    /** For the generated messages from now on. */
+    public void resize(int messageBytes) {
+        buffer = messageBytes == buffer.length ? buffer : new byte[messageBytes];
+    }
+
+    /** A generated message with more text, if it is shorter than this. */
+    public byte[] lengthened(byte[] value, int bytes) {
+        if (value.length >= bytes) {
+            return value;
+        }
+        byte[] longer = Arrays.copyOf(value, bytes);
+        if (!new String(value, US_ASCII).contains(new String(TEXT, US_ASCII))) {
+            return pad(longer, value.length - 1, random);
+        }
+        fillWithProse(longer, value.length - 2, bytes - 2, random);
+        System.arraycopy(value, value.length - 2, longer, bytes - 2, 2);
+        return longer;
     }
 
     /** The array may be the same on the next call; Kafka's producer has copied it by then. */
@@ -90,8 +109,16 @@ public final class Payloads {
 
     /** A message with {@code seq} -1. It draws nothing from the seed, as the number of markers varies. */
     public byte[] marker() {
+        return marker(0);
+    }
+
+    /** For one of several topics, counted from 0, which its {@code seq} is less by. */
+    public byte[] marker(int topic) {
         byte[] value = new byte[MARKER_BYTES];
-        return generate(value, put(new byte[] {'-', '1'}, value, put(head, value, 0)), new SplittableRandom(0));
+        return generate(
+                value,
+                put(Integer.toString(-1 - topic).getBytes(US_ASCII), value, put(head, value, 0)),
+                new SplittableRandom(0));
     }
 
     public byte @Nullable [] key() {

@@ -53,6 +53,14 @@ enum CauseKind {
             "the job's group rebalancing",
             "Keep its members polling and alive, and give them group.instance.id",
             "a slower takeover from a dead member"),
+    CPU_THROTTLING(
+            "the job being stopped by its CPU limit",
+            "Raise the limit, or keep only the request",
+            "more CPU in use at its peaks"),
+    ROUND_TRIP(
+            "its requests and their responses crossing the network",
+            "Run it nearer to the brokers, or fetch from a replica in its own zone",
+            "less freedom in placing it"),
     PROCESS_PAUSE(
             "pauses of the whole process",
             "Look at its GC log, its CPU limit and any call that blocks it",

@@ -8,6 +8,8 @@ interface CauseRule {
     /** Those with the most direct evidence come first. The last takes what is left of the wait for the job. */
     List<CauseRule> ALL = List.of(
             new CommitIntervalRule(),
+            new RoundTripRule(),
+            new ThrottleRule(),
             new NagleRule(),
             new RebalanceRule(),
             new MinBytesRule(),

@@ -63,7 +63,7 @@ final class Claim {
     /** Takes its costs and the mean wait over the whole measurement, in milliseconds, and whether bench can apply settings. */
     Explanation.Cause cause(double cost, double tailCost, double mean, boolean applies) {
         Optional<String> spelt = spelling.map(this::filled);
-        String remedy = filled(advice)
+        String remedy = filled(advice).replace(" 0 or less", " 0")
                 + spelt.filter(any -> library.known())
                         .map(own -> " (" + library.client().describe() + ": " + own + ")")
                         .orElse("")

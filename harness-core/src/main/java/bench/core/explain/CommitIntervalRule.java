@@ -11,7 +11,11 @@ final class CommitIntervalRule implements CauseRule {
 
     @Override
     public Optional<Claim> examine(Window window) {
-        Quantiles waits = new Quantiles(LongStream.of(window.lengths(TracePart.JOB, any -> true)));
+
+        long[] lengths = window.lengths(TracePart.JOB, any -> true);
+        Quantiles waits = new Quantiles(LongStream.of(lengths));
+        // Behind a growing queue, only the first inputs would be quick.
+        Quantiles lateWaits = new Quantiles(LongStream.of(lengths).skip(lengths.length / 2));
         long commits = window.traces.stream()
                 .mapToLong(trace -> trace.input.end())
                 .distinct()
@@ -19,7 +23,7 @@ final class CommitIntervalRule implements CauseRule {
         if (!window.subject.timedByCommits()
                 || 2 * commits > window.traces.size()
                 || 4 * waits.at(0.05) > waits.median()
-                || window.queues()) {
+                || 4 * lateWaits.at(0) > waits.median()) {
             return Optional.empty();
         }
         String evidence = "It commits " + Text.counted(commits, "time") + " for " + Text.count(window.traces.size())

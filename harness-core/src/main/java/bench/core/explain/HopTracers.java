@@ -28,7 +28,7 @@ public final class HopTracers implements Recorder {
         this.vias = vias;
         hops.add(new Hop(inputs, new Tracer(inputs, subject)));
         // A later hop begins when our reader sees its input, as the first does at the commit.
-        Tracer.Subject later = new Tracer.Subject("", true, true, true, false, subject.cores());
+        Tracer.Subject later = new Tracer.Subject("", true, true, true, false, subject.cores(), subject.stops());
         for (String via : vias) {
             InputTopics reads = new InputTopics(List.of(via), Integer.MAX_VALUE);
             hops.add(new Hop(reads, new Tracer(reads, later)));

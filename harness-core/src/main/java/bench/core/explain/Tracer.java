@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** Joins each measured input with the job's requests. It holds one window of them, however long the run is. */
@@ -34,6 +35,11 @@ public final class Tracer {
 
     private static final int MAX_CLIENTS = 1000;
 
+    /** In how many periods a CPU limit stopped the job, and for how long in all. */
+    public record Stops(long periods, long micros) {
+        public static final Stops NONE = new Stops(0, 0);
+    }
+
     /**
      * What is known of the job beforehand.
      *
@@ -42,6 +48,7 @@ public final class Tracer {
      * @param commits whether the broker reports when an input can be read
      * @param timedByCommits whether its reads are the commits of its offsets
      * @param cores those that it used in a time that is past; NaN if that is not known
+     * @param stops how a CPU limit stopped it in such a time
      */
     public record Subject(
             String framework,
@@ -49,7 +56,8 @@ public final class Tracer {
             boolean mayWork,
             boolean commits,
             boolean timedByCommits,
-            ToDoubleFunction<Stretch> cores) {
+            ToDoubleFunction<Stretch> cores,
+            Function<Stretch, Stops> stops) {
         boolean probed() {
             return !framework.isEmpty();
         }

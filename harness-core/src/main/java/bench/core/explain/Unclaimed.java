@@ -49,6 +49,10 @@ final class Unclaimed {
         return take(index -> of.test(traces.get(index)) ? whole[index] : 0);
     }
 
+    long[] claimShare(double share) {
+        return take(index -> Math.round(Math.min(1, share) * whole[index]));
+    }
+
     private long[] take(IntToLongFunction upTo) {
         long[] taken = new long[whole.length];
         for (int index = 0; index < taken.length; index++) {

@@ -117,11 +117,12 @@ final class Window {
     }
 
     double cores() {
-        return subject.cores()
-                .applyAsDouble(new Stretch(
-                        traces.get(0).input.sent(),
-                        traces.get(traces.size() - 1).input.sent(),
-                        traces.size()));
+        return subject.cores().applyAsDouble(stretch());
+    }
+
+    Stretch stretch() {
+        return new Stretch(
+                traces.get(0).input.sent(), traces.get(traces.size() - 1).input.sent(), traces.size());
     }
 
     long[] lengths(TracePart part, Predicate<Trace> of) {

@@ -15,8 +15,13 @@ public sealed interface WireEvent {
      * @param asked when its last byte had
      * @param answered when the first byte of the response came from the broker
      * @param forwarded when the response had been written to the job
+     * @param network how much of the round trip was the link's
      */
-    record Timing(long begun, long asked, long answered, long forwarded) {
+    record Timing(long begun, long asked, long answered, long forwarded, long network) {
+        public Timing(long begun, long asked, long answered, long forwarded) {
+            this(begun, asked, answered, forwarded, 0);
+        }
+
         long roundTrip() {
             return answered - asked;
         }
@@ -42,8 +47,12 @@ public sealed interface WireEvent {
     /** Both ends are included. */
     record Offsets(Partition partition, long first, long last) {}
 
-    record Fetch(Timing timing, Client client, int maxWaitMillis, int minBytes, List<Offsets> carried)
-            implements WireEvent {}
+    record Fetch(Timing timing, Client client, int maxWaitMillis, int minBytes, List<Offsets> carried, String rack)
+            implements WireEvent {
+        public Fetch(Timing timing, Client client, int maxWaitMillis, int minBytes, List<Offsets> carried) {
+            this(timing, client, maxWaitMillis, minBytes, carried, "");
+        }
+    }
 
     /** Its function gives the time that the producer put on each record, by the record's place in the batch. */
     record Batch(Offsets offsets, IntToLongFunction createMillis) {}

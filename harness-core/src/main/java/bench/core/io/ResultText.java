@@ -12,15 +12,19 @@ import bench.core.result.Details;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Headline;
+import bench.core.result.LinkFigures;
 import bench.core.result.Matching;
 import bench.core.result.OffsetCommits;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.Throttling;
 import bench.core.result.TopicFigures;
 import bench.core.result.WorkerFigures;
+import bench.core.setting.LoadSettings;
 import bench.core.setting.PayloadSettings;
+import bench.core.setting.Setting;
 import bench.core.setting.SubjectSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,6 +32,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
@@ -35,6 +40,8 @@ import java.util.stream.Stream;
 
 /** The text form of a result, and the parts of it that the terminal shows too. */
 public final class ResultText {
+    private static final int MAX_LISTED_TOPICS = 6;
+
     private ResultText() {}
 
     public static String write(Result result) {
@@ -85,10 +92,34 @@ public final class ResultText {
         result.find(Answers.class)
                 .filter(answers -> answers.inputs() > 0)
                 .ifPresent(answers -> lines.put("Answered", answers.describe()));
-        List<TopicFigures> topics = result.all(TopicFigures.class);
+        List<TopicFigures> all = result.all(TopicFigures.class);
+        LongSummaryStatistics inputs = all.stream()
+                .filter(own -> own.role().equals(TopicFigures.INPUT))
+                .mapToLong(TopicFigures::count)
+                .summaryStatistics();
+        boolean many = inputs.getCount() > MAX_LISTED_TOPICS;
+        if (many) {
+            lines.put(
+                    "Topics",
+                    Text.format(
+                            "%,d, each with %,d to %,d records", inputs.getCount(), inputs.getMin(), inputs.getMax()));
+        }
+        List<TopicFigures> topics = all.stream()
+                .filter(own -> !many || !own.role().equals(TopicFigures.INPUT))
+                .toList();
         for (int index = 0; index < topics.size(); index++) {
             lines.put("Topic " + (index + 1), topics.get(index).describe());
         }
+        List<LinkFigures> links = result.all(LinkFigures.class);
+        for (int index = 0; index < links.size(); index++) {
+            lines.put("Link " + (index + 1), links.get(index).describe());
+        }
+        LinkFigures.acrossZones(result.details())
+                .ifPresent(bytes -> lines.put(
+                        "Zones",
+                        Text.count(bytes) + " bytes crossed between them for each message"
+                                + LinkFigures.caveat(result.details())));
+        result.find(Throttling.class).ifPresent(throttling -> lines.put("Throttled", throttling.describe()));
         result.find(OffsetCommits.class).ifPresent(commits -> lines.put("Commits", commits.describe()));
         result.find(Matching.class).ifPresent(matching -> lines.put("Matching", matching.describe()));
         result.find(Details.Volume.class).ifPresent(volume -> lines.put("Volume", volume.describe()));
@@ -152,7 +183,9 @@ public final class ResultText {
     private static Optional<String> hottest(Result result) {
         List<Long> reads = result.counts().perPartition();
         Map<String, Object> scenario = result.origin().scenario();
-        if (!scenario.containsKey(PayloadSettings.KEY_DISTRIBUTION.jsonField())
+        if (Stream.of(PayloadSettings.KEY_DISTRIBUTION, LoadSettings.REPLAY)
+                        .map(Setting::jsonField)
+                        .noneMatch(scenario::containsKey)
                 || "count".equals(scenario.get(SubjectSettings.WORKLOAD.jsonField()))) {
             return Optional.empty();
         }

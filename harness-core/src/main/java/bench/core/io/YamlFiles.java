@@ -1,5 +1,7 @@
 package bench.core.io;
 
+import static java.util.stream.Collectors.joining;
+
 import bench.core.Text;
 import bench.core.TextFiles;
 import bench.core.UsageError;
@@ -64,13 +66,16 @@ final class YamlFiles {
             String where = file + ", line " + (entry.getKeyNode().getStartMark().getLine() + 1) + ": ";
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                 throw new UsageError(where + "a key must be a plain name");
+            } else if (key.getValue().strip().equals(OmbWorkload.SIZES)
+                    && entry.getValueNode() instanceof MappingNode sizes) {
+                values.put(
+                        OmbWorkload.SIZES,
+                        plainValues(file, sizes).entrySet().stream()
+                                .map(size -> size.getKey() + ":" + size.getValue())
+                                .collect(joining(",")));
             } else if (!(entry.getValueNode() instanceof ScalarNode value)) {
-                throw new UsageError(
-                        where + "bench cannot honour the key " + key.getValue().replaceFirst("(?s)=.*", "")
-                                + ", which holds a list or a mapping"
-                                + (key.getValue().strip().equals(OmbWorkload.SIZES)
-                                        ? "; give one messageSize in its place"
-                                        : ""));
+                throw new UsageError(where + "bench cannot honour the key "
+                        + key.getValue().replaceFirst("(?s)=.*", "") + ", which holds a list or a mapping");
             } else if (values.put(key.getValue().strip(), value.getValue().strip()) != null) {
                 throw new UsageError(where + key.getValue() + " is given twice");
             }

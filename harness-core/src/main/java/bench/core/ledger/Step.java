@@ -239,7 +239,7 @@ public final class Step {
             // Where the outputs stand for the reads, the same messages are missing from both.
             boolean own = setup.workload().showsReads();
             summary.details.add(new Details.OutputCounts(
-                    outputsSeen,
+                    outputsSeen - deadLetters,
                     own ? outputsPending : counts.unread(),
                     own ? outputsMissing : counts.missing(),
                     outputsWrong,

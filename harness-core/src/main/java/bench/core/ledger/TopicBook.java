@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts and times a job's inputs by the topics that they pass. It holds the sightings of those that are in flight. */
 public final class TopicBook implements Recorder {
+    /** More have only their counts, or their histograms would take gigabytes. */
+    private static final int MAX_TIMED_TOPICS = 256;
+
     /** One topic's figures. */
     private static final class Page {
         final String role;
@@ -52,22 +55,25 @@ public final class TopicBook implements Recorder {
 
     /** Takes the topics under the names that they have in this fork, and whether the broker reports commits. */
     public TopicBook(InputTopics inputs, TopicRoles roles, boolean commits) {
+        this(inputs, roles, !roles.outputs().isEmpty(), commits);
+    }
+
+    private TopicBook(InputTopics inputs, TopicRoles roles, boolean hasOutputs, boolean commits) {
         this.inputs = inputs;
         this.vias = roles.vias();
         this.start = commits ? Delivery.Field.COMMIT : Delivery.Field.SENT;
-        this.span = roles.outputs().isEmpty()
-                ? commits ? Span.COMMIT_READ : Span.SENT_READ
-                : commits ? Span.COMMIT_SEEN : Span.SENT_SEEN;
+        this.span =
+                !hasOutputs ? commits ? Span.COMMIT_READ : Span.SENT_READ : commits ? Span.COMMIT_SEEN : Span.SENT_SEEN;
         inputs.names().forEach(topic -> pages.put(topic, new Page(TopicFigures.INPUT)));
         vias.forEach(topic -> pages.put(topic, new Page(TopicFigures.VIA)));
         roles.outputs().forEach(topic -> pages.put(topic, new Page(TopicFigures.OUTPUT)));
         roles.deadLetters().forEach(topic -> pages.put(topic, new Page(TopicFigures.DEAD_LETTER)));
     }
 
-    /** For a job with no outputs; nothing unless it has several inputs. */
-    public static Optional<TopicBook> ofInputs(InputTopics inputs, boolean commits) {
+    /** Of the input topics alone; nothing unless there are several. */
+    public static Optional<TopicBook> ofInputs(InputTopics inputs, boolean hasOutputs, boolean commits) {
         TopicRoles roles = new TopicRoles(inputs.names(), List.of(), List.of(), List.of(), List.of());
-        return Optional.of(new TopicBook(inputs, roles, commits)).filter(any -> roles.several());
+        return Optional.of(new TopicBook(inputs, roles, hasOutputs, commits)).filter(any -> roles.several());
     }
 
     public void seen(Sighting sighting) {
@@ -90,10 +96,14 @@ public final class TopicBook implements Recorder {
     @Override
     public void message(Delivery delivery) {
         Page input = requireNonNull(pages.get(inputs.nameOf(delivery.partition())));
-        input.count++;
+
         Delivery.Field end = span.endsAtOutput() ? Delivery.Field.SEEN : Delivery.Field.READ;
         long fromMicros = delivery.get(start);
-        if (delivery.has(start) && delivery.has(end) && !delivery.deadLettered()) {
+        input.count += delivery.has(end) || span.endsAtOutput() ? 1 : 0;
+        if (delivery.has(start)
+                && delivery.has(end)
+                && !delivery.deadLettered()
+                && inputs.names().size() <= MAX_TIMED_TOPICS) {
             input.latency.record(span, delivery.get(end) - fromMicros);
         }
         long before = fromMicros;

@@ -13,6 +13,8 @@ public sealed interface Detail
                 Answers,
                 TopicFigures,
                 OffsetCommits,
+                LinkFigures,
+                Throttling,
                 Matching,
                 FaultFigures,
                 Details.Stall,

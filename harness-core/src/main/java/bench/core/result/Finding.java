@@ -37,6 +37,8 @@ public record Finding(String code, String message, @Nullable String cause) {
         DEAD_LETTERS(false),
         FAN_OUT(false),
         COARSE(false),
+        THROTTLED(false),
+        DELAY_MISSED(false),
         NO_MATCHES(true),
         WRONG_OUTPUT(true),
         NOT_EXACTLY_ONCE(true),

@@ -98,6 +98,6 @@ public record Axis(String key, List<String> values) {
             return several ? base : base.without(key::equals);
         }
         Stream<String> fixed = several ? base.values().getOrDefault(key, List.of()).stream() : Stream.empty();
-        return new Options(Map.of(key, Stream.concat(fixed, Stream.of(value)).toList())).over(base);
+        return new Options(Map.of(key, Stream.concat(fixed, Stream.of(value)).toList())).variedIn(base);
     }
 }

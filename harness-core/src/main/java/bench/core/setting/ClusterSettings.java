@@ -62,9 +62,14 @@ public final class ClusterSettings {
             .initially(scenario -> scenario.is(KAFKA, "testcontainers"), DEFAULT_IMAGE);
 
     public static final Setting<Integer> BROKER_COUNT = Setting.number("broker-count", 1, 16)
-            .help("Embedded brokers, at most 16. Default: as many as replicas.")
+            .help("Embedded brokers, at most 16. Default: as many as replicas, or as zones.")
+            .or("brokers")
             .is(BEFORE_COMMIT)
-            .when(ClusterSettings::startedByBench, scenario -> scenario.get(TopicSettings.REPLICAS));
+            .when(
+                    ClusterSettings::startedByBench,
+                    scenario -> Math.max(
+                            scenario.get(TopicSettings.REPLICAS),
+                            scenario.find(ConditionSettings.ZONES).orElse(1)));
 
     public static final Setting<Map<String, String>> BROKER_PROPERTY = Setting.properties("broker")
             .help("A setting of the broker that bench starts.")

@@ -5,12 +5,16 @@ import static bench.core.Subcommand.OBSERVE;
 import static bench.core.Subcommand.RUN;
 import static bench.core.Subcommand.THROUGHPUT;
 import static bench.core.Subcommand.VERSUS;
+import static bench.core.setting.Trait.ANNOUNCED;
 import static bench.core.setting.Trait.BEFORE_COMMIT;
 import static bench.core.setting.Trait.COMMON;
+import static bench.core.setting.Trait.INPUT_FILE;
 
 import bench.core.value.FaultPlan;
 import bench.core.value.Rate;
 import bench.core.value.RateProfile;
+import bench.core.value.Recording;
+import bench.core.value.Replay;
 import bench.core.value.Types;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +32,7 @@ public final class LoadSettings {
                     CAPACITY,
                     "The rate to warm up and start at. Default: 2000, less for a --processing-time or wait, and 200 for a --job.")
             .when(LoadSettings::profiled, scenario -> profile(scenario).first().fromPerSecond())
+            .when(LoadSettings::replays, scenario -> replay(scenario).perSecond())
             .when(ThroughputSettings::produces, "max")
             .unsetIf(ThroughputSettings::counts)
             .initially(CapacitySettings::searches, CapacitySettings::startRate)
@@ -43,6 +48,11 @@ public final class LoadSettings {
             .only(RUN)
             .in(VERSUS, "At least this many for each arm in a round, in place of --duration.")
             .in(THROUGHPUT, "Messages to measure. Default: 5M; 20,000 with --offset-commit each or --rate sync.")
+            .when(
+                    scenario -> replays(scenario)
+                            && !scenario.has(LoadSettings.DURATION)
+                            && !CapacitySettings.searches(scenario),
+                    scenario -> replay(scenario).recording().rows().size())
             .initially(ThroughputSettings::counts, ThroughputSettings::usualMessages)
             .initially(scenario -> scenario.is(RATE, Rate.SYNC) && !scenario.has(LoadSettings.DURATION), "100000");
 
@@ -65,6 +75,18 @@ public final class LoadSettings {
                     "rate-profile", "STAGES", (flag, texts) -> RateProfile.parse(flag, texts.get(0)))
             .help(
                     "A rate that changes, in place of --rate and --duration: 2k:10s,20k:2s,2k:10s, or a ramp such as 2k..20k:30s. At most 100 stages.");
+
+    public static final Setting<Recording> REPLAY = Setting.option(
+                    "replay", "FILE", (flag, texts) -> Recording.read(Types.PATH.parse(flag, texts)))
+            .help(
+                    "Send the arrival times, partitions, keys and sizes that bench record saved, once unless --duration is longer.")
+            .is(BEFORE_COMMIT, INPUT_FILE, ANNOUNCED)
+            .ofLatency();
+
+    public static final Setting<Double> SPEED = Setting.option("speed", "FACTOR", Types.FACTOR)
+            .help("How much faster than it was recorded --replay goes. Default: 1.")
+            .is(BEFORE_COMMIT)
+            .ofLatency();
 
     public static final Setting<Integer> BACKLOG = Setting.number("backlog", 1, 10_000_000)
             .help(
@@ -96,6 +118,15 @@ public final class LoadSettings {
     public static final List<Setting<?>> IN_A_PROFILE = List.of(RATE, DURATION, MESSAGES);
 
     private LoadSettings() {}
+
+    private static boolean replays(Scenario scenario) {
+        return scenario.has(REPLAY);
+    }
+
+    /** For a scenario that has one. */
+    public static Replay replay(Scenario scenario) {
+        return new Replay(scenario.get(REPLAY), scenario.find(SPEED).orElse(1.0));
+    }
 
     private static boolean profiled(Scenario scenario) {
         return scenario.has(RATE_PROFILE);

@@ -27,14 +27,21 @@ public record Options(Map<String, List<String>> values) {
     private static final List<String> SUBJECTS =
             List.of(SubjectSettings.FRAMEWORK.name(), JobSettings.JOB.name(), JobSettings.JOB_IMAGE.name());
 
+    private static final List<String> IN_A_RECORDING = Stream.of(
+                    LoadSettings.RATE, LoadSettings.DURATION, LoadSettings.MESSAGES, PayloadSettings.MESSAGE_SIZE)
+            .map(Setting::name)
+            .toList();
+
     /** Two ways to say one thing, of which the later source's counts. */
     private static final List<List<String>> RIVALS = List.of(
             List.of(LoadSettings.MESSAGES.name(), LoadSettings.DURATION.name()),
             List.of(ClusterSettings.KAFKA_VERSION.name(), ClusterSettings.KAFKA_HOME.name()),
-            List.of(LoadSettings.RATE.name(), LoadSettings.RATE_PROFILE.name()),
+            List.of(LoadSettings.RATE.name(), LoadSettings.RATE_PROFILE.name(), LoadSettings.SPEED.name()),
+            List.of(LoadSettings.REPLAY.name(), LoadSettings.RATE_PROFILE.name()),
             SUBJECTS,
             List.of(
                     PayloadSettings.MESSAGE_SIZE.name(),
+                    PayloadSettings.MESSAGE_SIZES.name(),
                     PayloadSettings.PAYLOAD_FILE.name(),
                     JobSettings.PAYLOAD_TOPIC.name()));
 
@@ -96,6 +103,10 @@ public record Options(Map<String, List<String>> values) {
 
     /** Whether this source says something in the key's place. */
     public boolean displaces(String key) {
+        return rivals(key) || (values.containsKey(LoadSettings.REPLAY.name()) && IN_A_RECORDING.contains(key));
+    }
+
+    private boolean rivals(String key) {
         return values.containsKey(key)
                 || (values.containsKey(LoadSettings.RATE_PROFILE.name())
                         && LoadSettings.IN_A_PROFILE.stream()
@@ -107,10 +118,19 @@ public record Options(Map<String, List<String>> values) {
 
     /** These options, and those of the base that they leave standing. */
     public Options over(Options base) {
+        return over(base, this::displaces);
+    }
+
+    /** The same for a varied value, which stands beside the other options as if it had been typed with them. */
+    Options variedIn(Options base) {
+        return over(base, this::rivals);
+    }
+
+    private Options over(Options base, Predicate<String> displaced) {
         Map<String, List<String>> merged = new LinkedHashMap<>(base.values);
         // Where the base has a job beside frameworks, each stays unless it is given again.
         merged.keySet()
-                .removeIf(key -> displaces(key)
+                .removeIf(key -> displaced.test(key)
                         && !(SUBJECTS.contains(key)
                                 && SUBJECTS.stream()
                                                 .filter(base.values::containsKey)

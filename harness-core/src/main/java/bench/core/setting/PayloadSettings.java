@@ -6,6 +6,7 @@ import static bench.core.setting.Trait.COMMON;
 import static bench.core.setting.Trait.INCIDENTAL;
 import static bench.core.setting.Trait.INPUT_FILE;
 
+import bench.core.value.SizeDistribution;
 import bench.core.value.Types;
 import bench.core.workload.Stateful;
 import java.nio.file.Path;
@@ -19,8 +20,18 @@ public final class PayloadSettings {
             .help("Bytes of JSON in a message, from 64 to 64 MiB. Default: 200.")
             .is(BEFORE_COMMIT)
             .initially(
-                    scenario -> !scenario.has(PayloadSettings.PAYLOAD_FILE) && !scenario.has(JobSettings.PAYLOAD_TOPIC),
+                    scenario -> !scenario.has(PayloadSettings.PAYLOAD_FILE)
+                            && !scenario.has(JobSettings.PAYLOAD_TOPIC)
+                            && !scenario.has(PayloadSettings.MESSAGE_SIZES)
+                            && !scenario.has(LoadSettings.REPLAY),
                     "200");
+
+    public static final Setting<SizeDistribution> MESSAGE_SIZES = Setting.option(
+                    "message-sizes", "SIZES", SizeDistribution::parse)
+            .help(
+                    "Sizes that are drawn at random, as BYTES:WEIGHT with spaces or commas between, such as '200:95 10k:5'. A size may be a range, as in 100..500:1.")
+            .is(BEFORE_COMMIT)
+            .ofLatency();
 
     public static final Setting<Path> PAYLOAD_FILE = Setting.option("payload-file", "FILE", Types.PATH)
             .help(

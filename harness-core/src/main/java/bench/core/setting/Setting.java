@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One setting. The methods that return it are for its declaration. */
 public final class Setting<T> {
@@ -43,6 +44,7 @@ public final class Setting<T> {
             EnumSet.of(Subcommand.RUN, Subcommand.THROUGHPUT, Subcommand.CAPACITY, Subcommand.VERSUS);
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
     private final List<Default> defaults = new ArrayList<>();
+    private final List<String> otherFlags = new ArrayList<>();
     private String help = "";
     private Secrecy secrecy = Secrecy.BY_NAME;
 
@@ -84,6 +86,12 @@ public final class Setting<T> {
 
     Setting<T> help(String text) {
         help = text;
+        return this;
+    }
+
+    /** Another name for it on a command line. */
+    Setting<T> or(String otherName) {
+        otherFlags.add("--" + otherName);
         return this;
     }
 
@@ -201,6 +209,10 @@ public final class Setting<T> {
 
     public String flag() {
         return "--" + name;
+    }
+
+    public String[] flags() {
+        return Stream.concat(Stream.of(flag()), otherFlags.stream()).toArray(String[]::new);
     }
 
     /** The name in camel case. */

@@ -22,6 +22,7 @@ public final class Settings {
             StateSettings.class,
             LoadSettings.class,
             PayloadSettings.class,
+            ConditionSettings.class,
             FaultSettings.class,
             TopicSettings.class,
             ClusterSettings.class,

@@ -17,14 +17,26 @@ public final class TopicSettings {
     public static final Setting<Integer> PARTITIONS = Setting.number("partitions", 1, 10_000)
             .help("Partitions of the topic, at most 10,000.")
             .is(COMMON)
+            .when(
+                    scenario -> scenario.has(LoadSettings.REPLAY),
+                    scenario -> scenario.get(LoadSettings.REPLAY).partitions())
             .initially(
                     WorkerSettings::any,
                     scenario -> Math.max(3, FaultSettings.plan(scenario).instances()))
             .byDefault("3");
 
+    public static final Setting<Integer> TOPICS = Setting.number("topics", 1, 10_000)
+            .help(
+                    "Input topics that share the rate, each with --partitions; at most 10,000 partitions in all. Default: 1.")
+            .ofLatency();
+
     public static final Setting<Integer> REPLICAS = Setting.number("replicas", 1, 16)
-            .help("Replicas of each partition, at most 16. Default: 1, or the default of your cluster.")
+            .help(
+                    "Replicas of each partition, at most 16. Default: 1, one in each of up to three --zones, or the default of your cluster.")
             .is(BEFORE_COMMIT)
+            .when(
+                    scenario -> scenario.has(ConditionSettings.ZONES),
+                    scenario -> Math.min(3, scenario.get(ConditionSettings.ZONES)))
             .when(ClusterSettings::startedByBench, "1");
 
     public static final Setting<Map<String, String>> TOPIC_PROPERTY =

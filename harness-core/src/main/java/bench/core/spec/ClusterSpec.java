@@ -48,7 +48,8 @@ public record ClusterSpec(
             Path dataParent,
             JvmSpec jvm,
             boolean apart,
-            boolean quickJit) {}
+            boolean quickJit,
+            Optional<ZoneSpec> zones) {}
 
     public static ClusterSpec of(Scenario scenario) {
         Timing timing = Timing.of(scenario);
@@ -73,7 +74,8 @@ public record ClusterSpec(
                                 scenario.find(ClusterSettings.BROKER_JAVA_HOME),
                                 scenario.get(ClusterSettings.BROKER_JVM_ARG)),
                         FaultSettings.plan(scenario).hits(Fault.Target.BROKER),
-                        scenario.command() != Subcommand.THROUGHPUT),
+                        scenario.command() != Subcommand.THROUGHPUT,
+                        ZoneSpec.of(scenario)),
                 timing.startTimeout(),
                 timing.stallLimit());
     }

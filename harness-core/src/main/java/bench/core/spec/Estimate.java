@@ -24,8 +24,15 @@ public final class Estimate {
                 .map(counted -> counted.warmupMessages() / perSecond)
                 .or(() -> spec.timing().warmUp().map(Estimate::seconds))
                 .orElse(Math.min(AUTO_WARMUP_SECONDS, seconds(spec.timing().maxWarmUp())));
+        // A step plays a recording whole.
+        double pass = spec.load()
+                .measured()
+                .replay()
+                .map(replay -> seconds(replay.length()))
+                .orElse(0.0);
         double measured = spec.capacity()
-                .map(search -> SEARCH_STEPS * 1.5 * seconds(search.step()) + seconds(search.hold()))
+                .map(search -> SEARCH_STEPS * 1.5 * Math.max(pass, seconds(search.step()))
+                        + Math.max(pass, seconds(search.hold())))
                 .or(() -> spec.load().length().map(Estimate::seconds))
                 .orElse(spec.load().measured().messages() / perSecond);
         return START_AND_END_SECONDS + warmUp + measured;

@@ -8,6 +8,7 @@ import bench.core.setting.Scenario;
 import bench.core.value.Durations;
 import bench.core.value.Rate;
 import bench.core.value.RateProfile;
+import bench.core.value.Replay;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -55,20 +56,29 @@ public record LoadSpec(
         Rate rate = profile.map(RateProfile::mean).orElse(asked);
         long micros =
                 scenario.find(LoadSettings.DURATION).map(Durations::micros).orElse(Load.UNLIMITED);
+        Optional<Replay> replay = Optional.of(scenario)
+                .filter(own -> own.has(LoadSettings.REPLAY) && rate.scheduled())
+                .map(own -> LoadSettings.replay(own).at(rate.perSecond()));
         long messages = profile.map(RateProfile::messages)
                 .or(() -> scenario.find(LoadSettings.MESSAGES))
+                .or(() -> replay.map(own -> Math.max(1, own.messagesIn(micros))))
                 .orElse(rate.scheduled() ? Math.max(1, Math.round(rate.perSecond() * (micros / 1e6))) : Load.UNLIMITED);
         Load.Arrivals arrivals =
                 Load.Arrivals.valueOf(scenario.get(LoadSettings.ARRIVALS).toUpperCase(Locale.ROOT));
-        long limitMicros = rate.scheduled() ? messages * 2_000_000 / rate.perSecond() + 10_000_000 : micros;
-        return new Load(Phase.MEASURE, rate, arrivals, messages, limitMicros, Load.AT_ONCE, profile);
+        long limitMicros = rate.scheduled()
+                ? 2 * replay.map(own -> own.microsAt(messages)).orElse(messages * 1_000_000 / rate.perSecond())
+                        + 10_000_000
+                : micros;
+        return new Load(Phase.MEASURE, rate, arrivals, messages, limitMicros, Load.AT_ONCE, profile, replay);
     }
 
     /** Nothing where neither a schedule nor a duration says it. */
     public Optional<Duration> length() {
-        return duration.or(() -> Optional.of(rate)
-                .filter(Rate::scheduled)
-                .map(scheduled -> Duration.ofMillis(measured.messages() * 1000 / scheduled.perSecond())));
+        return duration.or(() ->
+                        measured.replay().map(own -> Duration.ofNanos(1000 * own.microsAt(measured.messages()))))
+                .or(() -> Optional.of(rate)
+                        .filter(Rate::scheduled)
+                        .map(scheduled -> Duration.ofMillis(measured.messages() * 1000 / scheduled.perSecond())));
     }
 
     /** Whether the broker answers each send. */

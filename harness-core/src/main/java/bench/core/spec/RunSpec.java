@@ -4,6 +4,7 @@ import bench.core.Subcommand;
 import bench.core.result.Moment;
 import bench.core.result.Point;
 import bench.core.result.Span;
+import bench.core.setting.ConditionSettings;
 import bench.core.setting.FaultSettings;
 import bench.core.setting.JobSettings;
 import bench.core.setting.Scenario;
@@ -11,6 +12,7 @@ import bench.core.setting.SubjectSettings;
 import bench.core.setting.WorkerSettings;
 import bench.core.value.FaultPlan;
 import bench.core.value.Rate;
+import bench.core.value.SizeDistribution;
 import bench.core.workload.Workload;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +23,7 @@ import java.util.function.Supplier;
  *
  * @param saved the scenario as its result has it
  * @param engine for a job, only its name and the defaults
+ * @param cpuLimit the cores that each instance of the subject may use
  */
 public record RunSpec(
         Subcommand command,
@@ -40,7 +43,8 @@ public record RunSpec(
         Optional<ThroughputSpec> throughput,
         Optional<CapacitySpec> capacity,
         Optional<ObserveSpec> observe,
-        Optional<RelaySpec> relay) {
+        Optional<RelaySpec> relay,
+        Optional<Double> cpuLimit) {
     /** Takes the scenario of one framework or job. Whether its settings go together is checked afterwards. */
     public static RunSpec of(Scenario scenario) {
         Optional<Scenario> asked = Optional.of(scenario);
@@ -62,7 +66,26 @@ public record RunSpec(
                 asked.filter(own -> own.command() == Subcommand.THROUGHPUT).map(ThroughputSpec::of),
                 asked.filter(own -> own.command() == Subcommand.CAPACITY).map(CapacitySpec::of),
                 asked.filter(own -> own.command() == Subcommand.OBSERVE).map(ObserveSpec::of),
-                RelaySpec.of(scenario));
+                RelaySpec.of(scenario),
+                scenario.find(ConditionSettings.CPU_LIMIT));
+    }
+
+    /** Of generated messages. */
+    public Optional<Integer> meanBytes() {
+        return payload.bytes()
+                .map(least -> Math.max(
+                        least,
+                        payload.sizes()
+                                .map(SizeDistribution::mean)
+                                .or(() -> load.measured()
+                                        .replay()
+                                        .map(replay -> replay.recording().meanBytes()))
+                                .orElse(0)));
+    }
+
+    /** The {@code client.rack} of its consumers, if they are to fetch from the closest replica. */
+    public Optional<String> clientRack() {
+        return relay.filter(own -> own.network().closest()).map(any -> ZoneSpec.rack(ZoneSpec.OF_CLIENTS));
     }
 
     /** Whether the fork itself listens on a port that the user chose, so that no other can be up beside it. */

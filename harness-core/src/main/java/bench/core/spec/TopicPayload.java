@@ -6,6 +6,7 @@ import bench.core.setting.PayloadSettings;
 import bench.core.setting.Scenario;
 import bench.core.setting.TopicSettings;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +22,10 @@ public record TopicPayload(
     static List<TopicPayload> ofInputs(Scenario scenario) {
         List<Optional<String>> named =
                 TopicRoles.of(scenario).inputs().stream().map(Optional::of).toList();
-        return (named.isEmpty() ? List.of(Optional.<String>empty()) : named)
+        return (named.isEmpty()
+                        ? Collections.nCopies(
+                                scenario.find(TopicSettings.TOPICS).orElse(1), Optional.<String>empty())
+                        : named)
                 .stream()
                         .map(topic -> new TopicPayload(
                                 topic,

@@ -11,6 +11,8 @@ import java.util.Optional;
 /**
  * A fork's topics and groups.
  *
+ * @param partitions of each topic
+ * @param inputs how many topics are sent the load
  * @param replicas nothing for the cluster's default
  *
  * @param existing whether those that are named are there already
@@ -21,6 +23,7 @@ import java.util.Optional;
  */
 public record TopicSpec(
         int partitions,
+        int inputs,
         Optional<Integer> replicas,
         Map<String, String> properties,
         String namePrefix,
@@ -34,8 +37,11 @@ public record TopicSpec(
     static TopicSpec of(Scenario scenario) {
         int partitions = scenario.get(TopicSettings.PARTITIONS);
         TopicRoles named = TopicRoles.of(scenario);
+        int inputs = Math.max(
+                named.inputs().size(), scenario.find(TopicSettings.TOPICS).orElse(1));
         return new TopicSpec(
                 partitions,
+                inputs,
                 scenario.find(TopicSettings.REPLICAS),
                 scenario.get(TopicSettings.TOPIC_PROPERTY),
                 scenario.get(TopicSettings.NAME_PREFIX),
@@ -45,8 +51,13 @@ public record TopicSpec(
                 scenario.find(SubjectSettings.GROUPS).orElse(1),
                 SubjectSettings.exactlyOnce(scenario),
                 SubjectSettings.workload(scenario).stateful().isPresent(),
-                Math.max(2L, named.all().size()) * partitions
+                Math.max(1L + inputs, named.all().size()) * partitions
                         + scenario.find(LoadSettings.BACKGROUND_PARTITIONS).orElse(0));
+    }
+
+    /** Of all the input topics. */
+    public int allPartitions() {
+        return inputs * partitions;
     }
 
     /** Those that the user's cluster has already, of the input topics. */

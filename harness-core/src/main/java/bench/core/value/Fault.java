@@ -20,14 +20,16 @@ import org.jspecify.annotations.Nullable;
  * One {@code --fault}.
  *
  * @param length how long its process stays down or frozen
+ * @param delay what {@code slow-network} adds to a round trip; else zero
  * @param command that of {@code exec}; else empty
  * @param at from the start of the measurement
  */
-public record Fault(Kind kind, Duration length, String command, Duration at) {
+public record Fault(Kind kind, Duration length, Duration delay, String command, Duration at) {
     /** What a fault is done to. Faults with one target take turns. */
     public enum Target {
         BROKER,
         ENGINE,
+        NETWORK,
         OTHER
     }
 
@@ -41,6 +43,10 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
         FREEZE_ENGINE(Target.ENGINE, ""),
         ADD_ENGINE(Target.ENGINE, null),
         REMOVE_ENGINE(Target.ENGINE, null),
+        CUT_BROKER(Target.NETWORK, ""),
+        CUT_NETWORK(Target.NETWORK, ""),
+        SLOW_NETWORK(Target.NETWORK, ""),
+        RESET_CONNECTIONS(Target.NETWORK, null),
         EXEC(Target.OTHER, "");
 
         private final Target target;
@@ -70,7 +76,7 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
     private static final Pattern FORM = Pattern.compile("(?s)\\s*([^:@]*?)\\s*(?::(.*))?@(\\s*\\d[\\w. ]*)");
     /** A text with no command in it, although it may be mistyped. */
     private static final Pattern PLAIN =
-            Pattern.compile("\\s*(?!exec)[a-z-]*\\s*(?::\\s*[\\d.]*\\s*[a-z]{0,3})?(?:@[\\w. -]*)?");
+            Pattern.compile("\\s*(?!exec)[a-z-]*\\s*(?::\\s*[\\d.]*\\s*[a-z]{0,3}){0,2}(?:@[\\w. -]*)?");
     /** What stands before and after a command. */
     private static final Pattern AROUND =
             Pattern.compile("(?s)(\\s*[a-z-]+\\s*:|)(.*?)(@\\s*\\d[\\d.]{0,9} ?[a-z]{1,3}\\s*|)");
@@ -108,16 +114,23 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
             if (form.group(2) != null) {
                 throw UsageError.must(flag, "have no argument", shown);
             }
-            return new Fault(kind, Duration.ZERO, "", at);
-        } else if (argument.isEmpty() || (kind != Kind.EXEC && !shown.equals(text))) {
-            String example = kind.word() + (kind == Kind.EXEC ? ":./restart.sh" : ":3s") + "@20s";
+            return new Fault(kind, Duration.ZERO, Duration.ZERO, "", at);
+        } else if (argument.isEmpty()
+                || (kind != Kind.EXEC
+                        && (!shown.equals(text) || argument.contains(":") != (kind == Kind.SLOW_NETWORK)))) {
+            String example = kind.word()
+                    + (kind == Kind.EXEC ? ":./restart.sh" : kind == Kind.SLOW_NETWORK ? ":200ms:3s" : ":3s") + "@20s";
             throw UsageError.must(flag, "have an argument, as in " + example, shown);
         }
         if (kind == Kind.EXEC) {
-            return new Fault(kind, Duration.ZERO, argument, at);
+            return new Fault(kind, Duration.ZERO, Duration.ZERO, argument, at);
         }
         ValueType<Duration> lengths = Types.durations(kind.argument.isEmpty() ? "100ms" : "0s", "100s");
-        return new Fault(kind, lengths.parse("The length of " + flag, List.of(argument)), "", at);
+        String[] times = argument.split("\\s*:\\s*", -1);
+        Duration delay = times.length == 1
+                ? Duration.ZERO
+                : Types.durations("1ms", "10s").parse("The delay of " + flag, List.of(times[0]));
+        return new Fault(kind, lengths.parse("The length of " + flag, List.of(times[times.length - 1])), delay, "", at);
     }
 
     /** Whether a text of the option has a command in it, which is never run from a saved file. */
@@ -154,8 +167,8 @@ public record Fault(Kind kind, Duration length, String command, Duration at) {
 
     /** As it can be typed again. */
     String typed() {
-        return kind.word()
-                + (kind.argument == null ? "" : ":" + (kind == Kind.EXEC ? command : Durations.format(length)))
-                + "@" + Durations.format(at);
+        return kind.word() + (delay.isZero() ? "" : ":" + Durations.format(delay))
+                + (kind.argument == null ? "" : ":" + (kind == Kind.EXEC ? command : Durations.format(length))) + "@"
+                + Durations.format(at);
     }
 }

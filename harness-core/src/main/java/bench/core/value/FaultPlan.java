@@ -66,7 +66,7 @@ public record FaultPlan(List<Fault> faults, int instances) {
         return longest(fault -> fault.end()
                 .plus(
                         switch (fault.kind()) {
-                            case KILL_ENGINE, EXEC -> GROUP_RECOVERY;
+                            case KILL_ENGINE, CUT_BROKER, CUT_NETWORK, EXEC -> GROUP_RECOVERY;
                             case KILL_BROKER, STOP_BROKER -> RESTART;
                             case ROLLING_RESTART -> RECOVERY.multipliedBy(brokers + 1L);
                             case RESTART_ENGINE ->

@@ -24,6 +24,8 @@ public final class JobVariables {
     public static final String CLIENT_CONFIG = "BENCH_CLIENT_CONFIG";
     public static final String LIBRDKAFKA_CONFIG = "BENCH_LIBRDKAFKA_CONFIG";
     public static final String SCHEMA_REGISTRY_URL = "BENCH_SCHEMA_REGISTRY_URL";
+    public static final String INPUT_TOPICS = "BENCH_INPUT_TOPICS";
+    public static final String CLIENT_RACK = "BENCH_CLIENT_RACK";
     public static final String PROBE = "BENCH_PROBE";
 
     public static final List<String> ALL = List.of(
@@ -36,6 +38,8 @@ public final class JobVariables {
             CLIENT_CONFIG,
             LIBRDKAFKA_CONFIG,
             SCHEMA_REGISTRY_URL,
+            INPUT_TOPICS,
+            CLIENT_RACK,
             PROBE);
 
     private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{(BENCH_\\w+)}|(BENCH_\\w+))");

@@ -79,6 +79,22 @@ public final class Types {
             new BigDecimal(matching("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "be a number above 0, such as 0.208")
                     .parse(flag, texts));
 
+    /** As Kubernetes spells them. */
+    public static final ValueType<Double> CORES = (flag, texts) -> {
+        String text = matching("\\d{1,4}(\\.\\d{1,3})?|\\d{1,7}m", "be cores such as 0.5, or thousandths such as 500m")
+                .parse(flag, texts);
+        double cores = text.endsWith("m") ? Integer.parseInt(text.replace("m", "")) / 1000.0 : Double.parseDouble(text);
+        if (cores < 0.01 || cores > 1024) {
+            throw UsageError.must(flag, "be from 0.01 to 1024 cores", text);
+        }
+        return cores;
+    };
+
+    public static final ValueType<Double> FACTOR = (flag, texts) -> Double.valueOf(
+            matching("(?=.*[1-9])\\d{1,4}(\\.\\d{1,3})?x?", "be a factor above 0 and under 10,000, such as 2 or 0.5")
+                    .parse(flag, texts)
+                    .replace("x", ""));
+
     public static final ValueType<Double> PERCENT = (flag, texts) ->
             Double.valueOf(matching("(?=.*[1-9])\\d{1,2}(\\.\\d{1,3})? ?%", "be above 0% and under 100%, such as 2%")
                     .parse(flag, texts)

@@ -143,7 +143,14 @@ final class ScriptedJob {
         play();
         Tracer tracer = new Tracer(
                 new InputTopics(List.of("in"), 100),
-                new Tracer.Subject(framework, true, framework.isEmpty(), true, false, stretch -> cores));
+                new Tracer.Subject(
+                        framework,
+                        true,
+                        framework.isEmpty(),
+                        true,
+                        false,
+                        stretch -> cores,
+                        stretch -> new Tracer.Stops(throttledPeriods, 50_000 * throttledPeriods)));
         Deque<WireEvent> toCome = new ArrayDeque<>(events.stream()
                 .filter(any -> relayed)
                 .sorted(Comparator.comparingLong(event -> event.timing().forwarded()))
@@ -179,4 +186,7 @@ final class ScriptedJob {
     Explanation explain() {
         return new Details(summary().details).find(Explanation.class).orElseThrow();
     }
+
+    /** As its control group would tell. */
+    long throttledPeriods;
 }

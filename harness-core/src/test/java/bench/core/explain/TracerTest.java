@@ -42,6 +42,10 @@ class TracerTest {
                 }),
                 habit("backlog", 1, job -> job.work = seq -> 2300),
                 habit("process-pause", 1, job -> job.work = seq -> seq % 1000 == 500 ? 300_000 : 20),
+                habit("cpu-throttling", 1, job -> {
+                    job.work = seq -> seq % 50 == 25 ? 50_000 : 20;
+                    job.throttledPeriods = 80;
+                }),
                 habit("rebalance", 1, job -> {
                     job.work = seq -> seq % 1000 == 500 ? 300_000 : 20;
                     job.rebalancesWhenSlow = true;

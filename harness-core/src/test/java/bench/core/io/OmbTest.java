@@ -64,7 +64,8 @@ class OmbTest {
                         !key.equals("default.api.timeout.ms") || client.equals(SubjectSettings.CONSUMER_PROPERTY),
                 warnings::add);
         return ScenarioFile.read(
-                        Files.writeString(folder.resolve("w.yaml"), workload), found -> found.matrix(ofDriver, typed))
+                        Files.writeString(folder.resolve("w.yaml"), workload),
+                        found -> found.matrix(ofDriver, typed, warnings::add))
                 .under(null, typed, List.of())
                 .scenarios()
                 .get(0)
@@ -107,9 +108,7 @@ class OmbTest {
 
     @Test
     void keyWithSeveralValuesIsRefusedByName() {
-        assertThatThrownBy(
-                        () -> read(WORKLOAD + "messageSizeDistribution:\n  0-99: 1\n  100-900: 3\n", DRIVER, Map.of()))
-                .hasMessageContainingAll("cannot honour the key messageSizeDistribution", "one messageSize");
+
         assertThatThrownBy(() -> read(WORKLOAD + "phases: [1, 2]\n", DRIVER, Map.of()))
                 .hasMessageContaining("cannot honour the key phases");
     }
@@ -135,10 +134,8 @@ class OmbTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "topics: 1 | topics: 10 | w.yaml: topics must be 1",
-                "GB: 0 | GB: 5 | consumerBacklogSizeGB must be 0",
+                "topics: 1 | topics: 1251 | w.yaml: topics times partitionsPerTopic must be from 1 to 10,000",
                 "name: clicks | keyDistributor: KEY_ROUND_ROBIN | keyDistributor must be NO_KEY or",
-                "12_000 | 0 | bench capacity finds",
                 "300 | 010 | messageSize must be a whole number, got 010",
                 "300 | 10 | messageSize must be at least 64",
                 "testDurationMinutes: 2 | '' | testDurationMinutes must be a whole number, got no such key",
@@ -152,5 +149,30 @@ class OmbTest {
                 .isInstanceOf(UsageError.class)
                 .hasMessageContaining(words)
                 .hasMessageNotContaining("hunter22");
+    }
+
+    @Test
+    void clientsOfEachTopicAddUp() throws IOException {
+        assertThat(read(WORKLOAD.replace("topics: 1", "topics: 30"), DRIVER, Map.of()))
+                .containsAllEntriesOf(Map.of("topics", 30, "producers", 90, "parallelism", 100));
+        assertThat(warnings).anyMatch(warning -> warning.contains("100 clients share the work of 120"));
+    }
+
+    @Test
+    void rateOfZeroIsASearchAndABacklogIsInMessages() throws IOException {
+        assertThat(read(WORKLOAD.replace("12_000", "0"), DRIVER, Map.of()))
+                .containsEntry("hold", "120s")
+                .containsKeys("expect", "maxRate");
+        assertThat(read(WORKLOAD.replace("GB: 0", "GB: 1").replace("300\n", "1024\n"), DRIVER, Map.of()))
+                .containsEntry("backlog", 524_288);
+        assertThat(read(WORKLOAD.replace("GB: 0", "GB: 100"), DRIVER, Map.of())).containsEntry("backlog", 1_000_000);
+        assertThat(warnings).anyMatch(warning -> warning.contains("178,956,970 messages is cut to 1,000,000"));
+    }
+
+    @Test
+    void eachRangeOfSizesGivesItsMiddle() throws IOException {
+        assertThat(read(WORKLOAD + "messageSizeDistribution:\n  0-99: 1\n  \"1KB-4KB\": 3\n", DRIVER, Map.of()))
+                .containsEntry("messageSizes", "64:1 2560:3")
+                .doesNotContainKey("messageSize");
     }
 }

@@ -12,11 +12,13 @@ import bench.core.result.Details;
 import bench.core.result.Explanation;
 import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
+import bench.core.result.LinkFigures;
 import bench.core.result.Matching;
 import bench.core.result.OffsetCommits;
 import bench.core.result.Result;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.Throttling;
 import bench.core.result.TopicFigures;
 import bench.core.result.WorkerFigures;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -57,6 +59,8 @@ class ResultJsonTest {
                     "checked"),
             new TopicFigures("scored", TopicFigures.OUTPUT, 3, "commit-seen", STATS, STATS),
             new OffsetCommits(1, 2, 3),
+            new LinkFigures("the job", true, 1, 2, 3, 4),
+            new Throttling(1, 2, 3, 4),
             new Details.BrokerClock(1, 2, 3, 4),
             new Details.RemoteClockOffset("executor-1", 1, 2),
             new Details.GroupFigures(1, 2, 3, 4, 5, 6, Map.of()),

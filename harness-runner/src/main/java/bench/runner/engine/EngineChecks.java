@@ -1,5 +1,6 @@
 package bench.runner.engine;
 
+import bench.api.Subscription;
 import bench.core.UsageError;
 import bench.core.spec.RunSpec;
 import bench.runner.process.Jvm;
@@ -10,7 +11,11 @@ public final class EngineChecks {
 
     public static void check(RunSpec spec, EngineDescriptor engine) {
         String name = engine.name();
-        int partitions = spec.topics().partitions();
+        // A group's assignor shares out each topic by itself.
+        boolean grouped = Subscriptions.of(spec, engine)
+                .filter(way -> way != Subscription.ASSIGN)
+                .isPresent();
+        int partitions = grouped ? spec.topics().partitions() : spec.topics().allPartitions();
         int parallelism = spec.engine().parallelism();
         int instances = spec.faults().mostInstances();
         int javaVersion = Jvm.check(spec.engine().jvm(), "engine");

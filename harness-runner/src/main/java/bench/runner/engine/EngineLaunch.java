@@ -70,7 +70,8 @@ public final class EngineLaunch {
         Map<String, String> producer =
                 spec.workload().reads() ? sinkProperties(own) : spec.load().producerProperties();
         putClientSettings(settings, ChildJob.PRODUCER, producer, ProducerConfig.configNames());
-        Map<String, String> consumer = StaticMembers.ofInstance(own.consumerProperties(), instance);
+        Map<String, String> consumer = new HashMap<>(StaticMembers.ofInstance(own.consumerProperties(), instance));
+        spec.clientRack().ifPresent(rack -> consumer.putIfAbsent(ConsumerConfig.CLIENT_RACK_CONFIG, rack));
         putClientSettings(settings, ChildJob.CONSUMER, consumer, ConsumerConfig.configNames());
         own.engineProperties().forEach((key, value) -> {
             if (!key.startsWith(SINK_PREFIX)) {
@@ -82,7 +83,8 @@ public final class EngineLaunch {
         String classPath = Stream.concat(ClientJars.classPath(own, engine), plugins.stream())
                 .collect(joining(File.pathSeparator));
         String main = EngineMain.class.getName();
-        return new Nodes.Launch(title, jvm, classPath, main, engine.environment(), settings, Nodes.TEMPORARY, log);
+        return new Nodes.Launch(
+                title, jvm, classPath, main, engine.environment(), settings, Nodes.TEMPORARY, log, List.of());
     }
 
     private static void putWork(Map<String, String> settings, RunSpec spec) {

@@ -9,6 +9,7 @@ import bench.core.value.Durations;
 import bench.core.value.Fault;
 import bench.core.value.FaultPlan;
 import bench.core.value.JobVariables;
+import bench.relay.Relay;
 import bench.runner.kafka.BrokerControl;
 import bench.runner.process.FaultCommand;
 import bench.runner.process.Freeze;
@@ -22,13 +23,18 @@ import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
 import bench.runner.subject.Instances;
 import bench.runner.subject.Subject;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -99,6 +105,9 @@ public final class FaultInjector implements StepListener {
                         "Partition 0 had no leader",
                         () -> brokers().leaderOf(wiring.topic().name()))
                 : () -> 0;
+        Supplier<InetSocketAddress> address = fault.kind() == Fault.Kind.CUT_BROKER
+                ? steps.ask("Partition 0 had no leader", () -> wiring.topics().addressOfLeader(wiring.topic()))
+                : () -> new InetSocketAddress(0);
         Supplier<Long> struck = steps.until(() -> supervisor.nowMicros() >= atMicros)
                 .make(() -> {
                     supervisor.progress().note("  fault: " + fault.kind().word());
@@ -126,6 +135,10 @@ public final class FaultInjector implements StepListener {
             case FREEZE_ENGINE -> freeze(steps, running::first, fault.length());
             case ADD_ENGINE -> awaitStart(steps, "The new instance", running::add);
             case REMOVE_ENGINE -> steps.then(running::removeLast);
+            case CUT_BROKER -> impair(steps, fault, relay -> relay.cut(address.get()::equals));
+            case CUT_NETWORK -> impair(steps, fault, relay -> relay.cut(any -> true));
+            case SLOW_NETWORK -> impair(steps, fault, relay -> relay.slowDown(fault.delay()));
+            case RESET_CONNECTIONS -> steps.then(() -> scope.route().relay().resetConnections());
             case EXEC -> {
                 Supplier<FaultCommand> command = steps.make(() -> run(fault.command()));
                 steps.until(() -> command.get().isDone());
@@ -135,6 +148,18 @@ public final class FaultInjector implements StepListener {
             over++;
             wiring.ledger().add(new InjectedFault(fault.kind().word(), struck.get(), supervisor.nowMicros()));
         });
+    }
+
+    /** It is mended on a timer, since a step may come a tenth of a second late. */
+    private void impair(FaultSteps steps, Fault fault, Consumer<Relay> harm) {
+        Supplier<Future<?>> mended = steps.make(() -> {
+            Relay relay = scope.route().relay();
+            harm.accept(relay);
+            return CompletableFuture.runAsync(
+                    relay::mend,
+                    CompletableFuture.delayedExecutor(fault.length().toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
+        });
+        steps.until(() -> mended.get().isDone());
     }
 
     /** The next has its turn once this one's successor is at work, as in a rolling update. */

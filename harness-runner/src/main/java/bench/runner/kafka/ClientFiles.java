@@ -22,7 +22,7 @@ public final class ClientFiles {
             Pattern.compile("\\b(username|password)\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|'([^']*+)'|([^\\s;]++))");
 
     private static final List<String> SAME_IN_BOTH =
-            List.of("bootstrap.servers", "security.protocol", "sasl.mechanism", "ssl.key.password");
+            List.of("bootstrap.servers", "security.protocol", "sasl.mechanism", "ssl.key.password", "client.rack");
 
     /** Java's settings that hold PEM text, and librdkafka's for a file of it. */
     private static final Map<String, String> PEM_TEXTS = Map.of(

@@ -32,6 +32,10 @@ public interface Cluster extends AutoCloseable {
         return Optional.empty();
     }
 
+    default Optional<Zones> zones() {
+        return Optional.empty();
+    }
+
     default boolean reportsCommits() {
         return false;
     }

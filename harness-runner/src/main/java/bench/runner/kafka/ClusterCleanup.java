@@ -21,6 +21,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 /** Removes what a fork made, and names what it could not. It does not wait through the supervisor, as it must go on after Ctrl-C. */
 final class ClusterCleanup {
     private static final int DEADLINE_MILLIS = 8_000;
+    private static final int BATCH_TOPICS = 1000;
 
     private interface Removal {
         void run() throws ExecutionException, InterruptedException, TimeoutException;
@@ -35,8 +36,11 @@ final class ClusterCleanup {
     }
 
     void removeTopics(List<String> topics) {
-        var deletions = admin.deleteTopics(topics).topicNameValues();
-        deletions.forEach((topic, deleted) -> remove("the topic " + topic, () -> finish(deleted)));
+        for (int from = 0; from < topics.size(); from += BATCH_TOPICS) {
+            var deletions = admin.deleteTopics(topics.subList(from, Math.min(topics.size(), from + BATCH_TOPICS)))
+                    .topicNameValues();
+            deletions.forEach((topic, deleted) -> remove("the topic " + topic, () -> finish(deleted)));
+        }
     }
 
     /** Kafka Streams makes topics for its shuffles and its state, and names them after its group. */

@@ -37,17 +37,21 @@ final class EmbeddedCluster implements Cluster {
     private final ClusterSpec spec;
     private final Node process;
     private final Jvm jvm;
+    private final Optional<Zones> zones;
 
     final ChildSettings started;
     private final Map<Long, CommitBook> watches = new HashMap<>();
     private long watchId;
 
-    private EmbeddedCluster(ClusterSpec spec, Node process, Jvm jvm, Map<String, String> started) {
+    private EmbeddedCluster(
+            ClusterSpec spec, Node process, Jvm jvm, Optional<Zones> zones, Map<String, String> started) {
         this.spec = spec;
         this.process = process;
         this.jvm = jvm;
 
         this.started = new ChildSettings(started);
+        this.zones = zones;
+        zones.ifPresent(own -> own.serve(this.started.text(BrokerProtocol.CLIENT + "bootstrap.servers")));
         process.onSamples(samples -> samples.forEach((watch, partition, highWatermark, unused, atMicros) ->
                 watches.getOrDefault(watch, NOBODY).committed(partition, highWatermark, atMicros)));
     }
@@ -61,13 +65,18 @@ final class EmbeddedCluster implements Cluster {
 
         spec.brokers().properties().forEach((key, value) -> settings.put(BrokerProtocol.PROPERTY + key, value));
 
-        Nodes.Launch launch = launch(spec, title, settings, log);
         for (int attempt = 1; ; attempt++) {
+            Optional<Zones> zones = spec.brokers()
+                    .zones()
+                    .map(own -> new Zones(own, spec.brokers().count()));
+            zones.ifPresent(own -> settings.putAll(own.settings));
+            Nodes.Launch launch = launch(spec, title, settings, log);
             Node process = nodes.start(launch, spec.stallLimit());
             try {
-                return new EmbeddedCluster(spec, process, launch.jvm(), process.awaitStart(spec.startTimeout()));
+                return new EmbeddedCluster(spec, process, launch.jvm(), zones, process.awaitStart(spec.startTimeout()));
             } catch (RuntimeException e) {
                 process.close();
+                zones.ifPresent(Zones::close);
                 // Another process took a port between our finding it free and Kafka's binding it.
                 if (attempt == START_ATTEMPTS || !String.valueOf(e.getMessage()).contains("BindException")) {
                     throw e;
@@ -84,7 +93,8 @@ final class EmbeddedCluster implements Cluster {
         Jvm jvm = Jvm.of(spec.brokers().jvm(), spec.brokers().quickJit() ? QUICK_JIT : List.of());
         String classPath = BrokerJars.classPath(spec.brokers());
         Path dataParent = spec.brokers().dataParent();
-        return new Nodes.Launch(title, jvm, classPath, BrokerProtocol.MAIN_CLASS, Map.of(), settings, dataParent, log);
+        return new Nodes.Launch(
+                title, jvm, classPath, BrokerProtocol.MAIN_CLASS, Map.of(), settings, dataParent, log, List.of());
     }
 
     private static void refuseIfTaken(int port) {
@@ -134,6 +144,11 @@ final class EmbeddedCluster implements Cluster {
     }
 
     @Override
+    public Optional<Zones> zones() {
+        return zones;
+    }
+
+    @Override
     public boolean reportsCommits() {
         return !started.has(BrokerProtocol.HOOK_MISFIT);
     }
@@ -173,5 +188,6 @@ final class EmbeddedCluster implements Cluster {
     @Override
     public void close() {
         process.close();
+        zones.ifPresent(Zones::close);
     }
 }

@@ -201,6 +201,11 @@ final class SplitCluster implements Cluster, BrokerControl {
     }
 
     @Override
+    public Optional<Zones> zones() {
+        return controller.zones();
+    }
+
+    @Override
     public boolean reportsCommits() {
         return controller.reportsCommits();
     }

@@ -1,5 +1,6 @@
 package bench.runner.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.Subscription;
@@ -9,6 +10,7 @@ import bench.core.result.Finding;
 import bench.core.spec.ClusterSpec;
 import bench.core.spec.TopicSpec;
 import bench.runner.process.Supervisor;
+import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +44,8 @@ import org.jspecify.annotations.Nullable;
 public final class Topics implements AutoCloseable {
     /** A topic as the cluster has it. */
     public record Topic(String name, int partitions, int replicas, boolean appendTimes) {}
+
+    private static final int BATCH_PARTITIONS = 1000;
 
     private final Cluster cluster;
     private final Supervisor supervisor;
@@ -110,6 +115,19 @@ public final class Topics implements AutoCloseable {
                 .toList();
     }
 
+    /** Of its first partition, as clients are told it; nothing while there is none. */
+    public Future<Optional<InetSocketAddress>> addressOfLeader(Topic topic) {
+        return view.admin
+                .describeTopics(List.of(topic.name()))
+                .allTopicNames()
+                .thenApply(topics -> Optional.ofNullable(requireNonNull(topics.get(topic.name()))
+                                .partitions()
+                                .get(0)
+                                .leader())
+                        .filter(node -> !node.isEmpty())
+                        .map(node -> InetSocketAddress.createUnresolved(node.host(), node.port())));
+    }
+
     /** For what a job does on the cluster beyond what it was told. */
     public JobTraces traces() {
         return new JobTraces(cluster, view, spec, group());
@@ -127,7 +145,9 @@ public final class Topics implements AutoCloseable {
 
     /** The same for each of several. */
     public List<Topic> inputs() {
-        List<Topic> inputs = named("--topic", spec.named().inputs(), "");
+        List<Topic> inputs = spec.named().inputs().isEmpty() && spec.inputs() > 1
+                ? createMany()
+                : named("--topic", spec.named().inputs(), "");
         if (inputs.stream().map(Topic::partitions).distinct().count() > 1) {
             throw UsageError.must(
                     "Each --topic",
@@ -137,6 +157,29 @@ public final class Topics implements AutoCloseable {
                             .collect(joining(", ")));
         }
         return inputs;
+    }
+
+    /** The first shows which settings the cluster takes. The others follow in batches, which a controller limits. */
+    private List<Topic> createMany() {
+        Topic first = createTopic("-1", spec.partitions());
+        List<String> rest = IntStream.rangeClosed(2, spec.inputs())
+                .mapToObj(number -> name + "-" + number)
+                .toList();
+        int each = Math.max(1, BATCH_PARTITIONS / spec.partitions());
+        for (int from = 0; from < rest.size(); from += each) {
+            List<String> batch = rest.subList(from, Math.min(rest.size(), from + each));
+            try {
+                var unused = create(batch, spec.partitions(), first.appendTimes() ? ownConfig() : spec.properties());
+            } catch (ExecutionException e) {
+                throw view.cannot("create the topic " + batch.get(0) + " and those after it", e);
+            }
+        }
+        return Stream.concat(
+                        Stream.of(first),
+                        rest.stream()
+                                .map(topic ->
+                                        new Topic(topic, first.partitions(), first.replicas(), first.appendTimes())))
+                .toList();
     }
 
     public List<Topic> outputs() {
@@ -168,17 +211,22 @@ public final class Topics implements AutoCloseable {
         return createNamed(name + suffix, partitions);
     }
 
-    private Topic createNamed(String topic, int partitions) {
-        Map<String, String> asked = spec.properties();
+    private Map<String, String> ownConfig() {
         Map<String, String> config = new HashMap<>(Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
         segmentBytes.ifPresent(bytes -> config.put(TopicConfig.SEGMENT_BYTES_CONFIG, Long.toString(bytes)));
-        config.putAll(asked);
+        config.putAll(spec.properties());
+        return config;
+    }
+
+    private Topic createNamed(String topic, int partitions) {
+        Map<String, String> asked = spec.properties();
+        Map<String, String> config = ownConfig();
         if (spec.named().tables().contains(topic)) {
             config.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
         }
         try {
             try {
-                return create(topic, partitions, config);
+                return create(List.of(topic), partitions, config);
             } catch (ExecutionException e) {
                 // A managed cluster may allow no topic settings at all.
                 if (!(e.getCause() instanceof PolicyViolationException
@@ -187,7 +235,7 @@ public final class Topics implements AutoCloseable {
                         || config.equals(asked)) {
                     throw e;
                 }
-                return create(topic, partitions, asked);
+                return create(List.of(topic), partitions, asked);
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof InvalidReplicationFactorException refusal) {
@@ -201,18 +249,25 @@ public final class Topics implements AutoCloseable {
         }
     }
 
-    private Topic create(String topic, int partitions, Map<String, String> config) throws ExecutionException {
+    /** Returns the last. */
+    private Topic create(List<String> topics, int partitions, Map<String, String> config) throws ExecutionException {
+        String topic = topics.get(topics.size() - 1);
         // Noted first: an interrupted request may still make the topic.
-        created.add(topic);
+        created.addAll(topics);
         try {
-            NewTopic request =
-                    new NewTopic(topic, Optional.of(partitions), spec.replicas().map(Integer::shortValue));
-            view.answer(
-                    view.admin.createTopics(List.of(request.configs(config))).all());
+            view.answer(view.admin
+                    .createTopics(topics.stream()
+                            .map(each -> new NewTopic(
+                                            each,
+                                            Optional.of(partitions),
+                                            spec.replicas().map(Integer::shortValue))
+                                    .configs(config))
+                            .toList())
+                    .all());
         } catch (ExecutionException e) {
             // Nobody else has this name, so a topic that exists was made by a first try whose answer was lost.
             if (!(e.getCause() instanceof org.apache.kafka.common.errors.TopicExistsException)) {
-                if (!(e.getCause() instanceof RetriableException)) {
+                if (!(e.getCause() instanceof RetriableException) && topics.size() == 1) {
                     created.remove(topic);
                 }
                 throw e;

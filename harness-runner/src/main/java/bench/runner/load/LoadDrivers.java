@@ -1,6 +1,7 @@
 package bench.runner.load;
 
 import bench.api.internal.WallClock;
+import bench.core.explain.Tracer;
 import bench.core.ledger.Ledger;
 import bench.core.ledger.LedgerSetup;
 import bench.core.ledger.Recorder;
@@ -25,6 +26,7 @@ import bench.runner.subject.SubjectPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Chooses and wires the driver for a plan. */
 public final class LoadDrivers {
@@ -49,12 +51,16 @@ public final class LoadDrivers {
         InputTopics inputs = new InputTopics(
                 made.stream().map(Topics.Topic::name).toList(), made.get(0).partitions());
         SubjectPlan.Prepared prepared = plan.subject().prepare(scope, topics, inputs);
-        List<Topics.Topic> each = made.stream()
-                .map(own -> scope.adopt(greeted(scope, own, inputs, prepared.records(), spec.timing()), true))
-                .toList();
-        spec.relay().ifPresent(own -> RelayedRoute.open(scope, own));
-        Optional<TracedFork> traced =
-                spec.relay().filter(RelaySpec::traces).map(any -> new TracedFork(scope, spec, inputs));
+        List<Topics.Topic> each = greeted(scope, made, inputs, prepared.records(), spec);
+        Optional<RelayedRoute> relayed = spec.relay().map(own -> new RelayedRoute(scope, spec, own));
+        Optional<ThrottleWatch> throttle = spec.cpuLimit().map(cores -> new ThrottleWatch(scope, cores));
+        Optional<TracedFork> traced = spec.relay()
+                .filter(RelaySpec::traces)
+                .map(any -> new TracedFork(
+                        scope,
+                        spec,
+                        inputs,
+                        stretch -> throttle.map(own -> own.stopsIn(stretch)).orElse(Tracer.Stops.NONE)));
         Recorder recorder = scope.files().and(prepared.recorder());
         Ledger ledger = new Ledger(
                 new LedgerSetup(
@@ -84,14 +90,30 @@ public final class LoadDrivers {
         Subject.Wiring wiring = new Subject.Wiring(topics, each.get(0), ledger);
         Subject subject = prepared.wire().apply(wiring);
         WorkerSlots slots = new WorkerSlots(0, 1, inputs.partitions());
-        Sender.Target target = Sender.Target.of(spec.load(), cluster.clientProperties(), inputs.nameOf(0), slots);
+        Sender.Target target = Sender.Target.of(
+                spec.load(),
+                relayed.map(own -> own.producerProperties).orElse(cluster.clientProperties()),
+                inputs.nameOf(0),
+                slots);
         Source sender = Senders.open(target, prepared.records(), subject.sends());
         scope.onClose(sender::close);
         LocalDriver driver = new LocalDriver(scope, spec, ledger, sender, subject, disk);
         driver.listeners()
                 .add(new FaultInjector(scope, spec.faults(), spec.timing().startTimeout(), subject::instances, wiring));
+        relayed.ifPresent(own -> driver.listeners().add(own.following(ledger)));
+        throttle.ifPresent(own -> driver.listeners().add(own.of(subject::instances)));
         traced.ifPresent(own -> driver.listeners().add(own.following(ledger)));
         return driver;
+    }
+
+    /** Those that bench has made are alike, so the first speaks for all. */
+    private static List<Topics.Topic> greeted(
+            ForkScope scope, List<Topics.Topic> topics, InputTopics inputs, Records records, RunSpec spec) {
+        List<Topics.Topic> asked = topics.stream()
+                .limit(Math.max(1, spec.topics().named().inputs().size()))
+                .map(own -> scope.adopt(greeted(scope, own, inputs, records, spec.timing()), true))
+                .toList();
+        return Stream.concat(asked.stream(), topics.stream().skip(asked.size())).toList();
     }
 
     private static Topics.Topic greeted(

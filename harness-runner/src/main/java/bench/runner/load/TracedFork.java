@@ -10,13 +10,14 @@ import bench.core.summary.Stretch;
 import bench.core.summary.Summary;
 import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
+import java.util.function.Function;
 
 /** Adds to a fork's summary what the requests at its relay explain. */
 final class TracedFork implements StepListener {
     final HopTracers tracers;
     private final ForkScope scope;
 
-    TracedFork(ForkScope scope, RunSpec spec, InputTopics inputs) {
+    TracedFork(ForkScope scope, RunSpec spec, InputTopics inputs, Function<Stretch, Tracer.Stops> stops) {
         this.scope = scope;
         boolean probed = spec.workload().tracking().probed();
         this.tracers = new HopTracers(
@@ -28,7 +29,8 @@ final class TracedFork implements StepListener {
                         !probed || !spec.engine().work().isZero(),
                         scope.cluster().reportsCommits(),
                         spec.job().filter(JobSpec::timedByCommits).isPresent(),
-                        this::cores));
+                        this::cores,
+                        stops));
         scope.route().onRequest(tracers::heard);
         scope.route().onOutput(tracers::seen);
     }

@@ -98,7 +98,9 @@ public final class Arms {
     /** Whether the user said how long a round measures. */
     public static boolean timedByUser(Matrix matrix) {
         return matrix.scenarios().stream()
-                .anyMatch(arm -> arm.has(LoadSettings.DURATION) || arm.has(LoadSettings.MESSAGES));
+                .anyMatch(arm -> arm.has(LoadSettings.DURATION)
+                        || arm.has(LoadSettings.MESSAGES)
+                        || arm.has(LoadSettings.REPLAY));
     }
 
     /** The least that a round measures: half a second, ten for a tail, or long enough for twice the samples that the metrics need. */
@@ -111,7 +113,7 @@ public final class Arms {
                         .orElseThrow();
         long tenths = 10 * samples / (rate.scheduled() ? rate.perSecond() : 300) + 1;
         Duration usual = Duration.ofMillis(Math.max(question.metrics().watchTail() ? 10_000 : 500, 100 * tenths));
-        return arm.has(LoadSettings.MESSAGES)
+        return arm.has(LoadSettings.MESSAGES) || arm.has(LoadSettings.REPLAY)
                 ? arm
                 : arm.withDefault(
                         LoadSettings.DURATION,

@@ -41,6 +41,12 @@ final class Features {
                     "--outputs none",
                     spec -> spec.job().filter(JobSpec::timedByCommits).isPresent()),
             Feature.of(
+                    "--topics over 1",
+                    spec -> spec.topics().inputs()
+                            > Math.max(1, spec.topics().named().inputs().size())),
+            Feature.of("--fetch-from closest", spec -> spec.clientRack().isPresent()),
+            Feature.of("a --fault of the network", spec -> spec.faults().hits(Fault.Target.NETWORK)),
+            Feature.of(
                     "several of --topic", spec -> spec.topics().named().inputs().size() > 1),
             Feature.of(
                     "several of --output-topic",

@@ -9,6 +9,7 @@ import bench.core.spec.ClusterSpec;
 import bench.core.spec.Load;
 import bench.core.spec.Objective;
 import bench.core.spec.PayloadSpec;
+import bench.core.spec.RelaySpec;
 import bench.core.spec.RunSpec;
 import bench.core.spec.TopicSpec;
 import bench.core.value.Durations;
@@ -46,6 +47,7 @@ public final class Limits {
         TopicNames.check(asked);
         load(spec);
         faults(spec);
+        network(spec);
         spec.workload().stateful().filter(Stateful::inEventTime).ifPresent(workload -> windows(spec));
         spec.workers().ifPresent(workers -> {
             require(
@@ -85,7 +87,11 @@ public final class Limits {
         TopicSpec topics = spec.topics();
         ClusterSpec.Brokers brokers = spec.cluster().brokers();
 
-        atMost("--groups times --partitions", (long) topics.groups() * topics.partitions(), MAX_IN_ALL_GROUPS, "");
+        atMost(
+                "--groups times --partitions",
+                (long) topics.groups() * Math.min(MAX_IN_ALL_GROUPS, topics.allPartitions()),
+                MAX_IN_ALL_GROUPS,
+                "");
         long readers = (long) topics.groups() * spec.engine().parallelism();
         atMost("--groups times --parallelism", readers, MAX_IN_ALL_GROUPS, "");
         // Kafka lowers the minimum to the replicas that there are, and says nothing.
@@ -153,6 +159,30 @@ public final class Limits {
                 throw UsageError.must("--fault", "begin after " + before.text() + " is over", fault.text());
             }
         }
+    }
+
+    private static void network(RunSpec spec) {
+        spec.relay()
+                .map(RelaySpec::network)
+                .ifPresent(own -> require(
+                        own.jitter().compareTo(own.rtt()) <= 0,
+                        "--jitter",
+                        "be at most --rtt (" + Durations.format(own.rtt()) + ")",
+                        own.jitter()));
+        ClusterSpec.Brokers brokers = spec.cluster().brokers();
+        brokers.zones().ifPresent(zones -> {
+            require(
+                    zones.count() <= brokers.count(),
+                    "--zones",
+                    "be at most --broker-count (" + brokers.count() + ")",
+                    zones.count());
+            int replicas = spec.topics().replicas().orElse(1);
+            require(
+                    spec.clientRack().isEmpty() || replicas > 1,
+                    "--replicas",
+                    "be at least 2 for --fetch-from closest, or there is no follower",
+                    replicas);
+        });
     }
 
     private static void windows(RunSpec spec) {

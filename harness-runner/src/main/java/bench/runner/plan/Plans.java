@@ -13,11 +13,13 @@ import bench.core.setting.Setting;
 import bench.core.setting.SubjectSettings;
 import bench.core.setting.ThroughputSettings;
 import bench.core.setting.TopicSettings;
+import bench.core.spec.JobSpec;
 import bench.core.spec.RunSpec;
 import bench.core.value.JobVariables;
 import bench.core.value.UsersJob;
 import bench.producers.JobPayloads;
 import bench.producers.PayloadFile;
+import bench.producers.ShapedRecords;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineChecks;
 import bench.runner.engine.EngineDescriptor;
@@ -25,6 +27,7 @@ import bench.runner.engine.PropertyChecks;
 import bench.runner.kafka.BrokerJars;
 import bench.runner.kubernetes.Manifests;
 import bench.runner.kubernetes.PodTemplate;
+import bench.runner.process.CpuLimit;
 import bench.runner.process.Jvm;
 import bench.runner.process.Spinners;
 import bench.runner.worker.SettingsBundle;
@@ -151,6 +154,7 @@ public final class Plans {
             RunSpec spec = one.spec();
             Optional<JobPayloads> inputs =
                     spec.job().filter(job -> job.payloadTopic().isEmpty()).map(job -> JobPayloads.of(spec, reader));
+            spec.load().measured().replay().ifPresent(replay -> checkReplay(spec, notes));
             plans.add(new Plan(given, one.scenario(), spec, one.engine(), file, inputs, notes, this));
         }
         checkMachine(plans.get(0));
@@ -183,6 +187,11 @@ public final class Plans {
                 List.of(SubjectSettings.CONSUMER_PROPERTY, SubjectSettings.ENGINE_PROPERTY, JobSettings.JOB_ENV)) {
             own = own.withPairs(setting, engine.ownShare(scenario.get(setting)));
         }
+        if (engine.value("reader-per-partition").equals("true") && own.has(TopicSettings.TOPICS)) {
+            own = own.withDefault(
+                    SubjectSettings.PARALLELISM,
+                    Math.min(10_000, (long) own.get(TopicSettings.TOPICS) * own.get(TopicSettings.PARTITIONS)));
+        }
         boolean drains = own.command() == Subcommand.THROUGHPUT
                 && SubjectSettings.workload(own).reads();
         return drains && engine.offers("offset-commit")
@@ -206,9 +215,25 @@ public final class Plans {
         }
     }
 
+    private static void checkReplay(RunSpec spec, List<String> notes) {
+        String inputKey = spec.job().map(JobSpec::inputKey).orElse("key");
+        if (ShapedRecords.takesValues(spec) && new KeySpec("--input-key", inputKey).readsValue()) {
+            throw UsageError.must(
+                    "--input-key", "be key or header:NAME, since the fields of recorded payloads repeat", inputKey);
+        } else if (!ShapedRecords.takesKeys(spec)) {
+            notes.add(
+                    "The recorded keys are not sent to " + spec.engine().name()
+                            + ", whose inputs need keys of their own. The partitions are as recorded. To send the keys, match by a header or a field, without --key-field.");
+        }
+    }
+
     private static void checkMachine(Plan plan) {
         RunSpec spec = plan.spec();
         Jvm.check(spec.cluster().brokers().jvm(), "broker");
+        if (spec.cpuLimit().isPresent()
+                && spec.job().filter(job -> job.job().image()).isEmpty()) {
+            CpuLimit.check();
+        }
         spec.workers().ifPresent(workers -> {
             SettingsBundle.check(plan.scenario(), plan.payloadFile().documents());
             workers.pods().ifPresent(PodTemplate::of);

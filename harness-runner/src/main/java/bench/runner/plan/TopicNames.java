@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 final class TopicNames {
     private static final int MAX_PARTITIONS = 10_000;
 
+    private static final int MAX_TOPICS_OF_A_JOB = 500;
+
     private TopicNames() {}
 
     static void check(Combination asked) {
@@ -30,12 +32,19 @@ final class TopicNames {
                                 topic + " twice");
             }
         }
-        long partitions = (long) named.inputs().size() * asked.spec().topics().partitions();
+        long partitions =
+                (long) asked.spec().topics().inputs() * asked.spec().topics().partitions();
         if (partitions > MAX_PARTITIONS) {
             throw UsageError.must(
-                    "--partitions times the number of --topic",
+                    "--partitions times the number of topics",
                     "be at most " + Text.count(MAX_PARTITIONS),
                     Text.count(partitions));
+        }
+        if (asked.spec().job().isPresent() && asked.spec().topics().inputs() > MAX_TOPICS_OF_A_JOB) {
+            throw UsageError.must(
+                    "--topics",
+                    "be at most " + MAX_TOPICS_OF_A_JOB + " for a --job, which is given their names in a variable",
+                    asked.spec().topics().inputs());
         }
         Scenario scenario = asked.scenario();
         among(scenario, JobTopicSettings.TOPIC_PAYLOAD, named.inputs(), "a --topic that is not preloaded");

@@ -38,6 +38,7 @@ public final class Containers {
     private final Queue<Long> found = new ConcurrentLinkedQueue<>();
     private volatile boolean used;
     private volatile boolean anyFound;
+    private volatile Optional<Long> lastPid = Optional.empty();
     private volatile boolean anyLocal;
     private volatile boolean over;
     private boolean searched;
@@ -47,7 +48,8 @@ public final class Containers {
     }
 
     /** Only the names of the variables are in the command. Each of our files is mounted by itself, for an image that runs as any user. */
-    public static String runCommand(String image, Map<String, String> variables, Path scratch) throws IOException {
+    public static String runCommand(
+            String image, Map<String, String> variables, Path scratch, Optional<Double> cpuLimit) throws IOException {
         List<String> words = new ArrayList<>(
                 List.of("docker", "run", "--rm", "--network", "host", "--label", LABEL + scratch.getFileName()));
         new TreeSet<>(variables.keySet()).forEach(name -> words.addAll(List.of("--env", name)));
@@ -59,6 +61,8 @@ public final class Containers {
         }
         Optional.ofNullable(variables.get(JobVariables.PROBE))
                 .ifPresent(pipe -> words.addAll(List.of("--volume", pipe + ":" + pipe)));
+        cpuLimit.ifPresent(cores -> words.addAll(
+                List.of("--cpu-period", "100000", "--cpu-quota", Long.toString(Math.round(cores * 100_000)))));
         words.add(image);
         return words.stream().map(Text::quoted).collect(joining(" ", "exec ", ""));
     }
@@ -100,6 +104,10 @@ public final class Containers {
         return anyLocal;
     }
 
+    Optional<Long> lastPid() {
+        return lastPid;
+    }
+
     boolean any() {
         return anyFound;
     }
@@ -115,6 +123,7 @@ public final class Containers {
             if (parts.length == 2
                     && new Host(Path.of("/proc", parts[1]))
                             .lines("cgroup").stream().anyMatch(group -> group.contains(parts[0]))) {
+                lastPid = Optional.of(Long.valueOf(parts[1]));
                 found.add(Long.valueOf(parts[1]));
                 anyLocal = true;
             }

@@ -1,5 +1,6 @@
 package bench.runner.process;
 
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** A process that a fault can be done to. */
@@ -9,6 +10,11 @@ public interface Instance {
 
     /** What {@code kill} takes to reach all of it: a process, or with a minus a process group. */
     String signalTarget();
+
+    /** The process that does its work, if that is one that this machine can see. */
+    default Optional<Long> mainPid() {
+        return Optional.empty();
+    }
 
     /** SIGKILL. Returns once it is dead and has been heard out. Its death is no failure. */
     void kill();

@@ -165,6 +165,11 @@ public final class JobProcess implements FailureSource, Instance, AutoCloseable 
         return pid().isPresent();
     }
 
+    @Override
+    public Optional<Long> mainPid() {
+        return containers.any() ? containers.lastPid() : pid().map(Long::valueOf);
+    }
+
     private Optional<String> pid() {
         return new Host(launch.scratch()).field("pid", "").filter(pid -> !pid.isBlank());
     }

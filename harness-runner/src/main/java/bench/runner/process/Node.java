@@ -184,6 +184,11 @@ public final class Node implements FailureSource, Instance, AutoCloseable {
         return List.copyOf(inbox.executors);
     }
 
+    @Override
+    public Optional<Long> mainPid() {
+        return Optional.of(pid());
+    }
+
     /** Its own scratch folder. */
     public Path folder() {
         return home.folder();

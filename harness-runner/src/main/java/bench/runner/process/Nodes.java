@@ -27,6 +27,7 @@ public final class Nodes implements AutoCloseable {
      *
      * @param title how messages name it, such as {@code The broker}
      * @param settings what it reads from its standard input
+     * @param prefix the words before {@code java}, which must leave it their process
      */
     public record Launch(
             String title,
@@ -36,7 +37,12 @@ public final class Nodes implements AutoCloseable {
             Map<String, String> environment,
             Map<String, String> settings,
             Path scratchParent,
-            Path log) {}
+            Path log,
+            List<String> prefix) {
+        public Launch behind(List<String> words) {
+            return new Launch(title, jvm, classPath, mainClass, environment, settings, scratchParent, log, words);
+        }
+    }
 
     /**
      * What a child keeps when it is started again.
@@ -125,7 +131,7 @@ public final class Nodes implements AutoCloseable {
     }
 
     private List<String> command(Launch launch, Path workDir, List<String> archive) {
-        List<String> command = new ArrayList<>();
+        List<String> command = new ArrayList<>(launch.prefix());
         command.add(launch.jvm().java().toString());
         command.addAll(List.of(
                 "-Djava.io.tmpdir=" + workDir,

@@ -101,13 +101,21 @@ public final class LocalRegistry implements AutoCloseable {
                                 ? versions(path, serialized)
                                 : describe(subjects.register(path.get(1), body), serialized);
             case "schemas" -> schemas(path, serialized);
-            case "config" -> reads ? Map.of("compatibilityLevel", "NONE") : body;
+            case "config" -> reads ? compatibility(path, uri) : body;
             case "compatibility" -> Map.of("is_compatible", true);
             case "associations" -> List.of();
             case "" -> Map.of();
             default ->
                 throw new Refusal(40_400, "bench answers only the calls of serializers; give it --schema-registry");
         };
+    }
+
+    /** A client may insist on a level of its own unless it hears that the subject has none. */
+    private static Object compatibility(List<String> path, URI uri) throws Refusal {
+        if (path.size() > 1 && !String.valueOf(uri.getQuery()).contains("defaultToGlobal=true")) {
+            throw new Refusal(40_408, "The subject has no compatibility level of its own.");
+        }
+        return Map.of("compatibilityLevel", "NONE");
     }
 
     private Object versions(List<String> path, boolean serialized) throws Refusal {

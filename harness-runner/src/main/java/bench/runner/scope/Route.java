@@ -2,10 +2,12 @@ package bench.runner.scope;
 
 import bench.core.explain.WireEvent;
 import bench.core.ledger.Sighting;
+import bench.relay.Relay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -14,6 +16,7 @@ public final class Route {
     private final List<Consumer<WireEvent>> ofRequests = new CopyOnWriteArrayList<>();
     private final List<Consumer<Sighting>> ofOutputs = new ArrayList<>();
     private Map<String, String> clientProperties;
+    private Optional<Relay> relay = Optional.empty();
 
     Route(Map<String, String> clientProperties) {
         this.clientProperties = clientProperties;
@@ -24,9 +27,15 @@ public final class Route {
     }
 
     /** For before the subject is wired. */
-    public void divert(String bootstrapServers) {
+    public void divert(Relay through, String bootstrapServers) {
+        relay = Optional.of(through);
         clientProperties = new HashMap<>(clientProperties);
         clientProperties.put("bootstrap.servers", bootstrapServers);
+    }
+
+    /** For a route that has been diverted. */
+    public Relay relay() {
+        return relay.orElseThrow();
     }
 
     /** Only a relay tells of any, and on threads of its own. */

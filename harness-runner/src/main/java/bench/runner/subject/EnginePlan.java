@@ -5,7 +5,7 @@ import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.api.internal.Frame;
 import bench.api.internal.Payloads;
-import bench.core.ledger.Recorder;
+import bench.core.ledger.TopicBook;
 import bench.core.spec.InputTopics;
 import bench.core.spec.RunSpec;
 import bench.producers.Records;
@@ -14,6 +14,7 @@ import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.EngineLaunch;
 import bench.runner.engine.Subscriptions;
 import bench.runner.kafka.Topics;
+import bench.runner.process.CpuLimit;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
 import bench.runner.scope.ForkScope;
@@ -37,8 +38,7 @@ import java.util.function.Supplier;
 public record EnginePlan(RunSpec spec, EngineDescriptor descriptor, List<byte[]> documents) implements SubjectPlan {
     @Override
     public int messageBytes() {
-        return spec.payload()
-                .bytes()
+        return spec.meanBytes()
                 .orElseGet(() -> Payloads.ENVELOPE_BYTES
                         + (int) documents.stream()
                                 .mapToInt(document -> document.length)
@@ -58,8 +58,11 @@ public record EnginePlan(RunSpec spec, EngineDescriptor descriptor, List<byte[]>
 
     @Override
     public Prepared prepare(ForkScope scope, Topics topics, InputTopics inputs) {
-        Records records = records(topics.run());
-        return new Prepared(records, Recorder.NONE, wiring -> new EngineSubject(scope, this, wiring, records));
+        Records records = Records.of(spec.payload().payloads(documents, topics.run()), spec, inputs);
+        TopicWatch byTopic = new TopicWatch(TopicBook.ofInputs(
+                inputs, spec.workload().hasOutputs(), scope.cluster().reportsCommits()));
+        return new Prepared(
+                records, byTopic, wiring -> new EngineSubject(scope, this, wiring, records, inputs, byTopic));
     }
 
     @Override
@@ -83,13 +86,17 @@ public record EnginePlan(RunSpec spec, EngineDescriptor descriptor, List<byte[]>
         Path log = scope.files().log();
         IntFunction<Nodes.Launch> launch =
                 number -> EngineLaunch.of(descriptor, spec, scope.route().clientProperties(), name, job, number, log);
+        IntFunction<Nodes.Launch> limited = number -> launch.apply(number)
+                .behind(spec.cpuLimit()
+                        .map(cores -> CpuLimit.prefix(cores, scope::onClose))
+                        .orElse(List.of()));
         Nodes nodes = scope.nodes();
         List<Node> all = new ArrayList<>();
         Instances<Node> instances = new Instances<>(spec.faults(), (number, role, dead) -> {
             Node engine = dead.map(nodes::restart)
                     .orElseGet(() -> all.isEmpty()
-                            ? nodes.start(launch.apply(number), spec.timing().stallLimit())
-                            : nodes.startBeside(all.get(0), launch.apply(number)));
+                            ? nodes.start(limited.apply(number), spec.timing().stallLimit())
+                            : nodes.startBeside(all.get(0), limited.apply(number)));
             all.add(engine);
             engine.onSamples(reader);
             // On a cluster this JVM only submits, and its CPU time must not pass for the engine's.

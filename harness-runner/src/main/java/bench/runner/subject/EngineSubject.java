@@ -6,6 +6,7 @@ import bench.api.internal.ChildJob;
 import bench.api.internal.Frame;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
+import bench.core.spec.InputTopics;
 import bench.core.value.Durations;
 import bench.core.workload.Oracle;
 import bench.producers.Records;
@@ -39,6 +40,7 @@ final class EngineSubject implements Subject {
     private final GroupWatch groups;
     private final List<StepListener> listeners;
     private final Duration startTimeout;
+    private final int partitionsEach;
     private @Nullable Instances<Node> instances;
 
     /** The partitions of each group, one group after the other. */
@@ -46,7 +48,14 @@ final class EngineSubject implements Subject {
 
     private final BitSet groupsThatWrote = new BitSet();
 
-    EngineSubject(ForkScope scope, EnginePlan plan, Wiring wiring, Records records) {
+    EngineSubject(
+            ForkScope scope,
+            EnginePlan plan,
+            Wiring wiring,
+            Records records,
+            InputTopics inputs,
+            StepListener byTopic) {
+        this.partitionsEach = inputs.partitionsEach();
         this.scope = scope;
         this.ledger = wiring.ledger();
         this.startTimeout = plan.spec().timing().startTimeout();
@@ -54,6 +63,7 @@ final class EngineSubject implements Subject {
         Optional<Oracle> oracle = plan.spec().workload().oracle();
         sends = new SendLog(oracle.isPresent() ? records::expected : sentMicros -> 0, SendLog.Offsets.NOBODY);
         Map<String, String> job = EngineLaunch.jobOn(wiring.topic(), topics.run());
+        job.put(ChildJob.TOPIC, String.join(",", inputs.names()));
         outputs = oracle.map(answers -> new Outputs(
                         scope,
                         topics.outputs(),
@@ -68,7 +78,8 @@ final class EngineSubject implements Subject {
                 plan,
                 kind -> topics.describer(kind).now(),
                 () -> EngineLaunch.rebalancesOf(instances().first(), startTimeout));
-        listeners = List.of(groups, plan.recording(scope, () -> instances().first()));
+        listeners =
+                List.of(groups, byTopic, plan.recording(scope, () -> instances().first()));
     }
 
     @Override
@@ -94,7 +105,7 @@ final class EngineSubject implements Subject {
     /** Once each group is stable, has read a marker from every partition, and has written an output. */
     @Override
     public void awaitReady(Source sender) {
-        groups.awaitStable(ledger.setup().partitions(), this);
+        groups.awaitStable(partitionsEach, this);
         int groupCount = ledger.setup().groups();
         int partitions = ledger.setup().partitions() * groupCount;
 

@@ -40,7 +40,7 @@ final class JobCommits implements JobAnswers, SendLog.Offsets {
 
     private final AtomicLongArray trials;
     private final CommitSpacing spacing;
-    private final Optional<TopicBook> book;
+    private final TopicWatch byTopic;
 
     JobCommits(ForkScope scope, InputTopics inputs) {
         this.inputs = inputs;
@@ -52,7 +52,8 @@ final class JobCommits implements JobAnswers, SendLog.Offsets {
                 .toList();
         this.trials = new AtomicLongArray(inputs.partitions());
         this.spacing = new CommitSpacing(inputs.partitions());
-        this.book = TopicBook.ofInputs(inputs, scope.cluster().reportsCommits());
+        this.byTopic =
+                new TopicWatch(TopicBook.ofInputs(inputs, false, scope.cluster().reportsCommits()));
         scope.route().onRequest(event -> {
             if (event instanceof WireEvent.Call call && !call.committed().isEmpty()) {
                 heard.add(call);
@@ -126,19 +127,19 @@ final class JobCommits implements JobAnswers, SendLog.Offsets {
     @Override
     public void message(Delivery delivery) {
         spacing.message(delivery);
-        book.ifPresent(own -> own.message(delivery));
+        byTopic.message(delivery);
     }
 
     @Override
     public void beforeStep() {
         spacing.reset();
-        book.ifPresent(TopicBook::reset);
+        byTopic.beforeStep();
     }
 
     @Override
     public void addTo(Summary step) {
         spacing.addTo(step);
-        book.map(TopicBook::figures).ifPresent(step.details::addAll);
+        byTopic.addTo(step);
     }
 
     @Override

@@ -54,6 +54,7 @@ final class JobOutputs implements JobAnswers {
     private final Outputs outputs;
     private final Optional<Outputs> vias;
     private final Optional<TopicBook> book;
+    private final TopicWatch byTopic;
     private final AtomicLong strangers = new AtomicLong();
     private volatile long firstStrangerMicros;
     private volatile String strangeKey = "";
@@ -93,7 +94,8 @@ final class JobOutputs implements JobAnswers {
                 answers.stream().map(Topics.Topic::name).toList(),
                 named.deadLetters());
         this.book = Optional.of(new TopicBook(inputs, roles, scope.cluster().reportsCommits()))
-                .filter(any -> named.several());
+                .filter(any -> roles.several());
+        this.byTopic = new TopicWatch(book);
         book.ifPresent(own -> scope.route().onOutput(own::seen));
         vias.filter(any -> !spec.faults().any())
                 .ifPresent(read -> read.topics.forEach(via -> scope.watch(topics.trimmer(
@@ -178,17 +180,17 @@ final class JobOutputs implements JobAnswers {
 
     @Override
     public void message(Delivery delivery) {
-        book.ifPresent(own -> own.message(delivery));
+        byTopic.message(delivery);
     }
 
     @Override
     public void beforeStep() {
-        book.ifPresent(TopicBook::reset);
+        byTopic.beforeStep();
     }
 
     @Override
     public void addTo(Summary step) {
-        book.map(TopicBook::figures).ifPresent(step.details::addAll);
+        byTopic.addTo(step);
         book.flatMap(TopicBook::fanOut).ifPresent(step.findings::add);
     }
 

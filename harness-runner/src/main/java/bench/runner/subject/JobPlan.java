@@ -8,6 +8,7 @@ import bench.core.spec.RunSpec;
 import bench.producers.JobPayloads;
 import bench.producers.JobRecords;
 import bench.producers.Records;
+import bench.producers.ShapedRecords;
 import bench.producers.schema.ValueDecoder;
 import bench.runner.kafka.Topics;
 import bench.runner.scope.ForkScope;
@@ -24,7 +25,7 @@ public record JobPlan(RunSpec spec, JobPayloads payloads) implements SubjectPlan
     public int messageBytes() {
         return spec.job().orElseThrow().inputs().stream()
                         .allMatch(topic -> topic.file().isEmpty())
-                ? spec.payload().bytes().orElseGet(payloads::meanBytes)
+                ? spec.meanBytes().orElseGet(payloads::meanBytes)
                 : payloads.meanBytes();
     }
 
@@ -46,7 +47,9 @@ public record JobPlan(RunSpec spec, JobPayloads payloads) implements SubjectPlan
                 ? new JobOutputs(scope, this, topics, inputs, records, new ValueDecoder(registry.client))
                 : job.timedByCommits() ? new JobCommits(scope, inputs) : JobReads.open(scope, inputs);
         return new Prepared(
-                records, answers, wiring -> new JobSubject(scope, spec, wiring, records, answers, registry));
+                ShapedRecords.of(records, spec),
+                answers,
+                wiring -> new JobSubject(scope, spec, wiring, records, answers, registry));
     }
 
     @Override

@@ -74,13 +74,13 @@ final class JobSubject implements Subject, StepListener {
         wiring.topics().startGroupAtEnd();
         Map<String, String> variables = new HashMap<>(answers.variables());
         variables.put(JobVariables.INPUT_TOPIC, wiring.topic().name());
+        variables.put(
+                JobVariables.INPUT_TOPICS, String.join(",", records.topics().names()));
         variables.put(JobVariables.GROUP_ID, wiring.topics().group());
         variables.put(JobVariables.PARTITIONS, Integer.toString(wiring.topic().partitions()));
         variables.put(JobVariables.SCHEMA_REGISTRY_URL, registry.url.toString());
         instances = new Instances<>(
-                spec.faults(),
-                new JobProcesses(scope, spec.job().orElseThrow(), variables, this::untold),
-                Optional.of(traces::members));
+                spec.faults(), new JobProcesses(scope, spec, variables, this::untold), Optional.of(traces::members));
         sends = new SendLog(records::expected, answers.offsets());
     }
 
@@ -259,7 +259,7 @@ final class JobSubject implements Subject, StepListener {
                     + " partitions. It must read them all, and a filter must pass some of the payloads"
                     + (spec.topics().named().inputs().size() > 1
                             ? ". Give --preload too for a --topic whose records it does not answer"
-                            : "");
+                            : spec.topics().inputs() > 1 ? ". Its topics are in $" + JobVariables.INPUT_TOPICS : "");
         }
         return answers.mismatch()
                 .orElseGet(

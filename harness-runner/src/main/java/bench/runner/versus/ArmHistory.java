@@ -7,6 +7,7 @@ import bench.core.gate.Fitness;
 import bench.core.ledger.SliceBook;
 import bench.core.result.Answers;
 import bench.core.result.Finding;
+import bench.core.result.LinkFigures;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
@@ -206,6 +207,12 @@ final class ArmHistory {
                 .filter(text -> !text.isEmpty())
                 .ifPresent(text ->
                         notes.put("outputs", "Beside the baseline's, the outputs of " + name() + " " + text + "."));
+        Optional.ofNullable(median(round ->
+                        LinkFigures.acrossZones(round.result().details()).orElse(Double.NaN)))
+                .ifPresent(bytes -> notes.put(
+                        "zones",
+                        name() + " has " + Text.count(bytes) + " bytes cross zones for each message"
+                                + LinkFigures.caveat(last().details()) + "."));
         runsAlone().ifPresent(why -> notes.put("alone", name() + " was measured alone, since " + why + "."));
         if (leftOut.getAverage() > NOTABLE_STALLS) {
             notes.put(

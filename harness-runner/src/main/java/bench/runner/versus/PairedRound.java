@@ -190,7 +190,7 @@ final class PairedRound implements AutoCloseable {
 
     private Timetable.ArmLoad loadOf(Arm arm, long micros, Slicing cut) {
         return new Timetable.ArmLoad(
-                arm.plan.load(), arm.plan.spec().topics().partitions(), micros, arm.pace.latencyMicros(), cut);
+                arm.plan.load(), arm.plan.spec().topics().allPartitions(), micros, arm.pace.latencyMicros(), cut);
     }
 
     /** An arm that cannot keep up has no turn, since its backlog would run on into those of the others. */

@@ -88,7 +88,8 @@ final class Rounds {
             try (PairedRound round =
                     PairedRound.start(supervisor, own, plan -> Arm.open(forks, plan), number == 1, random)) {
                 started.accept(round.hasCommits());
-                List<ArmResult> results = round.run(number, known, schedule(number, group, groups.size() > 1), random);
+                List<ArmResult> results =
+                        round.run(number, known, schedule(number, arms, group, groups.size() > 1), random);
                 if (results.stream().anyMatch(result -> result.wrongedBySlices().isPresent())) {
                     slicing = round.slicing().longer();
                     lastBiasCheck = Math.max(lastBiasCheck, number + 1);
@@ -129,8 +130,14 @@ final class Rounds {
     }
 
     /** Once any arm runs alone all are measured unbroken, so that like is compared with like. */
-    private PairedRound.Schedule schedule(int number, List<ArmHistory> group, boolean apart) {
-        Slicing cut = apart ? Slicing.UNBROKEN : slicing;
+    private PairedRound.Schedule schedule(int number, List<ArmHistory> arms, List<ArmHistory> group, boolean apart) {
+        // Between slices an arm would save up its CPU quota, and a recording would lose its shape.
+        boolean whole = apart
+                || arms.stream()
+                        .map(arm -> arm.plan)
+                        .anyMatch(plan -> plan.spec().cpuLimit().isPresent()
+                                || plan.load().replay().isPresent());
+        Slicing cut = whole ? Slicing.UNBROKEN : slicing;
         // An interval needs about five rounds, and a warm-up that does not settle must leave the time for them.
         // The first also warms the broker, once for all.
         Duration limit =

@@ -85,7 +85,15 @@ public sealed interface WorkerMessage {
                         + " ms after its time. Run bench on a quicker connection to its workers");
             }
             long own = messages == Load.UNLIMITED ? messages : (messages + workers - 1 - worker) / workers;
-            return new Load(phase, rate, arrivals, own, durationMicros - late, startMicros + late, Optional.empty());
+            return new Load(
+                    phase,
+                    rate,
+                    arrivals,
+                    own,
+                    durationMicros - late,
+                    startMicros + late,
+                    Optional.empty(),
+                    Optional.empty());
         }
     }
 

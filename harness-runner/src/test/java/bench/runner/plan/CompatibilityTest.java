@@ -79,6 +79,18 @@ class CompatibilityTest {
             job=cat schema-registry=http://r:1 schema-registry-port=1
             job=cat preload=t=src/test/resources/table.tsv
             job-image=enrich:1
+            rtt=1ms
+            jitter=1ms
+            zones=3
+            zones=3 fetch-from=closest
+            zone-rtt=1ms
+            cpu-limit=1
+            fault=cut-network:1s@2s
+            topics=2
+            message-sizes=200:1,300:1
+            replay=src/test/resources/recording-1.jsonl
+            replay=src/test/resources/recording-1.jsonl speed=2
+            speed=2
             fault=restart-engine@2s
             fault=freeze-engine:1s@2s
             job=cat workload=read instances=2
@@ -156,6 +168,7 @@ class CompatibilityTest {
     private static final Set<String> BEYOND_PAIRS = Set.of(
             "--fault kill-engine or restart-engine / a framework without restart",
             "several of --output-topic / observe",
+            "--topics over 1 / a framework without topics",
             "observe / --bootstrap-server",
             "observe / --input-topic",
             "observe / --output-topic",

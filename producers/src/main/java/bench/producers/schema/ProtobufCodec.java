@@ -79,7 +79,9 @@ final class ProtobufCodec implements ValueCodec {
     public byte[] decode(ByteBuffer body) {
         try {
             CodedInputStream in = CodedInputStream.newInstance(body);
-            int depth = in.readSInt32();
+            // KafkaJS's client leaves the indexes out. A field's tag is at least 8, which would be a nesting of four.
+            boolean indexed = body.hasRemaining() && Byte.toUnsignedInt(body.get(body.position())) < 8;
+            int depth = indexed ? in.readSInt32() : 0;
             Descriptor type = file.getMessageTypes().get(depth == 0 ? 0 : in.readSInt32());
             for (int level = 1; level < depth; level++) {
                 type = type.getNestedTypes().get(in.readSInt32());
