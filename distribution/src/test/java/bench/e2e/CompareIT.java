@@ -38,7 +38,7 @@ class CompareIT {
         run = Bench.finish(
                 runFolder,
                 3,
-                "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect sent-read.p50<1us");
+                "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect commit-read.p50<1us");
     }
 
     private void copies(String side, String framework, int count, double p99) throws IOException {
@@ -58,14 +58,15 @@ class CompareIT {
 
     @Test
     void missedObjectiveIsShownAndWrittenForCi() throws Exception {
-        assertThat(run.stdout()).contains("due-read.p99<60s met: ", "sent-read.p50<1us MISSED: ");
+        assertThat(run.stdout()).contains("due-read.p99<60s met: ", "commit-read.p50<1us MISSED: ");
         assertThat(run.stdout())
                 .startsWith("At ")
                 .contains("Headline:  commit-read p50", "Users get: due-read p50")
                 .doesNotContain("sent-commit");
         assertThat(run.folder.resolve("out/report.html"))
                 .content()
-                .contains("<h1>Latency of client</h1>", "invalid\">missed</span> <b>client</b>, sent-read.p50&lt;1us");
+                .contains(
+                        "<h1>Latency of client</h1>", "invalid\">missed</span> <b>client</b>, commit-read.p50&lt;1us");
         var xml = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(run.folder.resolve("junit.xml").toFile());

@@ -12,10 +12,12 @@ import bench.core.result.Explanation;
 import bench.core.result.FaultFigures;
 import bench.core.result.Interval;
 import bench.core.result.JvmUsage;
+import bench.core.result.LinkFigures;
 import bench.core.result.Matching;
 import bench.core.result.OffsetCommits;
 import bench.core.result.SpanStats;
 import bench.core.result.StageFigures;
+import bench.core.result.Throttling;
 import bench.core.result.TopicFigures;
 import bench.core.result.Verdict;
 import bench.core.result.WorkerFigures;
@@ -45,6 +47,8 @@ record Saved(
         Answers answers,
         List<TopicFigures> topics,
         OffsetCommits offsetCommits,
+        List<LinkFigures> links,
+        Throttling throttling,
         Matching matching,
         Throughput rate,
         Yield throughput,

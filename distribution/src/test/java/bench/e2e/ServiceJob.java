@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,9 +46,11 @@ final class ServiceJob {
         switch (args[0]) {
             case "routes" -> new ServiceJob("router", Map.of()).route(args[1]);
             case "copies" -> new ServiceJob(args[1], Map.of()).copy(args[1], args[2], Integer.parseInt(args[3]));
+            case "computes" -> new ServiceJob("computer", Map.of()).compute(Integer.parseInt(args[1]));
             case "batches" -> new ServiceJob("batcher", Map.of()).batch(Integer.parseInt(args[1]));
-            case "stores" -> new ServiceJob("sink", Map.of("enable.auto.commit", false)).store(true);
-            default -> new ServiceJob("sink", Map.of("auto.commit.interval.ms", 1000)).store(false);
+            case "stores" ->
+                new ServiceJob("sink", Map.of("enable.auto.commit", false)).store(true, Integer.parseInt(args[1]));
+            default -> new ServiceJob("sink", Map.of("auto.commit.interval.ms", 1000)).store(false, 0);
         }
     }
 
@@ -128,6 +131,18 @@ final class ServiceJob {
         });
     }
 
+    /** By the thread's own CPU time. The trials at the start cost nothing, or it would never catch up with them. */
+    private void compute(int cpuMillis) throws InterruptedException {
+        each(List.of(System.getenv("BENCH_INPUT_TOPIC")), record -> {
+            var threads = ManagementFactory.getThreadMXBean();
+            long end = threads.getCurrentThreadCpuTime() + (record.key().charAt(4) == '0' ? cpuMillis * 1_000_000L : 0);
+            while (threads.getCurrentThreadCpuTime() < end) {
+                Thread.onSpinWait();
+            }
+            send(System.getenv("BENCH_OUTPUT_TOPIC"), record.key(), record.value());
+        });
+    }
+
     private void batch(int size) throws InterruptedException {
         List<ConsumerRecord<String, String>> batch = new ArrayList<>();
         each(List.of(System.getenv("BENCH_INPUT_TOPIC")), record -> {
@@ -139,10 +154,12 @@ final class ServiceJob {
         });
     }
 
-    private void store(boolean commitsEach) throws InterruptedException {
+    private void store(boolean commitsEach, int holdMillis) throws InterruptedException {
         each(List.of(System.getenv("BENCH_INPUT_TOPIC")), record -> {
             if (commitsEach) {
-                Thread.sleep(HOLD_MILLIS);
+                if (holdMillis > 0) {
+                    Thread.sleep(holdMillis);
+                }
                 consumer.commitSync(Map.of(
                         new TopicPartition(record.topic(), record.partition()),
                         new OffsetAndMetadata(record.offset() + 1)));

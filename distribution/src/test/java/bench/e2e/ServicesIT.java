@@ -81,6 +81,7 @@ class ServicesIT {
         assertThat(result.counts().perPartition()).containsExactly(60L, 60L, 60L, 20L, 20L, 20L);
         assertThat(bench.stderr()).contains("Read bench.yaml: ");
         EnginesIT.assertFitsSchema(folder.resolve("out/sound-1.json"));
+        assertThat(Bench.finish(folder, 0, "compare out/sound-1.txt").stdout()).contains("sound");
     }
 
     @Test
@@ -180,7 +181,7 @@ class ServicesIT {
                 4,
                 "explain --out out --outputs none --partitions 1 --rate 20 --warmup 2s --messages 100 --expect due-read.p50<200ms",
                 "--job",
-                "each:" + ServiceJob.command("stores"),
+                "each:" + ServiceJob.command("stores " + ServiceJob.HOLD_MILLIS),
                 "--job",
                 "timer:" + ServiceJob.command("ticks"));
 

@@ -24,7 +24,7 @@ class SetupAndHistoryIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        run --dry-run --job cat                | 0 | : topic, rate.
+        run --dry-run --job cat                | 0 | : rate, topic.
         run --dry-run --job cat --rate 5       | 0 | : topic.
         sweep --dry-run --job cat --vary rate=1,2 | 0 | : topic.
         versus --job cat --job cat --precision 0 | 2 | --precision must

@@ -42,7 +42,7 @@ public class ProbeBenchmark {
     static final int BURST = 50_000;
 
     private final LinkAddress address = discardingServer();
-    private final Probe probe = new LinkedProbes(address, "00000000", 0, 0, 0, 1, null, true, false).open();
+    private final Probe probe = new LinkedProbes(address, "00000000", 0, 0, 0, 1, null, true, false, 1, 1).open();
 
     @Setup(Level.Invocation)
     public void emptyTheBuffer() {

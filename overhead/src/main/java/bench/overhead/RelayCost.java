@@ -1,6 +1,7 @@
 package bench.overhead;
 
 import bench.core.Text;
+import bench.relay.Link;
 import bench.relay.Relay;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,8 +29,9 @@ final class RelayCost {
     private RelayCost() {}
 
     static void print(Rig rig) throws IOException, InterruptedException {
+        Link link = Link.direct();
         rig.withBroker(direct -> {
-            try (Relay relay = new Relay(event -> {});
+            try (Relay relay = new Relay(event -> {}, (broker, client) -> link);
                     Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", direct))) {
                 admin.createTopics(Stream.of("direct", "relayed")
                                 .map(name -> new NewTopic(name, 1, (short) 1))
