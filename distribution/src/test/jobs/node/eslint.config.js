@@ -1,5 +1,5 @@
 const js = require("@eslint/js");
 
-const globals = Object.fromEntries(["process", "console", "setTimeout", "Buffer"].map((name) => [name, "readonly"]));
+const globals = Object.fromEntries(["process", "console", "setTimeout", "Buffer", "performance"].map((name) => [name, "readonly"]));
 
 module.exports = [js.configs.recommended, { languageOptions: { sourceType: "commonjs", globals } }];
