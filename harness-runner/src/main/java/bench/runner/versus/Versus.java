@@ -142,7 +142,7 @@ public final class Versus {
         }
         for (ArmHistory arm : ranked) {
             Optional<String> bias = arm.latest().wrongedBySlices();
-            if (bias.isPresent()) {
+            if (bias.isPresent() && ranked.size() > 1) {
                 return leaveOut(arm.name() + " " + bias.get() + ". The later rounds have longer slices");
             }
         }
