@@ -41,8 +41,10 @@ final class FromOption {
         }
         // Another file's login must not go to the saved address, nor to the saved image.
         Options whole = SavedScenario.read(from, command);
-        Setting<?> kind =
-                whole.values().containsKey(JobSettings.JOB_IMAGE.name()) ? JobSettings.JOB_IMAGE : JobSettings.JOB;
+        Setting<?> kind = JobSettings.JOBS.stream()
+                .filter(option -> whole.values().containsKey(option.name()))
+                .findFirst()
+                .orElse(JobSettings.JOB);
         List<String> job = whole.values().get(kind.name());
         if (job != null && !typed.displaces(kind.name())) {
             List<String> missing = new ArrayList<>(List.of(kind.flag()));

@@ -69,7 +69,7 @@ final class Proof {
         PrintedCommand versus = new PrintedCommand(Subcommand.VERSUS.word());
         if (ofJob) {
             UsersJob job = plan.spec().job().orElseThrow().job();
-            String flag = (job.image() ? JobSettings.JOB_IMAGE : JobSettings.JOB).flag();
+            String flag = JobSettings.optionOf(job).flag();
             versus.option(flag, job.text())
                     .option(flag, job.image() ? "changed=CHANGED_IMAGE" : "changed:./CHANGED_JOB");
         } else if (vary != null) {

@@ -43,7 +43,8 @@ public final class Overhead {
                     // Every load then has keys of one size and no hottest partition, which leaves only what bench adds.
                     Map.entry("keyed-alike", () -> overhead.keyed(" --partitions 1 --key-size 7")),
                     Map.entry("workers", new WorkerCosts(rig, ROUNDS)::real),
-                    Map.entry("simulated", new WorkerCosts(rig, ROUNDS)::simulated),
+                    Map.entry("agreement", new WorkerCosts(rig, ROUNDS)::agreement),
+                    Map.entry("simulated", SimulatedWorkers::measure),
                     Map.entry("heap", overhead::heap),
                     Map.entry("warmup", overhead::warmUp));
         });

@@ -55,27 +55,27 @@ final class JobInputs {
 
     private final Optional<KeySpec> keyField;
 
-    private JobInputs(RunSpec spec, TopicPayload topic, String source) {
+    private JobInputs(RunSpec spec, TopicPayload topic, String source, JobFiles files) {
         JobSpec job = spec.job().orElseThrow();
 
         this.source = source;
         this.inputKey = new KeySpec("--input-key", job.inputKey());
         var unused = new KeySpec("--output-key", job.outputKey());
         this.share = topic.share();
-        this.schema = topic.schema().map(file -> new SchemaFile("The schema", file));
+        this.schema = topic.schema().map(files::schema);
         this.keyField = topic.keyField().map(field -> new KeySpec("--key-field", "json:" + field));
         this.idHeader = inputKey.header();
         this.matchesByContent = idHeader.isEmpty() && spec.workload().hasOutputs();
     }
 
     /** Of the records of a payload file, or if there is none, of generated persons. */
-    static JobInputs of(RunSpec spec, TopicPayload topic, PayloadFile file) {
+    static JobInputs of(RunSpec spec, TopicPayload topic, PayloadFile file, JobFiles files) {
         if (file.records().isEmpty()) {
-            JobInputs made = new JobInputs(spec, topic, "the generated messages");
+            JobInputs made = new JobInputs(spec, topic, "the generated messages", files);
             persons(spec.payload()).forEach(person -> made.add(Template.of(person), null, List.of()));
             return made;
         }
-        JobInputs made = new JobInputs(spec, topic, file.subject());
+        JobInputs made = new JobInputs(spec, topic, file.subject(), files);
         for (FileRecord record : file.records()) {
             // A tombstone has no field to take a key from.
             if (record.value() != null || !made.readsFields()) {
@@ -88,8 +88,9 @@ final class JobInputs {
         return made;
     }
 
-    static JobInputs replaying(RunSpec spec, TopicPayload topic, List<ConsumerRecord<byte[], byte[]>> records) {
-        JobInputs made = new JobInputs(spec, topic, "--payload-topic");
+    static JobInputs replaying(
+            RunSpec spec, TopicPayload topic, List<ConsumerRecord<byte[], byte[]>> records, JobFiles files) {
+        JobInputs made = new JobInputs(spec, topic, "--payload-topic", files);
         for (ConsumerRecord<byte[], byte[]> record : records) {
             Header[] headers = record.headers().toArray();
             made.add(Template.literal(record.value()), record.key(), List.of(headers));

@@ -25,7 +25,10 @@ public final class JobPayloads {
     /** Of the topics that the job writes. */
     final Map<String, SchemaFile> schemas = new TreeMap<>();
 
-    private JobPayloads(RunSpec spec, Reader files, Function<TopicPayload, JobInputs> ofTopic) {
+    private final JobFiles files;
+
+    private JobPayloads(RunSpec spec, JobFiles files, Function<TopicPayload, JobInputs> ofTopic) {
+        this.files = files;
         JobSpec job = spec.job().orElseThrow();
         Map<TopicPayload, JobInputs> made = new HashMap<>();
         inputs = job.inputs().stream()
@@ -33,12 +36,25 @@ public final class JobPayloads {
                 .toList();
         tables = job.tables().stream()
                 .map(table -> new TableRows(
-                        table, files.read("--preload", table.file().orElseThrow())))
+                        table, files.payloads("--preload", table.file().orElseThrow()), files))
                 .toList();
-        job.schemas().forEach((topic, file) -> schemas.put(topic, new SchemaFile("The schema", file)));
+        job.schemas().forEach((topic, file) -> schemas.put(topic, files.schema(file)));
     }
 
-    public static JobPayloads of(RunSpec spec, Reader files) {
+    public static JobPayloads of(RunSpec spec, Reader reader) {
+        return from(spec, new JobFiles(reader));
+    }
+
+    /** The same in a worker. */
+    public static JobPayloads unpack(RunSpec spec, JobFiles.Packed files) {
+        return from(spec, new JobFiles(files));
+    }
+
+    public JobFiles.Packed packed() {
+        return files.packed();
+    }
+
+    private static JobPayloads from(RunSpec spec, JobFiles files) {
         return new JobPayloads(
                 spec,
                 files,
@@ -46,17 +62,19 @@ public final class JobPayloads {
                         spec,
                         topic,
                         topic.file()
-                                .map(file -> files.read(
+                                .map(file -> files.payloads(
                                         topic.file().equals(spec.payload().file())
                                                 ? "--payload-file"
                                                 : "--topic-payload",
                                         file))
-                                .orElse(PayloadFile.NONE)));
+                                .orElse(PayloadFile.NONE),
+                        files));
     }
 
     /** With the records of one of the user's topics for inputs. */
-    public static JobPayloads replaying(RunSpec spec, Reader files, List<ConsumerRecord<byte[], byte[]>> records) {
-        return new JobPayloads(spec, files, topic -> JobInputs.replaying(spec, topic, records));
+    public static JobPayloads replaying(RunSpec spec, Reader reader, List<ConsumerRecord<byte[], byte[]>> records) {
+        JobFiles files = new JobFiles(reader);
+        return new JobPayloads(spec, files, topic -> JobInputs.replaying(spec, topic, records, files));
     }
 
     /** Of the topic with the largest. */

@@ -19,8 +19,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -31,42 +29,22 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One fork's inputs for the user's job, and the way back from an output to its input. Each input has a number of 16
- * digits: four for the fork, and then its {@code seq}, or for a marker its count and partition. So nothing is kept of
- * what was sent. The numbers are below 2^53, which JavaScript holds exactly.
- */
+/** One fork's inputs for the user's job. Each follows from its number, so nothing is kept of what was sent. */
 public final class JobRecords implements Records {
-    /** What an output answers. */
-    public sealed interface Answered {}
-
-    public record Message(long seq) implements Answered {}
-
-    /** The count is of the partition's markers before it. */
-    public record Marker(int partition, long count) implements Answered {}
-
     /** An input topic as this fork sends it. */
     private record Feed(JobInputs source, long stride, Optional<UnaryOperator<byte[]>> encoder) {}
-
-    private static final long PER_FORK = 1_000_000_000_000L;
-    private static final long FIRST_MARKER = PER_FORK / 2;
-
-    /** A prime above any partition, so that a filter on the number passes some markers of each. */
-    private static final long MARKER_STEP = 10_007;
 
     /** Of each topic's payloads, about so many have their outputs compared. */
     private static final int SAMPLED_PAYLOADS = 128;
 
     private static final Template NO_TIME = Template.literal(new byte[0]);
 
+    public final InputNumbers numbers;
     private final InputTopics topics;
     private final List<Feed> feeds = new ArrayList<>();
     private final Map<TableRows, UnaryOperator<byte[]>> tables = new LinkedHashMap<>();
     private final Shares shares;
     private final boolean thinsMarkers;
-    private final long base;
-    private final String mark;
-    private final AtomicLongArray markers;
     private volatile long markersPerSecond;
     private Template last = NO_TIME;
     private final Payloads prose;
@@ -82,9 +60,7 @@ public final class JobRecords implements Records {
         this.topics = topics;
         this.prose = new Payloads("00000000", 0, List.of(), 0, spec.payload().seed());
         this.thinsMarkers = spec.workload().hasOutputs() && !filters;
-        this.base = (1000 + Math.floorMod(fork, 8000)) * PER_FORK;
-        this.mark = Long.toString(base / PER_FORK);
-        this.markers = new AtomicLongArray(topics.partitions());
+        this.numbers = new InputNumbers(fork, topics.partitions(), this::expectedKey);
         this.shares = new Shares(
                 payloads.inputs.stream().mapToInt(source -> source.share).toArray());
         boolean answersSome = filters || !spec.topics().named().deadLetters().isEmpty();
@@ -113,14 +89,17 @@ public final class JobRecords implements Records {
     }
 
     private int topicOf(long number) {
-        return number < FIRST_MARKER
-                ? shares.topicOf(number)
-                : Math.min(feeds.size() - 1, topics.topicOf((int) ((number - FIRST_MARKER) % MARKER_STEP)));
+        return InputNumbers.isMarker(number)
+                ? Math.min(
+                        feeds.size() - 1,
+                        topics.topicOf(InputNumbers.markerOf(number).partition()))
+                : shares.topicOf(number);
     }
 
     private int placeOf(long number) {
         Feed feed = feeds.get(topicOf(number));
-        long rank = number < FIRST_MARKER ? shares.rankOf(number) : (number - FIRST_MARKER) / MARKER_STEP;
+        long rank =
+                InputNumbers.isMarker(number) ? InputNumbers.markerOf(number).count() : shares.rankOf(number);
         int size = feed.source().inputs.size();
         return (int) (rank % size * feed.stride() % size);
     }
@@ -138,7 +117,7 @@ public final class JobRecords implements Records {
     @Override
     public ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq, long dueMicros) {
         JobInputs.Input input = inputOf(seq);
-        byte[] key = input.key().fill(base + seq);
+        byte[] key = input.key().fill(numbers.base + seq);
         int each = topics.partitionsEach();
         return make(
                 input.usersKey() ? Records.partitionOf(key, each) : Payloads.partitionOf(shares.rankOf(seq), each),
@@ -148,11 +127,16 @@ public final class JobRecords implements Records {
     }
 
     @Override
+    public boolean partitionedByKey(long seq) {
+        return inputOf(seq).usersKey();
+    }
+
+    @Override
     public ProducerRecord<byte[], byte[]> marker(String topic, int partition) {
-        long number = FIRST_MARKER + markers.getAndIncrement(partition) * MARKER_STEP + partition;
+        long number = numbers.nextMarker(partition);
         return make(
                 partition % topics.partitionsEach(),
-                inputOf(number).key().fill(base + number),
+                inputOf(number).key().fill(numbers.base + number),
                 number,
                 Delivery.UNKNOWN);
     }
@@ -170,7 +154,7 @@ public final class JobRecords implements Records {
         feed.source()
                 .idHeader
                 .ifPresent(
-                        name -> headers.add(new RecordHeader(name, input.match().fill(base + number))));
+                        name -> headers.add(new RecordHeader(name, input.match().fill(numbers.base + number))));
         last = feed.encoder().isPresent() ? NO_TIME : input.value();
         byte[] value = input.isTombstone()
                 ? null
@@ -178,8 +162,8 @@ public final class JobRecords implements Records {
                         ? feed.encoder()
                                 .get()
                                 .apply(input.value()
-                                        .filled(base + number, Math.max(dueMicros, WallClock.micros()) / 1000))
-                        : prose.lengthened(last.fill(base + number), leastBytes);
+                                        .filled(numbers.base + number, Math.max(dueMicros, WallClock.micros()) / 1000))
+                        : prose.lengthened(last.fill(numbers.base + number), leastBytes);
         return new ProducerRecord<>(topics.names().get(topicOf(number)), partition, key, value, headers);
     }
 
@@ -234,59 +218,8 @@ public final class JobRecords implements Records {
         return perSecond == 0 ? usual : Math.min(usual, 1_000_000_000L * topics.partitions() / perSecond);
     }
 
-    /** For any thread, as are all that follow. */
-    public long markersMade(int partition) {
-        return markers.get(partition);
-    }
-
-    /** Nothing unless it is exactly the key of one of this fork's inputs. A key has one byte to a character. */
-    public Optional<Answered> match(String key) {
-        return find(key, number -> key.equals(expectedKey(number)));
-    }
-
-    /** The first input whose number stands anywhere in a text, such as an error record. */
-    public Optional<Answered> mentionedIn(String text) {
-        return find(text, number -> true);
-    }
-
-    private Optional<Answered> find(String text, LongPredicate accepted) {
-        for (int at = text.indexOf(mark);
-                at >= 0 && at + Template.ID_DIGITS <= text.length();
-                at = text.indexOf(mark, at + 1)) {
-            String digits = text.substring(at, at + Template.ID_DIGITS);
-            if (digits.chars().allMatch(digit -> digit >= '0' && digit <= '9')) {
-                long number = Long.parseLong(digits) - base;
-                if (accepted.test(number)) {
-                    return answered(number);
-                }
-            }
-        }
-        return Optional.empty();
-    }
-
-    private Optional<Answered> answered(long number) {
-        if (number < FIRST_MARKER) {
-            return Optional.of(new Message(number));
-        }
-        Marker marker =
-                new Marker((int) ((number - FIRST_MARKER) % MARKER_STEP), (number - FIRST_MARKER) / MARKER_STEP);
-        return marker.partition() < markers.length() && marker.count() < markers.get(marker.partition())
-                ? Optional.of(marker)
-                : Optional.empty();
-    }
-
     private String expectedKey(long number) {
-        return new String(inputOf(number).match().fill(base + number), ISO_8859_1);
-    }
-
-    /** That of the first marker, to show beside a key that is wrong. */
-    public String exampleKey() {
-        return expectedKey(FIRST_MARKER);
-    }
-
-    /** As it stands in the message. */
-    public String idOf(long seq) {
-        return Long.toString(base + seq);
+        return new String(inputOf(number).match().fill(numbers.base + number), ISO_8859_1);
     }
 
     /** A hash of the message's payload, which is the same in every fork. Nothing unless that is among the sampled ones. */

@@ -18,4 +18,9 @@ final class KeyedRecords extends PlainRecords {
         byte[] key = keys.spell(keys.draw());
         return new ProducerRecord<>(topic, Records.partitionOf(key, partitions), key, payloads.value(seq));
     }
+
+    @Override
+    public boolean partitionedByKey(long seq) {
+        return true;
+    }
 }

@@ -88,6 +88,13 @@ public final class PayloadFile {
         return file;
     }
 
+    /** For a job, of records that another process has read. */
+    static PayloadFile of(String subject, List<FileRecord> records) {
+        PayloadFile file = new PayloadFile(subject, true);
+        file.records.addAll(records);
+        return file;
+    }
+
     /** The values in UTF-8, without tombstones. */
     public List<byte[]> documents() {
         return documents;

@@ -31,6 +31,11 @@ public interface Records {
         return 1;
     }
 
+    /** Whether the key of this message chooses its partition. The others go to the partitions in turn. */
+    default boolean partitionedByKey(long seq) {
+        return false;
+    }
+
     /** As the ledger numbers it. */
     default int partitionOf(ProducerRecord<byte[], byte[]> record) {
         return record.partition();

@@ -27,10 +27,10 @@ public final class TableRows {
     final Optional<SchemaFile> schema;
     private final List<Row> rows = new ArrayList<>();
 
-    TableRows(TopicPayload table, PayloadFile file) {
+    TableRows(TopicPayload table, PayloadFile file, JobFiles files) {
         this.topic = table.topic().orElseThrow();
         this.share = table.share();
-        this.schema = table.schema().map(name -> new SchemaFile("The schema", name));
+        this.schema = table.schema().map(files::schema);
         Optional<KeySpec> field = table.keyField().map(name -> new KeySpec("--topic-key", "json:" + name));
         for (FileRecord record : file.records()) {
             String where = file.subject() + ", line " + record.line() + ",";

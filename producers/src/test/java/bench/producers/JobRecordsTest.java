@@ -108,11 +108,11 @@ class JobRecordsTest {
         JobRecords records = records("{\"id\":\"1234-${id}\"}\n{\"id\":\"b-${id}\"}", "key-field=id");
         String trial = new String(records.marker("t", 2).key(), UTF_8);
 
-        assertThat(records.match("1234-1234000000000004")).contains(new JobRecords.Message(4));
-        assertThat(records.match("b-1234000000000005")).contains(new JobRecords.Message(5));
-        assertThat(records.match(trial)).contains(new JobRecords.Marker(2, 0));
+        assertThat(records.numbers.match("1234-1234000000000004")).contains(new InputNumbers.Message(4));
+        assertThat(records.numbers.match("b-1234000000000005")).contains(new InputNumbers.Message(5));
+        assertThat(records.numbers.match(trial)).contains(new InputNumbers.Marker(2, 0));
         assertThat(List.of("b-1234000000000004", "1234000000000004", "b-1235000000000005", "b-1234500000010009", ""))
-                .allMatch(key -> records.match(key).isEmpty());
+                .allMatch(key -> records.numbers.match(key).isEmpty());
     }
 
     @ParameterizedTest
@@ -187,8 +187,8 @@ class JobRecordsTest {
 
     @Test
     void numberOfAnInputIsFoundInsideAnErrorRecord() throws IOException {
-        assertThat(records("x").mentionedIn("{\"error\":\"bad order-1234000000000007\"}"))
-                .contains(new JobRecords.Message(7));
+        assertThat(records("x").numbers.mentionedIn("{\"error\":\"bad order-1234000000000007\"}"))
+                .contains(new InputNumbers.Message(7));
     }
 
     @Test

@@ -12,11 +12,11 @@ import static bench.core.ledger.Delivery.Field.SENT;
 import bench.core.result.Span;
 
 /** The definition of each span in terms of a message's instants. */
-final class DeliverySpans {
+public final class DeliverySpans {
     private DeliverySpans() {}
 
     /** Takes the samples. */
-    interface Book {
+    public interface Book {
         void add(Span span, int partition, int group, long micros);
     }
 
@@ -35,7 +35,7 @@ final class DeliverySpans {
         }
     }
 
-    static void recordOutput(Delivery delivery, long correctionMicros, Book book) {
+    public static void recordOutput(Delivery delivery, long correctionMicros, Book book) {
         between(book, Span.COMMIT_SEEN, delivery, COMMIT, SEEN);
         between(book, Span.DUE_SEEN, delivery, DUE, SEEN);
         between(book, Span.SENT_SEEN, delivery, SENT, SEEN);

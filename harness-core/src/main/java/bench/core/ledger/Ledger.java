@@ -28,12 +28,17 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins sends, acks, commits and reads, and holds only what is in flight. A message's send must come first; its other
  * events may come in any order. A message is one <i>delivery</i> to each group, numbered {@code seq * groups + group}.
  */
 public final class Ledger implements SendBook, CommitBook, LoadAccount {
+    /** Sending stops before the messages in flight fill half of the heap. */
+    public static final long MAX_ENTRIES =
+            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
+
     private final LedgerSetup setup;
     private final int groups;
     private final boolean owesOutputs;
@@ -272,6 +277,11 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         return steps;
     }
 
+    /** How far the broker's clock is ahead, as far as is known by now. */
+    public long brokerMicros() {
+        return clock.correctionMicros();
+    }
+
     /** The acks of markers bound the broker's clock before any message does. */
     @Override
     public void markerAcked(long sentMicros, long appendMillis, long ackMicros) {
@@ -370,9 +380,14 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         return inFlight.size();
     }
 
-    /** The same, with what the checks of outputs keep. */
-    public long entries() {
-        return held() + checks.stream().mapToLong(OutputCheck::held).sum();
+    /** Whether those, with what the checks of outputs keep, are all that memory can take. */
+    public boolean isFull() {
+        return held() + checks.stream().mapToLong(OutputCheck::held).sum() > MAX_ENTRIES;
+    }
+
+    /** Null once it has been accounted for. */
+    public @Nullable Delivery inFlight(long number) {
+        return number >= inFlight.next() - held() ? inFlight.get(number) : null;
     }
 
     /** Deliveries that have had no sign from the job, and are not given up. */

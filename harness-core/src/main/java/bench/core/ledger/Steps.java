@@ -16,7 +16,7 @@ public final class Steps {
     final Timeline timeline;
 
     /** Only with faults. */
-    final Optional<FaultTimeline> ticks;
+    public final Optional<FaultTimeline> ticks;
 
     private final LedgerSetup setup;
     private final Recorder recorder;

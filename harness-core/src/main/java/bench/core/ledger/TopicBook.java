@@ -36,6 +36,9 @@ public final class TopicBook implements Recorder {
         }
     }
 
+    /** A worker's figures, by topic, for another process. */
+    public record Packed(Map<String, Long> counts, Map<String, Tally.Packed> latencies, Map<String, Long> later) {}
+
     private final InputTopics inputs;
     private final List<String> vias;
     private final Span span;
@@ -68,6 +71,13 @@ public final class TopicBook implements Recorder {
         vias.forEach(topic -> pages.put(topic, new Page(TopicFigures.VIA)));
         roles.outputs().forEach(topic -> pages.put(topic, new Page(TopicFigures.OUTPUT)));
         roles.deadLetters().forEach(topic -> pages.put(topic, new Page(TopicFigures.DEAD_LETTER)));
+    }
+
+    /** Nothing unless an input can take more than one way. Takes the user's names, and the output topics as the fork has them. */
+    public static Optional<TopicBook> ofJob(
+            InputTopics inputs, TopicRoles named, List<String> outputs, boolean commits) {
+        TopicRoles roles = new TopicRoles(inputs.names(), named.tables(), named.vias(), outputs, named.deadLetters());
+        return Optional.of(new TopicBook(inputs, roles, commits)).filter(any -> roles.several());
     }
 
     /** Of the input topics alone; nothing unless there are several. */
@@ -151,6 +161,24 @@ public final class TopicBook implements Recorder {
     public void reset() {
         pages.replaceAll((topic, page) -> new Page(page.role));
         laterByTopic.clear();
+    }
+
+    public Packed packed() {
+        Packed packed = new Packed(new HashMap<>(), new HashMap<>(), Map.copyOf(laterByTopic));
+        pages.forEach((topic, page) -> {
+            packed.counts().put(topic, page.count);
+            packed.latencies().put(topic, page.latency.packed());
+        });
+        return packed;
+    }
+
+    /** Of a book of the same topics, none of which is a via. */
+    public void add(Packed other) {
+        other.counts().forEach((topic, count) -> requireNonNull(pages.get(topic)).count += count);
+        other.latencies()
+                .forEach((topic, latency) ->
+                        requireNonNull(pages.get(topic)).latency.add(latency));
+        other.later().forEach((topic, count) -> laterByTopic.merge(topic, count, Long::sum));
     }
 
     /** If more than the odd input was written to several topics, of which only the first is timed. */

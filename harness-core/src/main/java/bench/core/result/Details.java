@@ -106,7 +106,16 @@ public record Details(List<Detail> parts) {
      * @param pending those of messages that were read, but still on their way when a slow or failed run ended
      */
     @Detail.Saved(as = "outputs")
-    public record OutputCounts(long seen, long pending, long missing, long wrong, long duplicate) implements Detail {}
+    public record OutputCounts(long seen, long pending, long missing, long wrong, long duplicate) implements Detail {
+        public OutputCounts plus(OutputCounts other) {
+            return new OutputCounts(
+                    seen + other.seen,
+                    pending + other.pending,
+                    missing + other.missing,
+                    wrong + other.wrong,
+                    duplicate + other.duplicate);
+        }
+    }
 
     /**
      * The second topic over the measurement, in messages a second.

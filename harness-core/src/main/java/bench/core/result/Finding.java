@@ -17,6 +17,7 @@ public record Finding(String code, String message, @Nullable String cause) {
 
     public enum Kind {
         SATURATED(false),
+        READER_BEHIND(false),
         TOO_SHORT(false),
         UNTESTABLE(false),
         UNSETTLED(false),

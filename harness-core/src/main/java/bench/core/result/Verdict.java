@@ -45,6 +45,11 @@ public record Verdict(String status, List<Finding> findings) {
         return has(Kind.MISSING) || has(Kind.WRONG_OUTPUT) || has(Kind.NOT_EXACTLY_ONCE) || has(Kind.NO_MATCHES);
     }
 
+    /** Whether its figures are of a queue, whosever that was. */
+    public boolean queued() {
+        return has(Kind.SATURATED) || has(Kind.READER_BEHIND);
+    }
+
     /** Whether the job could not keep up, and not only the producer or the broker. */
     public boolean jobSaturated() {
         return findings.stream().anyMatch(finding -> finding.is(Kind.SATURATED) && finding.causedByTheJob());
@@ -70,7 +75,8 @@ public record Verdict(String status, List<Finding> findings) {
     /** A result that is invalid, or not known to be of a steady state, is shown but never ranked. */
     public boolean rankable() {
         return !invalid()
-                && Stream.of(Kind.SATURATED, Kind.TOO_SHORT, Kind.UNTESTABLE).noneMatch(this::has);
+                && Stream.of(Kind.SATURATED, Kind.READER_BEHIND, Kind.TOO_SHORT, Kind.UNTESTABLE)
+                        .noneMatch(this::has);
     }
 
     /** Such as {@code suspect (saturated, unsettled)}. */

@@ -4,7 +4,6 @@ import bench.core.Text;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param offset the milliseconds that were taken off its times
  * @param uncertainty the most by which that was wrong, before or after the measurement, but for an error that all workers share
  * @param reportedBytes what it sent to the coordinator from the start of the measurement to its end
+ * @param oneClock for a load worker that follows outputs, whether each was timed on the clock that sent its input
  */
 @Detail.Saved(as = "workers", several = true)
 public record WorkerFigures(
@@ -28,7 +28,8 @@ public record WorkerFigures(
         long duplicate,
         double offset,
         double uncertainty,
-        long reportedBytes)
+        long reportedBytes,
+        @Nullable Boolean oneClock)
         implements Detail {
     public static final String LOAD = "load";
 
@@ -36,20 +37,42 @@ public record WorkerFigures(
         return name.startsWith(LOAD);
     }
 
-    /** The most by which a span from a load worker to a reader can be wrong, in milliseconds. */
-    public static double clockError(List<WorkerFigures> workers) {
-        return workers.stream()
-                .collect(Collectors.toMap(WorkerFigures::sends, WorkerFigures::uncertainty, Math::max))
-                .values()
-                .stream()
-                .mapToDouble(Double::doubleValue)
-                .sum();
+    private static List<WorkerFigures> followingOutputs(List<WorkerFigures> workers) {
+        return workers.stream().filter(worker -> worker.oneClock != null).toList();
     }
 
-    /** Whether they ran on one machine, and no clock was found to differ from the others. */
-    public static boolean shareAClock(List<WorkerFigures> workers) {
-        Stream<String> clocks = workers.stream().map(worker -> worker.node + " " + worker.offset);
-        return clocks.distinct().count() <= 1;
+    /** The most by which the clocks of a sender and of a reader can differ, in milliseconds. Load workers read the outputs. */
+    static double clockBound(List<WorkerFigures> workers) {
+        List<WorkerFigures> both = followingOutputs(workers);
+        return !both.isEmpty()
+                ? 2
+                        * both.stream()
+                                .mapToDouble(WorkerFigures::uncertainty)
+                                .max()
+                                .orElseThrow()
+                : workers.stream()
+                        .collect(Collectors.toMap(WorkerFigures::sends, WorkerFigures::uncertainty, Math::max))
+                        .values()
+                        .stream()
+                        .mapToDouble(Double::doubleValue)
+                        .sum();
+    }
+
+    /** The most by which the workers' clocks can make a span wrong, in milliseconds. */
+    public static double clockError(List<WorkerFigures> workers, Span span) {
+        boolean shareAClock = workers.stream()
+                        .map(worker -> worker.node + " " + worker.offset)
+                        .distinct()
+                        .count()
+                <= 1;
+        return !span.endsAtReader() || span.needs(Moment.OUTPUT) || shareAClock || timeOnOneClock(workers)
+                ? 0
+                : clockBound(workers);
+    }
+
+    private static boolean timeOnOneClock(List<WorkerFigures> workers) {
+        List<WorkerFigures> both = followingOutputs(workers);
+        return !both.isEmpty() && both.stream().allMatch(worker -> Boolean.TRUE.equals(worker.oneClock));
     }
 
     public static String describe(List<WorkerFigures> workers) {
@@ -59,8 +82,15 @@ public record WorkerFigures(
                 .filter(Objects::nonNull)
                 .distinct()
                 .count();
-        return load + " sending and " + (workers.size() - load) + " reading, on "
+        String roles = followingOutputs(workers).isEmpty()
+                ? load + " sending and " + (workers.size() - load) + " reading"
+                : load + " sending and reading the outputs"
+                        + (workers.size() > load ? ", and " + (workers.size() - load) + " with the engine" : "");
+        return roles + ", on "
                 + (nodes == 0 ? "this machine" : nodes == 1 ? "1 node" : nodes + " nodes")
-                + "; their clocks are known to within " + Text.millis(clockError(workers)) + " ms of each other";
+                + (timeOnOneClock(workers)
+                        ? "; each output is timed on the clock that sent its input"
+                        : "; their clocks are known to within " + Text.millis(clockBound(workers))
+                                + " ms of each other");
     }
 }

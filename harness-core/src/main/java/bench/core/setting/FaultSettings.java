@@ -9,7 +9,7 @@ public final class FaultSettings {
 
     public static final Setting<List<Fault>> FAULT = Setting.option("fault", "KIND[:ARGUMENT]@TIME", Fault.LIST)
             .help(
-                    "Something to go wrong in the measurement: kill-broker, stop-broker, freeze-broker, rolling-restart, kill-engine, restart-engine, freeze-engine, add-engine, remove-engine, cut-broker, cut-network, slow-network, reset-connections or exec, as in freeze-broker:3s@20s.")
+                    "Something to go wrong in the measurement: kill-broker, stop-broker, freeze-broker, rolling-restart, kill-engine, delete-pod, restart-engine, freeze-engine, add-engine, remove-engine, cut-broker, cut-network, slow-network, reset-connections or exec, as in freeze-broker:3s@20s.")
             .secret(Setting.Secrecy.FAULT);
 
     public static final Setting<Integer> INSTANCES = Setting.number("instances", 1, WorkerSettings.MAX_WORKERS)

@@ -27,11 +27,22 @@ public final class JobSettings {
             .ofLatency();
 
     public static final Setting<List<UsersJob>> JOB_IMAGE = Setting.option("job-image", "IMAGE", UsersJob.IMAGES)
-            .help("The same, for an image that Docker runs on the host's network. NAME=IMAGE names it.")
+            .help(
+                    "The same, for an image that Docker runs on the host's network, or with --kubernetes, that runs as pods. NAME=IMAGE names it.")
             .ofLatency();
 
-    /** The ways to give a job. Neither is ever run from a saved result. */
-    public static final List<Setting<List<UsersJob>>> JOBS = List.of(JOB, JOB_IMAGE);
+    public static final Setting<List<UsersJob>> DEPLOYED = Setting.option("deployed", "NAME", UsersJob.SERVICES)
+            .help(
+                    "Measure a service that is already running, under this name. bench writes to its --topic, reads its --output-topic, and leaves it alone.")
+            .ofLatency();
+
+    public static final Setting<Path> JOB_POD_TEMPLATE = Setting.option("job-pod-template", "FILE", Types.PATH)
+            .help("A pod in YAML, whose first container is to run --job-image on Kubernetes.")
+            .is(ANNOUNCED)
+            .ofLatency();
+
+    /** The ways to give a job. None is ever run from a saved result. */
+    public static final List<Setting<List<UsersJob>>> JOBS = List.of(JOB, JOB_IMAGE, DEPLOYED);
 
     public static final Setting<Map<String, String>> JOB_ENV = Setting.option("job-env", "NAME=VALUE", Types.VARIABLES)
             .help(
@@ -96,7 +107,15 @@ public final class JobSettings {
         return JOBS.stream().anyMatch(setting -> !scenario.texts(setting).isEmpty());
     }
 
-    /** The commands, and then the images. */
+    public static Setting<List<UsersJob>> optionOf(UsersJob job) {
+        return switch (job.kind()) {
+            case COMMAND -> JOB;
+            case IMAGE -> JOB_IMAGE;
+            case DEPLOYED -> DEPLOYED;
+        };
+    }
+
+    /** The commands, the images, and then the services. */
     public static List<UsersJob> jobs(Scenario scenario) {
         return JOBS.stream().flatMap(setting -> scenario.get(setting).stream()).toList();
     }
@@ -133,7 +152,7 @@ public final class JobSettings {
         Scenario scenario = typed.without(hasFrameworks(typed) ? Settings.with(Trait.OF_FRAMEWORKS) : List.of())
                 .without(List.of(SubjectSettings.FRAMEWORK));
         return jobs(typed).stream()
-                .map(job -> scenario.without(List.copyOf(JOBS)).with(job.image() ? JOB_IMAGE : JOB, job.text()))
+                .map(job -> scenario.without(List.copyOf(JOBS)).with(optionOf(job), job.text()))
                 .toList();
     }
 }

@@ -24,8 +24,10 @@ public record Options(Map<String, List<String>> values) {
             .filter(setting -> setting.isOf(Subcommand.SWEEP) || setting.isOf(Subcommand.VERSUS))
             .toList();
 
-    private static final List<String> SUBJECTS =
-            List.of(SubjectSettings.FRAMEWORK.name(), JobSettings.JOB.name(), JobSettings.JOB_IMAGE.name());
+    private static final List<String> SUBJECTS = Stream.concat(
+                    Stream.of(SubjectSettings.FRAMEWORK), JobSettings.JOBS.stream())
+            .map(Setting::name)
+            .toList();
 
     private static final List<String> IN_A_RECORDING = Stream.of(
                     LoadSettings.RATE, LoadSettings.DURATION, LoadSettings.MESSAGES, PayloadSettings.MESSAGE_SIZE)

@@ -15,9 +15,11 @@ public final class VersusSettings {
             .byDefault("5%");
 
     public static final Setting<Duration> MAX_TIME = Setting.time("max-time", "1s", "24h")
-            .help("Start no round that would end later than this. The first round always runs.")
+            .help(
+                    "Start no round that would end later than this. The first round always runs. Default: 10m, or 30m with workers.")
             .is(COMMON)
             .only(VERSUS)
+            .initially(WorkerSettings::any, "30m")
             .byDefault("10m");
 
     public static final Setting<String> COMPARE_OUTPUTS = Setting.option(

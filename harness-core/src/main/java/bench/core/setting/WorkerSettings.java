@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /** The settings for a load that is spread over processes, on this machine or on Kubernetes. */
 public final class WorkerSettings {
-    static final int MAX_WORKERS = 200;
+    public static final int MAX_WORKERS = 200;
 
     public static final Setting<Integer> LOAD_WORKERS = Setting.number("load-workers", 1, MAX_WORKERS)
             .help(
@@ -16,7 +16,8 @@ public final class WorkerSettings {
             .initially(WorkerSettings::any, "1");
 
     public static final Setting<String> KUBERNETES = Setting.option("kubernetes", "CONTEXT", Types.TEXT)
-            .help("Run the load workers and the engine's instances as Jobs, in this context of your kubeconfig.")
+            .help(
+                    "Run the load workers, and the instances of the engine or of --job-image, as pods in this context of your kubeconfig.")
             .is(ANNOUNCED)
             .observed();
 

@@ -116,6 +116,10 @@ public record RunSpec(
             why = "only --workload pipeline has outputs";
         } else if (span.needs(Moment.READ) && !workload.showsReads()) {
             why = "a --job is seen by its outputs, in spans such as due-seen";
+        } else if (workers.isPresent()
+                && workload.hasOutputs()
+                && (span.needs(Moment.COMMIT) || span.needs(Moment.READ))) {
+            why = "workers follow a pipeline by its outputs alone; use due-seen or append-seen";
         } else if (workers.isPresent() && (span.needs(Moment.COMMIT) || (span == Span.SENT_READ && rate.scheduled()))) {
             why = "workers send no samples that could be joined for it; use due-read or append-read";
         } else if (span.needs(Moment.COMMIT) && !cluster.embedded()) {
@@ -135,5 +139,15 @@ public record RunSpec(
     @Override
     public String toString() {
         return command.word() + " " + engine.name();
+    }
+
+    /** Whether the subject is the user's image, in pods that bench makes. */
+    public boolean runsJobPods() {
+        return !cluster.reachable() && job.filter(own -> own.job().image()).isPresent();
+    }
+
+    /** Whether the subject is a service that bench neither starts nor touches. */
+    public boolean deployed() {
+        return job.filter(own -> own.job().deployed()).isPresent();
     }
 }

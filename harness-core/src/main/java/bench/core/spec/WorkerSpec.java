@@ -2,6 +2,7 @@ package bench.core.spec;
 
 import bench.core.setting.CapacitySettings;
 import bench.core.setting.FaultSettings;
+import bench.core.setting.JobSettings;
 import bench.core.setting.Scenario;
 import bench.core.setting.WorkerSettings;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Optional;
 /**
  * The processes that a load is spread over.
  *
+ * @param readers one for each instance of an engine; a job has none
  * @param pods nothing for processes on this machine
  */
 public record WorkerSpec(int loadWorkers, int readers, Optional<Pods> pods) {
@@ -22,18 +24,24 @@ public record WorkerSpec(int loadWorkers, int readers, Optional<Pods> pods) {
      * @param deadline well beyond the time that a fork can take
      */
     public record Pods(
-            String context, Optional<String> namespace, String image, Optional<Path> template, Duration deadline) {}
+            String context,
+            Optional<String> namespace,
+            String image,
+            Optional<Path> template,
+            Optional<Path> jobTemplate,
+            Duration deadline) {}
 
     static WorkerSpec of(Scenario scenario) {
         return new WorkerSpec(
                 scenario.get(WorkerSettings.LOAD_WORKERS),
-                FaultSettings.plan(scenario).instances(),
+                JobSettings.any(scenario) ? 0 : FaultSettings.plan(scenario).instances(),
                 scenario.find(WorkerSettings.KUBERNETES)
                         .map(context -> new Pods(
                                 context,
                                 scenario.find(WorkerSettings.NAMESPACE),
                                 scenario.find(WorkerSettings.IMAGE).orElse(""),
                                 scenario.find(WorkerSettings.POD_TEMPLATE),
+                                scenario.find(JobSettings.JOB_POD_TEMPLATE),
                                 deadline(scenario))));
     }
 

@@ -89,7 +89,9 @@ public final class Conclusion {
                                 ? "could not keep up"
                                 : verdict.has(Finding.Kind.SATURATED)
                                         ? "had a producer or a broker that fell behind"
-                                        : "ran too briefly";
+                                        : verdict.queued()
+                                                ? "had outputs that bench read too slowly"
+                                                : "ran too briefly";
     }
 
     /** A versus compares only latencies under a steady load. */

@@ -26,7 +26,7 @@ public record FaultPlan(List<Fault> faults, int instances) {
 
     /** Whether a process of the subject ends, and another takes its place. */
     public boolean restartsEngine() {
-        return has(Fault.Kind.KILL_ENGINE, Fault.Kind.RESTART_ENGINE);
+        return has(Fault.Kind.KILL_ENGINE, Fault.Kind.DELETE_POD, Fault.Kind.RESTART_ENGINE);
     }
 
     public boolean any() {
@@ -66,7 +66,7 @@ public record FaultPlan(List<Fault> faults, int instances) {
         return longest(fault -> fault.end()
                 .plus(
                         switch (fault.kind()) {
-                            case KILL_ENGINE, CUT_BROKER, CUT_NETWORK, EXEC -> GROUP_RECOVERY;
+                            case KILL_ENGINE, DELETE_POD, CUT_BROKER, CUT_NETWORK, EXEC -> GROUP_RECOVERY;
                             case KILL_BROKER, STOP_BROKER -> RESTART;
                             case ROLLING_RESTART -> RECOVERY.multipliedBy(brokers + 1L);
                             case RESTART_ENGINE ->

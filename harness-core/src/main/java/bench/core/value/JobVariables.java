@@ -46,6 +46,19 @@ public final class JobVariables {
 
     private JobVariables() {}
 
+    /** Those that say what a job reads. */
+    public static Map<String, String> ofInputs(List<String> topics, int partitions, String group) {
+        return new HashMap<>(Map.of(
+                INPUT_TOPIC,
+                topics.get(0),
+                INPUT_TOPICS,
+                String.join(",", topics),
+                GROUP_ID,
+                group,
+                PARTITIONS,
+                Integer.toString(partitions)));
+    }
+
     public static void check(Map<String, String> users, List<UsersJob> jobs) {
         String flag = "--job-env";
         users.forEach((key, value) -> {

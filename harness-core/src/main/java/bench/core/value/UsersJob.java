@@ -9,13 +9,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One {@code --job} or {@code --job-image}, and what its results are called.
+ * One {@code --job}, {@code --job-image} or {@code --deployed}, and what its results are called.
  *
- * @param image whether the command is the name of an image
+ * @param command the name of an image, if it is one; empty for a service that is deployed
  */
-public record UsersJob(String name, String command, boolean image) {
-    public static final ValueType<List<UsersJob>> LIST = list(false);
-    public static final ValueType<List<UsersJob>> IMAGES = list(true);
+public record UsersJob(String name, String command, Kind kind) {
+    /** How it comes to run. */
+    public enum Kind {
+        COMMAND,
+        IMAGE,
+        DEPLOYED
+    }
+
+    public static final ValueType<List<UsersJob>> LIST = list(Kind.COMMAND);
+    public static final ValueType<List<UsersJob>> IMAGES = list(Kind.IMAGE);
+    public static final ValueType<List<UsersJob>> SERVICES = list(Kind.DEPLOYED);
 
     static final String DEFAULT_NAME = "job";
 
@@ -23,28 +31,35 @@ public record UsersJob(String name, String command, boolean image) {
     private static final Pattern NAMED_IMAGE = Pattern.compile("(?s)\\s*([A-Za-z0-9][A-Za-z0-9._-]{0,63})=(.*)");
     private static final int MAX_COMMAND = 30_000;
 
-    private static ValueType<List<UsersJob>> list(boolean images) {
+    private static ValueType<List<UsersJob>> list(Kind kind) {
         return ValueType.of(
-                (flag, texts) -> parse(flag, texts, images),
+                (flag, texts) -> parse(flag, texts, kind),
                 jobs -> jobs.stream().map(UsersJob::text).toList(),
                 true);
     }
 
     /** Jobs without a name are called job, job2 and so on, or image and image2. */
-    private static List<UsersJob> parse(String flag, List<String> texts, boolean images) {
+    private static List<UsersJob> parse(String flag, List<String> texts, Kind kind) {
+        boolean images = kind == Kind.IMAGE;
         List<UsersJob> jobs = new ArrayList<>();
         int unnamed = 0;
         for (String text : texts) {
             Matcher match = (images ? NAMED_IMAGE : NAMED).matcher(text);
-            UsersJob job = match.matches()
-                    ? new UsersJob(match.group(1), match.group(2).strip(), images)
-                    : new UsersJob(
-                            (images ? "image" : DEFAULT_NAME) + (++unnamed == 1 ? "" : unnamed), text.strip(), images);
+            UsersJob job = kind == Kind.DEPLOYED
+                    ? deployed(flag, text.strip())
+                    : match.matches()
+                            ? new UsersJob(match.group(1), match.group(2).strip(), kind)
+                            : new UsersJob(
+                                    (images ? "image" : DEFAULT_NAME) + (++unnamed == 1 ? "" : unnamed),
+                                    text.strip(),
+                                    kind);
             if (images && !job.command.matches("[A-Za-z0-9][\\w./:@-]{0,499}")) {
                 throw new UsageError(
                         flag
                                 + " must be the name of an image alone, such as shop/enrich:1.4. Configure it with --job-env, or give --job a docker compose command");
-            } else if (job.command.isEmpty() || job.command.length() > MAX_COMMAND || job.command.contains("\0")) {
+            } else if ((job.command.isEmpty() && !job.deployed())
+                    || job.command.length() > MAX_COMMAND
+                    || job.command.contains("\0")) {
                 throw UsageError.must(
                         flag,
                         "have a command of up to " + Text.count(MAX_COMMAND) + " characters of text",
@@ -58,6 +73,29 @@ public record UsersJob(String name, String command, boolean image) {
         return List.copyOf(jobs);
     }
 
+    private static UsersJob deployed(String flag, String name) {
+        if (!NAMED.matcher(name + ":").matches() || name.contains(":")) {
+            throw new UsageError(
+                    flag
+                            + " must be a name for the results, of up to 64 letters, digits, dots, dashes and underscores. The service is found by --topic and --output-topic");
+        }
+        return new UsersJob(name, "", Kind.DEPLOYED);
+    }
+
+    /** How messages name an instance, by its number from 0. */
+    public String title(int number) {
+        return (name.equals(DEFAULT_NAME) ? "The job" : "The job " + name)
+                + (number == 0 ? "" : " (instance " + (number + 1) + ")");
+    }
+
+    public boolean image() {
+        return kind == Kind.IMAGE;
+    }
+
+    public boolean deployed() {
+        return kind == Kind.DEPLOYED;
+    }
+
     /** A text of the option, with its command changed. */
     public static String withCommand(String text, UnaryOperator<String> change) {
         Matcher match = NAMED.matcher(text);
@@ -66,6 +104,6 @@ public record UsersJob(String name, String command, boolean image) {
 
     /** As it is typed. */
     public String text() {
-        return name + (image ? "=" : ":") + command;
+        return deployed() ? name : name + (image() ? "=" : ":") + command;
     }
 }

@@ -61,7 +61,10 @@ public final class Diagnosis {
         }
         Saturation saturation = new Saturation(warmUp, measured);
         Optional<Finding> saturated = saturation.finding();
-        saturated.ifPresent(findings::add);
+        // The queue of our own reader looks like one of the job.
+        saturated
+                .filter(any -> !Verdict.of(measured.noticed()).has(Kind.READER_BEHIND))
+                .ifPresent(findings::add);
         if (warmUp.state() == Settling.State.UNSETTLED
                 || (warmUp.state() == Settling.State.BEHIND && !saturation.queued())) {
             add(Kind.UNSETTLED, ("The warm-up did not settle: " + warmUp.reason() + ". " + warmUp.remedy()).strip());
@@ -126,11 +129,11 @@ public final class Diagnosis {
     }
 
     static Optional<Finding> workerClocks(List<WorkerFigures> workers, Map<String, SpanStats> spans) {
-        double error = WorkerFigures.clockError(workers);
-        return Headline.END_TO_END
-                .in(spans)
-                .map(span -> requireNonNull(spans.get(span.label())).p50())
-                .filter(median -> error > median / 4 && !WorkerFigures.shareAClock(workers))
+        Optional<Span> whole = Headline.END_TO_END.in(spans);
+        double error =
+                whole.map(span -> WorkerFigures.clockError(workers, span)).orElse(0.0);
+        return whole.map(span -> requireNonNull(spans.get(span.label())).p50())
+                .filter(median -> error > 0 && error > median / 4)
                 .map(median -> Kind.CLOCK.saying(Text.format(
                         "The workers' clocks are known to within %.3f ms of each other, against a median of %.3f ms. Rely on the tail or on sent-ack, and keep the workers near the brokers, on a topic with LogAppendTime.",
                         error, median)));

@@ -221,10 +221,7 @@ final class ObjectiveGate {
     /** Of a span whose ends are on two machines. */
     private double clockError(Objective objective) {
         Span span = requireNonNull(objective.span());
-        List<WorkerFigures> workers = details.all(WorkerFigures.class);
-        double ofWorkers =
-                span.endsAtReader() && !WorkerFigures.shareAClock(workers) ? WorkerFigures.clockError(workers) : 0;
-        return ofWorkers
+        return WorkerFigures.clockError(details.all(WorkerFigures.class), span)
                 + details.all(Details.RemoteClockOffset.class).stream()
                         .filter(clock -> span.needs(Moment.READ))
                         .mapToDouble(Details.RemoteClockOffset::uncertainty)

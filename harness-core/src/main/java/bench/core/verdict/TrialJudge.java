@@ -73,6 +73,14 @@ public final class TrialJudge {
         }
         Map<String, SpanStats> figures = new LinkedHashMap<>();
         spans.forEach((label, stats) -> figures.put(label, stats.withoutHistogram()));
+
+        Optional<Finding> ours = step.noticed().stream()
+                .filter(finding -> finding.is(Kind.READER_BEHIND))
+                .findFirst();
+        if (ours.isPresent()) {
+            why = ours.get().message().replaceFirst("\\.$", "");
+            producer = true;
+        }
         boolean machine = requireNonNullElse(cores.busy(), 0.0) > MACHINE_FULL
                 || Diagnosis.steal(cores).isPresent();
         String limit = machine ? Capacity.MACHINE : producer ? Capacity.PRODUCER : Capacity.FRAMEWORK;

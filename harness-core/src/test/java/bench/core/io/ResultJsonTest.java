@@ -64,7 +64,7 @@ class ResultJsonTest {
             new Details.BrokerClock(1, 2, 3, 4),
             new Details.RemoteClockOffset("executor-1", 1, 2),
             new Details.GroupFigures(1, 2, 3, 4, 5, 6, Map.of()),
-            new WorkerFigures("load-1", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
+            new WorkerFigures("load-1", "a", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, true),
             new Details.FineTimeline(100, List.of(1.0), List.of(2L)));
 
     private static Result whole() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.gate.Evidence;
 import bench.core.ledger.Script;
+import bench.core.result.Capacity;
 import bench.core.result.Cores;
 import bench.core.result.Details;
 import bench.core.result.Finding;
@@ -52,6 +53,28 @@ class ObjectiveGateTest {
         assertThat(judged(steady(4000, i -> 400), objective))
                 .extracting("outcome", "met")
                 .containsExactly(outcome, outcome.equals("passed"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rate>0.9k", "sent-read.p99<1s"})
+    void nothingIsShownWhileOurOwnReaderIsBehind(String objective) {
+        Measurement good = steady(4000, i -> 400);
+        Measurement behind = new Measurement(
+                good.terms(),
+                good.counts(),
+                good.achievedRate(),
+                0,
+                good.latencies(),
+                good.details(),
+                good.strain(),
+                good.vitals(),
+                List.of(Finding.Kind.READER_BEHIND.saying("Outputs waited.")),
+                Optional.empty());
+
+        assertThat(judged(behind, objective).outcome()).isEqualTo("undecided");
+        assertThat(new TrialJudge(behind, List.of()).judge(false, List.of()))
+                .extracting("met", "limit")
+                .containsExactly(false, Capacity.PRODUCER);
     }
 
     @Test
@@ -121,8 +144,8 @@ class ObjectiveGateTest {
     void figureBetweenTwoNodesMustHoldWithTheErrorOfTheirClocks(String objective, String node, String outcome) {
         Measurement measured = steady(1000, i -> 400);
         Details workers = new Details(List.of(
-                new WorkerFigures("load-1", "a", 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0),
-                new WorkerFigures("reader-1", node, 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0)));
+                new WorkerFigures("load-1", "a", 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0, null),
+                new WorkerFigures("reader-1", node, 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0, null)));
 
         assertThat(new ObjectiveGate(measured.latencies(), workers, Verdict.of(List.of()), 0)
                         .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))

@@ -68,8 +68,8 @@ class WorkerClocksTest {
         Map<String, SpanStats> spans = Map.of("due-read", new SpanStats(1, 0, 2, 2, 2, 2, 2, 2, 2, null));
         BiFunction<String, String, Optional<Finding>> on = (one, other) -> Diagnosis.workerClocks(
                 List.of(
-                        new WorkerFigures("load-1", one, 0, 0, 0, 0, 0, 0, 0, 0, 0.3, 0),
-                        new WorkerFigures("reader-1", other, 0, 0, 0, 0, 0, 0, 0, 0, 0.3, 0)),
+                        new WorkerFigures("load-1", one, 0, 0, 0, 0, 0, 0, 0, 0, 0.3, 0, null),
+                        new WorkerFigures("reader-1", other, 0, 0, 0, 0, 0, 0, 0, 0, 0.3, 0, null)),
                 spans);
 
         assertThat(on.apply("a", "a")).isEmpty();

@@ -30,6 +30,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -43,23 +44,39 @@ public final class FaultInjector implements StepListener {
     /** For finding a partition's leader. */
     private static final long NOTICE_MICROS = 500_000;
 
+    /**
+     * The fork that the faults are done to.
+     *
+     * @param leader of the topic's first partition, as clients are told it
+     * @param over hears of each fault once it is over
+     */
+    public record Wiring(
+            String topic,
+            String group,
+            Supplier<Future<Optional<InetSocketAddress>>> leader,
+            Consumer<InjectedFault> over) {
+        public static Wiring of(Subject.Wiring own) {
+            return new Wiring(
+                    own.topic().name(),
+                    own.topics().group(),
+                    () -> own.topics().addressOfLeader(own.topic()),
+                    own.ledger()::add);
+        }
+    }
+
     private final ForkScope scope;
     private final Supervisor supervisor;
     private final FaultPlan faultPlan;
     private final List<Fault> faults;
     private final Duration startTimeout;
     private final Supplier<Instances<?>> instances;
-    private final Subject.Wiring wiring;
+    private final Wiring wiring;
     private final Map<Fault.Target, FaultSteps> byTarget = new EnumMap<>(Fault.Target.class);
     private int over;
 
     /** Takes what gives the instances once they have started. */
     public FaultInjector(
-            ForkScope scope,
-            FaultPlan plan,
-            Duration startTimeout,
-            Supplier<Instances<?>> instances,
-            Subject.Wiring wiring) {
+            ForkScope scope, FaultPlan plan, Duration startTimeout, Supplier<Instances<?>> instances, Wiring wiring) {
         this.scope = scope;
         this.supervisor = scope.supervisor();
         this.faultPlan = plan;
@@ -101,12 +118,10 @@ public final class FaultInjector implements StepListener {
     private void plan(Fault fault, int instancesBefore, long atMicros, FaultSteps steps) {
         steps.until(() -> supervisor.nowMicros() >= atMicros - NOTICE_MICROS);
         Supplier<Integer> leader = fault.kind().target() == Fault.Target.BROKER
-                ? steps.ask(
-                        "Partition 0 had no leader",
-                        () -> brokers().leaderOf(wiring.topic().name()))
+                ? steps.ask("Partition 0 had no leader", () -> brokers().leaderOf(wiring.topic()))
                 : () -> 0;
         Supplier<InetSocketAddress> address = fault.kind() == Fault.Kind.CUT_BROKER
-                ? steps.ask("Partition 0 had no leader", () -> wiring.topics().addressOfLeader(wiring.topic()))
+                ? steps.ask("Partition 0 had no leader", wiring.leader())
                 : () -> new InetSocketAddress(0);
         Supplier<Long> struck = steps.until(() -> supervisor.nowMicros() >= atMicros)
                 .make(() -> {
@@ -114,7 +129,6 @@ public final class FaultInjector implements StepListener {
                     mark(fault.kind().word());
                     return supervisor.nowMicros();
                 });
-        Instances<?> running = instances.get();
         switch (fault.kind()) {
             case KILL_BROKER -> restartBroker(steps, leader, false, fault.length());
             case STOP_BROKER -> restartBroker(steps, leader, true, fault.length());
@@ -127,14 +141,24 @@ public final class FaultInjector implements StepListener {
                     var unused = steps.ask("The replicas were not in sync", brokers()::inSync);
                 });
             case KILL_ENGINE -> {
-                steps.then(() -> running.first().kill()).pause(fault.length());
-                awaitStart(steps, "The engine", () -> running.restart(0));
+                steps.then(() -> instances.get().first().kill()).pause(fault.length());
+                awaitStart(steps, "The engine", () -> instances.get().restart(0));
+            }
+            case DELETE_POD -> {
+                // Its successor does not wait for its end, as under a Deployment.
+                Supplier<BooleanSupplier> ended =
+                        steps.make(() -> instances.get().first().terminate());
+                awaitStart(
+                        steps.pause(fault.length()),
+                        "The new pod",
+                        () -> instances.get().restart(0));
+                steps.await("The deleted pod had not ended", () -> ended.get().getAsBoolean());
             }
             case RESTART_ENGINE ->
-                IntStream.range(0, instancesBefore).forEach(index -> redeploy(steps, running, index));
-            case FREEZE_ENGINE -> freeze(steps, running::first, fault.length());
-            case ADD_ENGINE -> awaitStart(steps, "The new instance", running::add);
-            case REMOVE_ENGINE -> steps.then(running::removeLast);
+                IntStream.range(0, instancesBefore).forEach(index -> redeploy(steps, instances.get(), index));
+            case FREEZE_ENGINE -> freeze(steps, instances.get()::first, fault.length());
+            case ADD_ENGINE -> awaitStart(steps, "The new instance", instances.get()::add);
+            case REMOVE_ENGINE -> steps.then(instances.get()::removeLast);
             case CUT_BROKER -> impair(steps, fault, relay -> relay.cut(address.get()::equals));
             case CUT_NETWORK -> impair(steps, fault, relay -> relay.cut(any -> true));
             case SLOW_NETWORK -> impair(steps, fault, relay -> relay.slowDown(fault.delay()));
@@ -146,7 +170,7 @@ public final class FaultInjector implements StepListener {
         }
         steps.then(() -> {
             over++;
-            wiring.ledger().add(new InjectedFault(fault.kind().word(), struck.get(), supervisor.nowMicros()));
+            wiring.over().accept(new InjectedFault(fault.kind().word(), struck.get(), supervisor.nowMicros()));
         });
     }
 
@@ -222,7 +246,7 @@ public final class FaultInjector implements StepListener {
         return Map.of(
                 JobVariables.BOOTSTRAP_SERVERS,
                         requireNonNull(scope.cluster().clientProperties().get("bootstrap.servers")),
-                JobVariables.INPUT_TOPIC, wiring.topic().name(),
-                JobVariables.GROUP_ID, wiring.topics().group());
+                JobVariables.INPUT_TOPIC, wiring.topic(),
+                JobVariables.GROUP_ID, wiring.group());
     }
 }

@@ -5,6 +5,7 @@ import bench.core.result.Origin;
 import bench.core.result.Phase;
 import bench.core.result.Result;
 import bench.core.spec.Load;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Measurement;
 import bench.core.summary.Summary;
 import bench.core.summary.Timeline;
@@ -18,6 +19,7 @@ import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -108,6 +110,11 @@ public final class Fork implements AutoCloseable {
         return loop.map(started -> started.measurement(terms))
                 .orElseGet(() -> Measurement.of(terms, Summary.none(0), new Timeline(1), Vitals.NONE, ""))
                 .withFailure(failure);
+    }
+
+    /** Some of the latest outputs, by a hash of their inputs' payloads. */
+    public Map<Integer, List<OutputFields>> outputSample() {
+        return loop.map(LoadLoop::outputSample).orElse(Map.of());
     }
 
     public Result save(Function<Origin, Result> ofOrigin) {

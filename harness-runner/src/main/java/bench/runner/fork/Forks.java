@@ -73,6 +73,7 @@ public final class Forks implements AutoCloseable {
         clusters.clearFor(spec);
         check(plan);
         if (spec.observe().isPresent()
+                || !spec.cluster().reachable()
                 || (spec.topics().borrowed().isEmpty() && spec.topics().group().isEmpty())) {
             return supplied;
         }

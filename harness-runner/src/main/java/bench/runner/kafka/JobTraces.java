@@ -27,7 +27,7 @@ public final class JobTraces {
     public Set<String> members() {
         List<String> groups = Stream.concat(
                         Stream.of(group),
-                        cluster.shared() ? Stream.empty() : view.foreignGroup(spec.namePrefix()).stream())
+                        spec.existing() ? Stream.empty() : view.foreignGroup(spec.namePrefix()).stream())
                 .toList();
         return groups.stream()
                 .flatMap(name -> new GroupDescriber(view, List.of(name), Subscription.CLASSIC).now().stream())

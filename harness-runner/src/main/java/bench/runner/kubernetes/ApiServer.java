@@ -22,15 +22,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The user's Kubernetes, as a context of their kubeconfig reaches it. Each call is supervised, and has a deadline. */
 final class ApiServer implements AutoCloseable {
-    /** All that bench ever does, as group, resource and verb. kubernetes/role.yaml grants the same. */
+    /** All that workers need, as group, resource and verb. kubernetes/role.yaml grants the same. */
     static final List<String> RIGHTS = List.of(
             "batch jobs create",
             "batch jobs delete",
@@ -41,6 +43,9 @@ final class ApiServer implements AutoCloseable {
             " pods/attach create",
             " pods/log get",
             " events list");
+
+    /** And these for {@code --job-image}, which kubernetes/job-role.yaml grants. A Secret goes with the Job that owns it. */
+    static final List<String> JOB_RIGHTS = List.of(" pods create", " pods delete", " secrets create");
 
     private static final Duration DEADLINE = Duration.ofSeconds(60);
 
@@ -104,6 +109,11 @@ final class ApiServer implements AutoCloseable {
         return task;
     }
 
+    /** For calls that are made where the supervisor cannot wait. */
+    static <T> CompletableFuture<T> async(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, task -> Threads.daemon("bench-kubernetes", task));
+    }
+
     <T> T await(String what, Future<T> call) {
         try {
             return supervisor.get(call, DEADLINE, "Kubernetes at " + client.getMasterUrl());
@@ -131,9 +141,10 @@ final class ApiServer implements AutoCloseable {
     }
 
     /** Before anything is made, since the right to remove it is among them. */
-    void checkRights() {
+    void checkRights(boolean runsJob) {
         List<String> lacking = new ArrayList<>();
-        for (String right : RIGHTS) {
+        for (String right : Stream.concat(RIGHTS.stream(), runsJob ? JOB_RIGHTS.stream() : Stream.empty())
+                .toList()) {
             String[] words = right.split(" ", -1);
             String[] resource = words[1].split("/", -1);
             var review = new SelfSubjectAccessReviewBuilder()
@@ -157,7 +168,8 @@ final class ApiServer implements AutoCloseable {
         if (!lacking.isEmpty()) {
             throw RunFailure.of(
                     "Kubernetes forbids this context to " + String.join(", ", lacking) + " in the namespace "
-                            + namespace + ". Check --namespace, or ask for the role in kubernetes/role.yaml.");
+                            + namespace + ". Check --namespace, or ask for the role in kubernetes/role.yaml"
+                            + (runsJob ? ", and for --job-image that in kubernetes/job-role.yaml." : "."));
         }
     }
 

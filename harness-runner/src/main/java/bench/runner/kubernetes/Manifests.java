@@ -3,10 +3,12 @@ package bench.runner.kubernetes;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import bench.core.spec.RunSpec;
 import bench.core.spec.WorkerSpec;
 import bench.runner.worker.Role;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
@@ -30,22 +32,28 @@ public final class Manifests {
     /** How long a Job that has ended is kept, if the coordinator is no longer there to remove it. */
     private static final int KEPT_SECONDS = 15;
 
+    /** That of the load workers owns the pods of the user's job, which must be gone before the admin worker cleans up. */
+    private static final int OWNER_KEPT_SECONDS = 4;
+
     private Manifests() {}
 
     static String newId() {
         return HexFormat.of().toHexDigits(new SecureRandom().nextInt());
     }
 
-    /** For a dry run . */
-    public static String yaml(WorkerSpec workers) {
-        return of(workers, newId()).stream()
+    /** For a dry run. Of the pods of the user's job it has the first, without its Secret. */
+    public static String yaml(RunSpec spec) {
+        String id = newId();
+        Stream<HasMetadata> job = spec.runsJobPods() ? Stream.of(JobManifests.example(spec, id)) : Stream.empty();
+        return Stream.concat(of(spec.workers().orElseThrow(), id).stream(), job)
                 .map(new KubernetesSerialization()::asYaml)
                 .collect(joining());
     }
 
     static List<Job> of(WorkerSpec workers, String id) {
-        PodTemplateSpec template = PodTemplate.of(workers.pods().orElseThrow());
+        PodTemplateSpec template = PodTemplate.ofWorkers(workers.pods().orElseThrow());
         return Stream.of(Role.values())
+                .filter(role -> role.count(workers) > 0)
                 .map(role -> job(workers, id, role, template))
                 .toList();
     }
@@ -54,9 +62,12 @@ public final class Manifests {
         return "bench-" + id + "-" + role.word();
     }
 
+    static Map<String, String> labels(String id, String role) {
+        return new TreeMap<>(Map.of("app.kubernetes.io/managed-by", "bench", FORK, id, ROLE, role));
+    }
+
     private static Job job(WorkerSpec workers, String id, Role role, PodTemplateSpec template) {
-        Map<String, String> labels =
-                new TreeMap<>(Map.of("app.kubernetes.io/managed-by", "bench", FORK, id, ROLE, role.word()));
+        Map<String, String> labels = labels(id, role.word());
         WorkerSpec.Pods pods = workers.pods().orElseThrow();
         ObjectMeta given = requireNonNullElse(template.getMetadata(), new ObjectMeta());
         return new JobBuilder()
@@ -73,7 +84,8 @@ public final class Manifests {
                 // reason.
                 .withBackoffLimitPerIndex(0)
                 .withActiveDeadlineSeconds(pods.deadline().toSeconds())
-                .withTtlSecondsAfterFinished(KEPT_SECONDS)
+                .withTtlSecondsAfterFinished(
+                        role == Role.LOAD && workers.readers() == 0 ? OWNER_KEPT_SECONDS : KEPT_SECONDS)
                 .withNewTemplate()
                 .withNewMetadata()
                 .withAnnotations(given.getAnnotations())
@@ -94,13 +106,18 @@ public final class Manifests {
                         image, role, given.getContainers().stream().findFirst().orElseGet(Container::new)))
                 .withAutomountServiceAccountToken(requireNonNullElse(given.getAutomountServiceAccountToken(), false))
                 .withEnableServiceLinks(requireNonNullElse(given.getEnableServiceLinks(), false));
-        if (given.getTopologySpreadConstraints().isEmpty()) {
+        return spread(pod, Map.of(FORK, id));
+    }
+
+    /** Over the nodes, among the pods with these labels, unless the template says how. */
+    static PodSpec spread(PodSpecBuilder pod, Map<String, String> among) {
+        if (!pod.hasTopologySpreadConstraints()) {
             pod.addNewTopologySpreadConstraint()
                     .withMaxSkew(1)
                     .withTopologyKey("kubernetes.io/hostname")
                     .withWhenUnsatisfiable("ScheduleAnyway")
                     .withNewLabelSelector()
-                    .addToMatchLabels(FORK, id)
+                    .addToMatchLabels(among)
                     .endLabelSelector()
                     .endTopologySpreadConstraint();
         }

@@ -14,25 +14,38 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
-/** Reads {@code --pod-template}: a Pod, a PodTemplate, or only the {@code metadata} and {@code spec} of one. */
+/** Reads {@code --pod-template} and {@code --job-pod-template}: a Pod, a PodTemplate, or only the {@code metadata} and {@code spec} of one. */
 public final class PodTemplate {
     private static final List<String> TOP_KEYS = List.of("apiVersion", "kind", "metadata", "spec", "template");
     /** The fields of the container through which bench starts a worker and talks to it. */
     private static final List<String> OURS = List.of("command", "args", "stdin", "stdinOnce", "tty");
 
+    private static final String NO_SECRET =
+            "hold no secret, which anyone who may list pods could read; use valueFrom with a secretKeyRef";
+
     private PodTemplate() {}
 
     /** An empty one where none was given. Kubernetes itself refuses the fields that it does not know. */
-    public static PodTemplateSpec of(WorkerSpec.Pods pods) {
+    public static PodTemplateSpec ofWorkers(WorkerSpec.Pods pods) {
         return pods.template()
-                .map(file -> read(file, pods.namespace().orElse("")))
+                .map(file -> read("--pod-template", file, pods, PodTemplate::checkWorker))
                 .orElseGet(PodTemplateSpec::new);
     }
 
-    private static PodTemplateSpec read(Path file, String asked) {
-        String subject = "--pod-template " + file;
+    /** The same for the user's job, which may have any command and further containers. */
+    public static PodTemplateSpec ofJob(WorkerSpec.Pods pods) {
+        return pods.jobTemplate()
+                .map(file -> read("--job-pod-template", file, pods, (spec, subject) -> {}))
+                .orElseGet(PodTemplateSpec::new);
+    }
+
+    private static PodTemplateSpec read(
+            String flag, Path file, WorkerSpec.Pods pods, BiConsumer<JsonNode, String> check) {
+        String subject = flag + " " + file;
+        String asked = pods.namespace().orElse("");
         JsonNode root = YamlTree.read(file);
         String kind = root.path("kind").asText("Pod");
         JsonNode pod = root.has("template") ? root.path("template") : root;
@@ -50,7 +63,8 @@ public final class PodTemplate {
                 throw UsageError.must(subject, "name no other namespace than --namespace does", namespace.asText());
             }
         }
-        check(pod.path("spec"), subject);
+        check.accept(pod.path("spec"), subject);
+        refuseSecrets(pod.path("spec"), subject);
         try {
             return new KubernetesSerialization()
                     .unmarshal(((ObjectNode) pod).retain("metadata", "spec").toString(), PodTemplateSpec.class);
@@ -65,7 +79,7 @@ public final class PodTemplate {
         }
     }
 
-    private static void check(JsonNode spec, String subject) {
+    private static void checkWorker(JsonNode spec, String subject) {
         JsonNode containers = spec.path("containers");
         if (containers.isArray() && containers.size() > 1) {
             String need =
@@ -75,15 +89,24 @@ public final class PodTemplate {
         OURS.stream().filter(containers.path(0)::has).forEach(key -> {
             throw UsageError.must(subject, "leave " + String.join(", ", OURS) + " to bench", key);
         });
+    }
+
+    private static void refuseSecrets(JsonNode spec, String subject) {
+        for (String key : List.of("command", "args")) {
+            for (JsonNode words : spec.findValues(key)) {
+                String line = words.valueStream().map(JsonNode::asText).collect(joining(" "));
+                if (!Secrets.maskedCommand(line).equals(line)) {
+                    throw UsageError.must(subject, NO_SECRET + ", or --job-env", "one in " + key);
+                }
+            }
+        }
         spec.findValues("env").stream().flatMap(JsonNode::valueStream).forEach(variable -> {
             String name = variable.path("name").asText();
             String value = variable.path("value").asText();
             if (variable.hasNonNull("value")
                     && (Secrets.isSecret(name.replace('_', '.'), value)
                             || !Secrets.maskedCommand(value).equals(value))) {
-                String need =
-                        "hold no secret, which anyone who may list pods could read; use valueFrom with a secretKeyRef";
-                throw UsageError.must(subject, need, name);
+                throw UsageError.must(subject, NO_SECRET, name);
             }
         });
     }

@@ -40,9 +40,36 @@ final class PodTrouble {
                                 .filter(init -> failed)
                                 .flatMap(PodTrouble::failureOfInit),
                         whyWaiting(pod, reason -> PERMANENT.contains(String.valueOf(reason))),
-                        Stream.of("it has failed").filter(any -> failed))
+                        Stream.of("it has failed").filter(any -> failed),
+                        Stream.of(pod)
+                                .filter(PodTrouble::hasLostItsNode)
+                                .map(own -> "its node " + own.getSpec().getNodeName() + " is not ready"))
                 .flatMap(reasons -> reasons)
                 .findFirst();
+    }
+
+    /** Kubernetes then marks it as not ready, and leaves the rest as its kubelet last told it. */
+    private static boolean hasLostItsNode(Pod pod) {
+        return has(pod, "Ready", "False")
+                && has(pod, "ContainersReady", "True")
+                && pod.getSpec().getReadinessGates().isEmpty();
+    }
+
+    private static boolean has(Pod pod, String type, String status) {
+        return pod.getStatus().getConditions().stream()
+                .anyMatch(condition -> type.equals(condition.getType()) && status.equals(condition.getStatus()));
+    }
+
+    /** Whether its program ran and ended with no help from the cluster. */
+    static boolean endedByItself(Pod pod) {
+        return pod.getMetadata().getDeletionTimestamp() == null
+                && pod.getStatus().getReason() == null
+                && !has(pod, "DisruptionTarget", "True")
+                && pod.getStatus().getContainerStatuses().stream()
+                        .filter(container -> container.getName().equals(Manifests.CONTAINER))
+                        .flatMap(container ->
+                                Stream.ofNullable(container.getState().getTerminated()))
+                        .anyMatch(end -> !"StartError".equals(end.getReason()));
     }
 
     private static Stream<String> failureOfInit(ContainerStatus init) {

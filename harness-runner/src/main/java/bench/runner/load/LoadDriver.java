@@ -1,6 +1,7 @@
 package bench.runner.load;
 
 import bench.core.spec.Load;
+import bench.core.stats.OutputFields;
 import bench.core.summary.LoadAccount;
 import bench.core.summary.Summary;
 import bench.core.summary.Vitals;
@@ -56,6 +57,11 @@ public interface LoadDriver extends StepListener {
     /** Of the last measured step, as things stand. */
     default Summary summary() {
         return account().summary();
+    }
+
+    /** Some of the subject's latest outputs, by a hash of their inputs' payloads. */
+    default Map<Integer, List<OutputFields>> outputSample() {
+        return Map.of();
     }
 
     default List<StepListener> listeners() {

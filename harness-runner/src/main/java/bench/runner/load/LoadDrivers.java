@@ -99,7 +99,12 @@ public final class LoadDrivers {
         scope.onClose(sender::close);
         LocalDriver driver = new LocalDriver(scope, spec, ledger, sender, subject, disk);
         driver.listeners()
-                .add(new FaultInjector(scope, spec.faults(), spec.timing().startTimeout(), subject::instances, wiring));
+                .add(new FaultInjector(
+                        scope,
+                        spec.faults(),
+                        spec.timing().startTimeout(),
+                        subject::instances,
+                        FaultInjector.Wiring.of(wiring)));
         relayed.ifPresent(own -> driver.listeners().add(own.following(ledger)));
         throttle.ifPresent(own -> driver.listeners().add(own.of(subject::instances)));
         traced.ifPresent(own -> driver.listeners().add(own.following(ledger)));

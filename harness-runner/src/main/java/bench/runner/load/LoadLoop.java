@@ -5,6 +5,7 @@ import bench.core.result.Phase;
 import bench.core.result.SpanStats;
 import bench.core.spec.Load;
 import bench.core.spec.RunSpec;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Count;
 import bench.core.summary.LoadAccount;
 import bench.core.summary.Measurement;
@@ -157,6 +158,10 @@ public final class LoadLoop {
 
     public void awaitReady() {
         driver.awaitReady();
+    }
+
+    public Map<Integer, List<OutputFields>> outputSample() {
+        return driver.outputSample();
     }
 
     public boolean piledUp() {

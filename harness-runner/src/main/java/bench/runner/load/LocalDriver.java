@@ -7,7 +7,7 @@ import bench.core.result.Finding;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
 import bench.core.spec.RunSpec;
-import bench.core.summary.Count;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Summary;
 import bench.core.value.Durations;
 import bench.producers.Source;
@@ -19,6 +19,7 @@ import bench.runner.subject.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -143,6 +144,11 @@ public class LocalDriver implements LoadDriver {
         source.apply(loads.toArray(Load[]::new));
     }
 
+    @Override
+    public Map<Integer, List<OutputFields>> outputSample() {
+        return subject.outputSample();
+    }
+
     public Subject subject() {
         return subject;
     }
@@ -231,9 +237,7 @@ public class LocalDriver implements LoadDriver {
         subject.sends().drainTo(ledger);
         ledger.finish(drained);
         Summary step = ledger.summary();
-        if (step.total.get(Count.MISSING) > 0) {
-            subject.lostMessages();
-        }
+
         catchUp.ifPresent(step.details::add);
         return step;
     }

@@ -3,7 +3,6 @@ package bench.runner.load;
 import bench.core.Text;
 import bench.core.ledger.Ledger;
 import bench.core.result.Finding;
-import bench.runner.plan.Limits;
 import bench.runner.process.FailureSource;
 import bench.runner.process.Stall;
 import bench.runner.process.Supervisor;
@@ -49,7 +48,7 @@ final class Watchdog {
     /** Outputs that stop in a drain are missing, and no hang. */
     void check(boolean draining) {
         boolean sending = !sends.stalled(ledger.sends(), true);
-        noRoom = ledger.entries() > Limits.MAX_IN_FLIGHT ? "too many messages had piled up" : disk.get();
+        noRoom = ledger.isFull() ? "too many messages had piled up" : disk.get();
         long unanswered = ledger.sends() - ledger.answeredSends();
         if (acks.stalled(ledger.answeredSends(), unanswered > 0)) {
             String detail = ": no ack " + acks.forHowLong() + ". The logs are in " + log.getParent();

@@ -2,40 +2,42 @@ package bench.runner.load;
 
 import bench.core.ledger.distributed.LoadLedger;
 import bench.core.ledger.distributed.MergedLedger;
-import bench.core.ledger.distributed.Reconciliation;
 import bench.core.result.Phase;
 import bench.core.spec.Load;
 import bench.core.spec.RunSpec;
 import bench.core.spec.WorkerSpec;
+import bench.core.stats.OutputFields;
 import bench.core.summary.LoadAccount;
 import bench.core.summary.Stretch;
 import bench.core.summary.Summary;
 import bench.core.summary.Vitals;
 import bench.core.value.Durations;
+import bench.runner.fault.FaultInjector;
 import bench.runner.kubernetes.Jobs;
 import bench.runner.plan.Plan;
 import bench.runner.process.Supervisor;
 import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
-import bench.runner.subject.FlightRecording;
-import bench.runner.subject.GroupWatch;
+import bench.runner.subject.JobRegistry;
 import bench.runner.worker.LocalHosts;
 import bench.runner.worker.Worker;
 import bench.runner.worker.WorkerMessage;
 import bench.runner.worker.WorkerPool;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Workers send the load to one timetable, and read it. The coordinator gives the times, and adds up what they report. */
+/** Workers send the load to one timetable, and read it or its outputs. The coordinator gives the times, and adds up what they report. */
 final class WorkerDriver implements LoadDriver {
     /** For two requests in a row to reach every worker before their time, also from far away. */
     private static final long NOTICE_MICROS = 1_500_000;
@@ -48,18 +50,16 @@ final class WorkerDriver implements LoadDriver {
     private final WorkerPool pool;
     private final WorkerReports reports;
     private final MergedLedger ledger;
-    private final GroupWatch groups;
+    private final WorkerSubject subject;
+    private final WorkerAccounts accounts;
+    private final List<StepListener> listeners;
     private final Supplier<String> disk;
     private final long[] bytesBefore;
     private final long[] reportedBytes;
-    private List<LoadLedger.Account> stopped = List.of();
     private List<Vitals> used = List.of();
     private long startMicros = Long.MAX_VALUE;
     private long overdueMicros;
     private boolean sending;
-
-    /** The backlog alone would not show it, once two instances have read the same messages. */
-    private boolean shortOfTheEnd;
 
     private String noRoom = "";
 
@@ -67,24 +67,38 @@ final class WorkerDriver implements LoadDriver {
         this.scope = scope;
         this.supervisor = scope.supervisor();
         this.spec = plan.spec();
+        Optional<JobRegistry> registry = spec.job().map(any -> new JobRegistry(scope, spec));
         pool = new WorkerPool(
                 scope,
                 spec.timing(),
-                () -> workers.pods().isPresent()
-                        ? new Jobs(workers, plan.spec().timing().startTimeout(), scope.supervisor())
-                        : new LocalHosts(workers),
-                plan.bundleFor(scope.cluster()));
+                () -> workers.pods().isPresent() ? new Jobs(spec, scope.supervisor()) : new LocalHosts(workers),
+                plan.bundleFor(scope.cluster(), registry.flatMap(own -> own.url)));
         reports = new WorkerReports(scope, pool, spec.timing().stallLimit());
         ledger = reports.ledger;
         bytesBefore = new long[pool.timed.size()];
         reportedBytes = new long[pool.timed.size()];
-        groups = new GroupWatch(supervisor, plan.framework(), kind -> pool.groups(), pool::rebalances);
+        subject = registry.<WorkerSubject>map(own -> new JobBesideWorkers(scope, spec, pool, own))
+                .orElseGet(() -> new EngineInWorkers(scope, plan.framework(), pool));
+        listeners = new ArrayList<>(subject.listeners());
+        accounts = spec.workload().hasOutputs() ? followingOutputs(plan) : new ReadsOfWorkers(pool, ledger);
+        listeners.add(accounts);
         boolean ownBroker = scope.cluster().process().isPresent();
         disk = ownBroker ? plan.disk().guard(plan.bytesOnDisk(), ledger::unanswered) : () -> "";
-        // Readers that owe no order may still want the records before their highest.
-        if (ownBroker && !pool.ready.setup().anyOrder()) {
-            scope.watch(scope.openTopics(spec).trimmer(pool.ready.topic(), plan.bytesOnDisk(), reports::readOffset));
+        // Readers that owe no order may still want the records before their highest, and so may a job through a fault.
+        if (ownBroker && !pool.ready.setup().anyOrder() && !spec.faults().any()) {
+            reports.trim(scope.openTopics(spec), plan.bytesOnDisk());
         }
+    }
+
+    private WorkerAccounts followingOutputs(Plan plan) {
+        OutputsOfWorkers outputs = new OutputsOfWorkers(supervisor, plan, pool, subject);
+        Supplier<Future<Optional<InetSocketAddress>>> noRelay =
+                () -> CompletableFuture.completedFuture(Optional.empty());
+        var wiring =
+                new FaultInjector.Wiring(pool.ready.topic().name(), pool.ready.name(), noRelay, outputs.faults::add);
+        listeners.add(
+                new FaultInjector(scope, spec.faults(), spec.timing().startTimeout(), subject::instances, wiring));
+        return outputs;
     }
 
     @Override
@@ -94,25 +108,23 @@ final class WorkerDriver implements LoadDriver {
 
     @Override
     public List<StepListener> listeners() {
-        BiConsumer<String, String> firstReader = (command, file) ->
-                WorkerPool.tell(pool.readers.subList(0, 1), new WorkerMessage.Recording(command, file));
-        return List.of(groups, FlightRecording.of(spec.output(), scope.files(), firstReader));
+        return listeners;
     }
 
     @Override
     public void start(LoadLoop loop) {
         scope.watch(() -> {
-            noRoom = disk.get();
-            reports.check(shortOfTheEnd || (sending && ledger.unfinished() > ledger.unanswered()));
+            noRoom = reports.anyFull() ? "too many messages had piled up in a load worker" : disk.get();
+            reports.check(accounts.readsAreOwed() || (sending && ledger.unfinished() > ledger.unanswered()), subject);
         });
+        accounts.prepareFor(spec.load().rate());
+        subject.launch();
         awaitReady();
     }
 
     @Override
     public void awaitReady() {
-        scope.enter("waiting for the engine");
-        groups.awaitStable(pool.ready.topic().partitions(), pool.readers.get(0));
-        pool.awaitMarkers(spec.timing().startTimeout());
+        subject.awaitReady();
     }
 
     @Override
@@ -131,6 +143,9 @@ final class WorkerDriver implements LoadDriver {
     @Override
     public void begin(Duration leadIn, Load load) {
         used = List.of();
+        if (!sending) {
+            accounts.prepareFor(load.rate());
+        }
         startMicros = ((supervisor.nowMicros() + NOTICE_MICROS + Durations.micros(leadIn)) / SECOND_MICROS + 1)
                 * SECOND_MICROS;
         // On a timetable a worker sends what is due however late, so it is the coordinator that stops one that is far
@@ -169,62 +184,48 @@ final class WorkerDriver implements LoadDriver {
     @Override
     public void stepEnded() {
         Arrays.setAll(reportedBytes, index -> pool.timed.get(index).bytes() - bytesBefore[index]);
-        WorkerPool.tell(pool.timed, new WorkerMessage.Request(WorkerMessage.Kind.END));
+        WorkerPool.tell(pool.timed, WorkerMessage.Kind.END);
     }
 
     /** The load has gone on since its end already, for the time that a report takes. */
     @Override
     public void coolDown() {
         supervisor.within(Duration.ofMillis(600), () -> false);
+        accounts.coolDown();
     }
 
-    /** Ranges are asked for only in a second in which the counts say that the readers may be at the end. */
     @Override
     public BooleanSupplier stop() {
-        stopped = Worker.ask(pool.loads, WorkerMessage.Kind.ACCOUNT, WorkerMessage.Sends.class).stream()
-                .map(WorkerMessage.Sends::account)
-                .toList();
+        List<LoadLedger.Account> stopped =
+                Worker.ask(pool.loads, WorkerMessage.Kind.ACCOUNT, WorkerMessage.Sends.class).stream()
+                        .map(WorkerMessage.Sends::account)
+                        .toList();
         sending = false;
-        shortOfTheEnd = !reconcile(WorkerMessage.Kind.ACCOUNT).reachedEnd();
-        AtomicLong known = new AtomicLong(ledger.knownUntilMicros());
-        AtomicLong reads = new AtomicLong(ledger.reads());
-        return () -> {
-            if (shortOfTheEnd
-                    && known.getAndSet(ledger.knownUntilMicros()) < known.get()
-                    && (reads.getAndSet(ledger.reads()) == reads.get() || ledger.unfinished() == 0)) {
-                shortOfTheEnd = !reconcile(WorkerMessage.Kind.ACCOUNT).reachedEnd();
-            }
-            return !shortOfTheEnd;
-        };
+        return accounts.chase(stopped);
     }
 
-    /** Reports lag, so the readers are asked before they are given up. */
     @Override
     public boolean isSlow(long readsAtLimit) {
         boolean slow = LoadDriver.super.isSlow(readsAtLimit);
         if (slow) {
-            shortOfTheEnd = !reconcile(WorkerMessage.Kind.ACCOUNT).reachedEnd();
+            accounts.lookAgain();
         }
         return slow;
     }
 
     @Override
     public void stopped(boolean reachedEnd) {
-        shortOfTheEnd = false;
+        accounts.stopped(reachedEnd);
     }
 
-    private Reconciliation reconcile(WorkerMessage.Kind ask) {
-        return new Reconciliation(
-                pool.ready.setup(),
-                stopped,
-                Worker.ask(pool.readers, ask, WorkerMessage.Reads.class).stream()
-                        .map(WorkerMessage.Reads::account)
-                        .toList());
+    @Override
+    public Map<Integer, List<OutputFields>> outputSample() {
+        return accounts.outputSample();
     }
 
     @Override
     public void drained() {
-        ledger.settle(reconcile(WorkerMessage.Kind.FINAL_ACCOUNT));
+        ledger.settle(accounts.settle());
         // A worker's clock may be a little ahead of ours, even corrected.
         long untilMicros =
                 Math.max(supervisor.nowMicros() + 250_000, ledger.measured().toMicros());
@@ -242,7 +243,8 @@ final class WorkerDriver implements LoadDriver {
     public void addTo(Summary step) {
         ledger.brokerClock(pool.clocks.brokerMicros()).ifPresent(step.details::add);
         IntStream.range(0, pool.timed.size())
-                .forEach(index -> step.details.add(reports.figuresOf(index, reportedBytes[index])));
+                .forEach(index -> step.details.add(reports.figuresOf(
+                        index, reportedBytes[index], index < pool.loads.size() ? accounts.timesOnOneClock() : null)));
         step.findings.addAll(pool.findings);
     }
 

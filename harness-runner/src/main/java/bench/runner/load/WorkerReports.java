@@ -11,10 +11,13 @@ import bench.core.result.WorkerFigures;
 import bench.core.summary.Count;
 import bench.core.summary.Tally;
 import bench.core.summary.Vitals;
+import bench.runner.kafka.Topics;
+import bench.runner.process.FailureSource;
 import bench.runner.process.Stall;
 import bench.runner.process.VitalsWatch;
 import bench.runner.scope.ForkScope;
 import bench.runner.worker.Role;
+import bench.runner.worker.Sightings;
 import bench.runner.worker.Worker;
 import bench.runner.worker.WorkerMessage;
 import bench.runner.worker.WorkerPool;
@@ -26,12 +29,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the workers' reports into one ledger, and notices from them that a worker or the engine has hung. */
@@ -45,7 +51,7 @@ final class WorkerReports {
     private final Stall reports;
     private final Stall reads;
     private final Map<Worker, Deque<WorkerMessage.Report>> latest = new HashMap<>();
-    private final Map<Integer, Long> readOffsets = new HashMap<>();
+    private final Map<TopicPartition, Long> readOffsets = new HashMap<>();
 
     /** Sets the workers' clocks, from when on they report every second. */
     WorkerReports(ForkScope scope, WorkerPool pool, Duration stallLimit) {
@@ -68,7 +74,9 @@ final class WorkerReports {
         latest.put(pool.timed.get(index), own);
         pool.timed.get(index).onReport(report -> {
             ledger.take(index, report.summary());
-            report.readOffsets().forEach((partition, offset) -> readOffsets.merge(partition, offset, Math::max));
+            report.readOffsets()
+                    .forEach((topic, offsets) -> offsets.forEach((partition, offset) ->
+                            readOffsets.merge(new TopicPartition(topic, partition), offset, Math::max)));
             own.addFirst(report);
             if (own.size() > KEPT_REPORTS) {
                 own.removeLast();
@@ -76,20 +84,19 @@ final class WorkerReports {
         });
     }
 
-    /** Takes whether the readers have work. */
-    void check(boolean readsDue) {
+    /** Takes whether the subject has work. */
+    void check(boolean readsDue, FailureSource subject) {
         ledger.lagging(ofLoads(WorkerMessage.Report::lagMicros).max().orElse(0));
         if (reports.stalled(ledger.knownUntilMicros(), true)) {
             throw pool.timed
                     .get(ledger.slowest())
                     .failure(Finding.Kind.HUNG, "hung", "no report " + reports.forHowLong());
         } else if (reads.stalled(ledger.reads(), readsDue)) {
-            throw scope.failureOfSubject(
+            throw subject.failure(
                     Finding.Kind.HUNG,
-                    "The engine hung",
-                    ": it read nothing " + reads.forHowLong() + ", with " + Text.count(Math.max(1, ledger.unfinished()))
-                            + " or more messages waiting. The readers' logs are in "
-                            + scope.files().log().getParent());
+                    "hung",
+                    "it " + (ledger.headline().endsAtOutput() ? "answered" : "read") + " nothing " + reads.forHowLong()
+                            + ", with " + Text.count(Math.max(1, ledger.unfinished())) + " or more messages waiting");
         }
     }
 
@@ -107,8 +114,20 @@ final class WorkerReports {
                 == pool.loads.size();
     }
 
-    long readOffset(int partition) {
-        return readOffsets.getOrDefault(partition, 0L);
+    boolean anyFull() {
+        return ofLoads(report -> report.full() ? 1 : 0).sum() > 0;
+    }
+
+    /** Keeps our own broker's disk small. Takes the size of a message there. */
+    void trim(Topics owner, long recordBytes) {
+        BiConsumer<Topics.Topic, Long> trim = (topic, bytes) -> scope.watch(owner.trimmer(
+                topic, bytes, partition -> readOffsets.getOrDefault(new TopicPartition(topic.name(), partition), 0L)));
+        trim.accept(pool.ready.topic(), recordBytes);
+        Optional.ofNullable(pool.ready.outputs()).ifPresent(outputs -> {
+            outputs.all().forEach(topic -> trim.accept(topic, recordBytes));
+            Optional.ofNullable(outputs.sightings())
+                    .ifPresent(topic -> trim.accept(topic, (long) Sightings.MAX_RECORD_BYTES));
+        });
     }
 
     /** Those of the JVM that sends or reads at each worker take the place of the coordinator's. */
@@ -158,7 +177,7 @@ final class WorkerReports {
                 .orElse(null);
     }
 
-    WorkerFigures figuresOf(int index, long reportedBytes) {
+    WorkerFigures figuresOf(int index, long reportedBytes, @Nullable Boolean oneClock) {
         Worker worker = pool.timed.get(index);
         Tally own = ledger.tallyOf(index);
         return new WorkerFigures(
@@ -173,6 +192,7 @@ final class WorkerReports {
                 own.get(Count.DUPLICATE),
                 pool.clocks.offsetMicros(index) / 1000.0,
                 pool.clocks.errorMicros(index) / 1000.0,
-                reportedBytes);
+                reportedBytes,
+                oneClock);
     }
 }

@@ -14,6 +14,7 @@ import bench.core.setting.Scenario;
 import bench.core.setting.Settings;
 import bench.core.setting.SubjectSettings;
 import bench.core.setting.Trait;
+import bench.core.setting.WorkerSettings;
 import bench.core.spec.ClusterSpec;
 import bench.core.stats.Question;
 import bench.core.value.Durations;
@@ -103,7 +104,7 @@ public final class Arms {
                         || arm.has(LoadSettings.REPLAY));
     }
 
-    /** The least that a round measures: half a second, ten for a tail, or long enough for twice the samples that the metrics need. */
+    /** The least that a round measures: half a second, ten for a tail or with workers, or long enough for twice the samples that the metrics need. */
     private static Scenario timed(Scenario arm, Question question) {
         Rate rate = arm.get(LoadSettings.RATE);
         long samples = 2L
@@ -112,7 +113,8 @@ public final class Arms {
                         .max()
                         .orElseThrow();
         long tenths = 10 * samples / (rate.scheduled() ? rate.perSecond() : 300) + 1;
-        Duration usual = Duration.ofMillis(Math.max(question.metrics().watchTail() ? 10_000 : 500, 100 * tenths));
+        Duration usual = Duration.ofMillis(
+                Math.max(question.metrics().watchTail() || WorkerSettings.any(arm) ? 10_000 : 500, 100 * tenths));
         return arm.has(LoadSettings.MESSAGES) || arm.has(LoadSettings.REPLAY)
                 ? arm
                 : arm.withDefault(
@@ -161,6 +163,7 @@ public final class Arms {
                 + plans.stream()
                         .map(Plan::spec)
                         .filter(spec -> spec.job().isEmpty()
+                                && spec.workers().isEmpty()
                                 && spec.engine().jvm().flags().stream().noneMatch(flag -> flag.startsWith("-Xmx")))
                         .mapToLong(spec -> spec.faults().instances())
                         .sum();

@@ -52,6 +52,8 @@ final class Features {
                     "several of --output-topic",
                     spec -> spec.topics().named().outputs().size() > 1),
             Feature.of("--fault freeze-engine", spec -> spec.faults().has(Fault.Kind.FREEZE_ENGINE)),
+            Feature.of("--fault kill-engine", spec -> spec.faults().has(Fault.Kind.KILL_ENGINE)),
+            Feature.of("--fault delete-pod", spec -> spec.faults().has(Fault.Kind.DELETE_POD)),
             Feature.of("--fault restart-engine", spec -> spec.faults().has(Fault.Kind.RESTART_ENGINE)),
             Feature.of("--outputs some", spec -> spec.workload().tracking().filters()),
             Feature.of("--side produce", spec -> !spec.workload().reads()),

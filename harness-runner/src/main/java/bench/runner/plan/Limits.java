@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import bench.api.internal.Payloads;
 import bench.core.Text;
 import bench.core.UsageError;
+import bench.core.ledger.Ledger;
+import bench.core.setting.WorkerSettings;
 import bench.core.spec.ClusterSpec;
 import bench.core.spec.Load;
 import bench.core.spec.Objective;
@@ -34,10 +36,6 @@ public final class Limits {
 
     /** Each load worker numbers its messages to each partition by themselves. */
     private static final int MAX_SEQUENCES = 250_000;
-
-    /** Sending stops before the messages in flight fill half of the heap. */
-    public static final long MAX_IN_FLIGHT =
-            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
 
     private Limits() {}
 
@@ -122,7 +120,7 @@ public final class Limits {
             int size = spec.output().blockSize();
             require(size >= smallest, "--block-size", "be at least " + smallest + " for this many messages", size);
         }
-        long room = MAX_IN_FLIGHT * 3 / 4 / spec.topics().groups();
+        long room = Ledger.MAX_ENTRIES * 3 / 4 / spec.topics().groups();
         atMost("--backlog", spec.load().backlog(), room, " to fit in the coordinator's heap (BENCH_OPTS=-Xmx...)");
         payload.bytes()
                 .ifPresent(bytes -> require(
@@ -148,8 +146,9 @@ public final class Limits {
             Fault fault = plan.faults().get(index);
             Duration length = spec.load().length().orElseThrow();
             int instances = plan.instancesAfter(index + 1);
-            String range = "leave from 1 to " + MAX_LOCAL_PROCESSES + " instances (see --instances)";
-            require(instances >= 1 && instances <= MAX_LOCAL_PROCESSES, "--fault " + fault.text(), range, instances);
+            int most = spec.cluster().reachable() ? MAX_LOCAL_PROCESSES : WorkerSettings.MAX_WORKERS;
+            String range = "leave from 1 to " + most + " instances (see --instances)";
+            require(instances >= 1 && instances <= most, "--fault " + fault.text(), range, instances);
             String longest = "last at most " + Durations.format(MAX_WITH_FAULTS);
             require(length.compareTo(MAX_WITH_FAULTS) <= 0, "A measurement with --fault", longest, length);
             String inTime = "be over before the measurement is, after " + Durations.format(length);

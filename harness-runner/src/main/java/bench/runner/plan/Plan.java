@@ -29,6 +29,7 @@ import bench.runner.subject.EnginePlan;
 import bench.runner.subject.JobPlan;
 import bench.runner.subject.SubjectPlan;
 import bench.runner.worker.SettingsBundle;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,8 +114,12 @@ public record Plan(
                 .orElse(0L);
     }
 
-    public SettingsBundle bundleFor(Cluster cluster) {
-        return SettingsBundle.pack(scenario, cluster, disk(), payloadFile.documents());
+    /** Takes the Schema Registry of a job. */
+    public SettingsBundle bundleFor(Cluster cluster, Optional<URI> registry) {
+        SettingsBundle bundle = SettingsBundle.pack(scenario, cluster, disk(), payloadFile.documents());
+        return inputs.map(sent -> bundle.withJob(
+                        new SettingsBundle.Job(sent.packed(), JobPlan.nextFork(), registry.orElse(null))))
+                .orElse(bundle);
     }
 
     /** With the jars of the versions of Kafka that it asks for. */

@@ -55,7 +55,8 @@ public final class Plans {
             List<String> jobs =
                     JobSettings.jobs(given).stream().map(UsersJob::name).toList();
             if (Set.copyOf(jobs).size() < jobs.size()) {
-                throw UsageError.must("--job-image", "have another name than each --job", String.join(", ", jobs));
+                throw UsageError.must(
+                        "--job, --job-image and --deployed", "each have another name", String.join(", ", jobs));
             }
             JobVariables.check(given.get(JobSettings.JOB_ENV), JobSettings.jobs(given));
         }
@@ -89,10 +90,10 @@ public final class Plans {
     public static List<String> manifests(List<Plan> plans) {
         List<String> lines = new ArrayList<>();
         for (Plan plan : plans) {
-            plan.spec().workers().filter(workers -> workers.pods().isPresent()).ifPresent(workers -> {
+            if (!plan.spec().cluster().reachable()) {
                 lines.add("# " + plan.label());
-                Manifests.yaml(workers).lines().forEach(lines::add);
-            });
+                Manifests.yaml(plan.spec()).lines().forEach(lines::add);
+            }
         }
         return lines;
     }
@@ -235,8 +236,9 @@ public final class Plans {
             CpuLimit.check();
         }
         spec.workers().ifPresent(workers -> {
-            SettingsBundle.check(plan.scenario(), plan.payloadFile().documents());
-            workers.pods().ifPresent(PodTemplate::of);
+            SettingsBundle.check(plan.scenario(), plan.payloadFile().documents(), plan.inputs());
+            workers.pods().ifPresent(PodTemplate::ofWorkers);
+            workers.pods().ifPresent(PodTemplate::ofJob);
         });
         if (spec.cluster().embedded()) {
             var unused = BrokerJars.version(spec.cluster().brokers());

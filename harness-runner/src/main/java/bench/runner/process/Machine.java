@@ -1,5 +1,7 @@
 package bench.runner.process;
 
+import static java.util.Objects.requireNonNullElse;
+
 import bench.api.internal.JvmMeter;
 import bench.core.result.Cores;
 import com.sun.management.OperatingSystemMXBean;
@@ -20,6 +22,8 @@ public final class Machine {
     /** The place, in /proc/stat, of the time that a virtual machine's host gave to others. */
     private static final int STEAL = 7;
 
+    private static final int IDLE = 3;
+    private static final int IO_WAIT = 4;
     private static final int MIN_TICKS = 100;
 
     private Machine() {}
@@ -60,6 +64,24 @@ public final class Machine {
         };
     }
 
+    /** The same for a worker. In a pod the JVM tells only of its own container, whose neighbours may have filled the node. */
+    public static Supplier<Cores> watchNode() {
+        Supplier<Cores> own = watchCores(() -> 0);
+        long[] before = cpuTicks();
+        return () -> onNode(own.get(), before, cpuTicks());
+    }
+
+    static Cores onNode(Cores own, long[] before, long[] now) {
+        long elapsed = Arrays.stream(now).sum() - Arrays.stream(before).sum();
+        if (elapsed < MIN_TICKS || before.length <= STEAL || now.length <= STEAL) {
+            return own;
+        }
+        long idle = now[IDLE] - before[IDLE] + now[IO_WAIT] - before[IO_WAIT];
+        return new Cores(
+                Math.max(requireNonNullElse(own.busy(), 0.0), Math.round((elapsed - idle) * 1000.0 / elapsed) / 1000.0),
+                own.stolen());
+    }
+
     /** Linux's totals by state, up to steal; none elsewhere. */
     private static long[] cpuTicks() {
         return Host.THIS.field("proc/stat", "cpu ").stream()
@@ -70,7 +92,7 @@ public final class Machine {
                 .toArray();
     }
 
-    static Optional<Long> peakResidentBytes(long pid) {
+    public static Optional<Long> peakResidentBytes(long pid) {
         return Host.THIS.bytes("proc/" + pid + "/status", "VmHWM");
     }
 }

@@ -42,7 +42,7 @@ public final class ForkScope implements AutoCloseable {
     private final Map<String, Object> environment = Machine.facts();
     private final Instant startedAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     private final Deque<Runnable> closers = new ArrayDeque<>();
-    private Optional<Integer> replicas = Optional.empty();
+    private Optional<Topics.Topic> input = Optional.empty();
     private final Route route;
 
     public ForkScope(Shared shared, Cluster cluster, ForkFiles files, Point point) {
@@ -124,7 +124,7 @@ public final class ForkScope implements AutoCloseable {
                     .warn("The topic " + topic.name()
                             + " does not have LogAppendTime, so there is no append-read and no text block.");
         }
-        replicas = Optional.of(topic.replicas());
+        input = Optional.of(topic);
         return topic;
     }
 
@@ -135,7 +135,10 @@ public final class ForkScope implements AutoCloseable {
 
     public Origin origin(RunSpec spec) {
         Map<String, Object> scenario = spec.saved().get();
-        replicas.ifPresent(count -> scenario.put(TopicSettings.REPLICAS.jsonField(), count));
+        input.ifPresent(topic -> {
+            scenario.put(TopicSettings.REPLICAS.jsonField(), topic.replicas());
+            scenario.replace(TopicSettings.PARTITIONS.jsonField(), topic.partitions());
+        });
         return new Origin(
                 spec.command().savedAs().word(),
                 files.id(),

@@ -65,10 +65,7 @@ final class EngineSubject implements Subject {
         Map<String, String> job = EngineLaunch.jobOn(wiring.topic(), topics.run());
         job.put(ChildJob.TOPIC, String.join(",", inputs.names()));
         outputs = oracle.map(answers -> new Outputs(
-                        scope,
-                        topics.outputs(),
-                        startTimeout,
-                        record -> record.value() == null ? null : answers.read(record.value(), topics.run()))
+                        scope, topics.outputs(), startTimeout, OutputTap.Reader.of(answers, topics.run()))
                 .trimming(topics, answers.outputBytes()));
         outputs.ifPresent(
                 opened -> job.put(ChildJob.OUTPUT_TOPIC, opened.topics.get(0).name()));

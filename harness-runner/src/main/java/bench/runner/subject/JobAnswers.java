@@ -28,10 +28,7 @@ interface JobAnswers extends Recorder, StepListener {
     }
 
     /** How its answers were wrong, if any were. */
-    Optional<String> mismatch();
-
-    /** Whether wrong answers are sure to be the job's own, so that there is no point in waiting for right ones. */
-    boolean hopeless();
+    Optional<Trials.Mismatch> mismatch();
 
     /** What is amiss with a job that reads and does not answer. */
     String silence();

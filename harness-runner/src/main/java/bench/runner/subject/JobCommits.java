@@ -143,13 +143,8 @@ final class JobCommits implements JobAnswers, SendLog.Offsets {
     }
 
     @Override
-    public Optional<String> mismatch() {
+    public Optional<Trials.Mismatch> mismatch() {
         return Optional.empty();
-    }
-
-    @Override
-    public boolean hopeless() {
-        return false;
     }
 
     @Override

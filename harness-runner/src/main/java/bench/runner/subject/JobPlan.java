@@ -9,8 +9,8 @@ import bench.producers.JobPayloads;
 import bench.producers.JobRecords;
 import bench.producers.Records;
 import bench.producers.ShapedRecords;
-import bench.producers.schema.ValueDecoder;
 import bench.runner.kafka.Topics;
+import bench.runner.registry.RegistryClient;
 import bench.runner.scope.ForkScope;
 import java.security.SecureRandom;
 import java.util.List;
@@ -20,6 +20,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 public record JobPlan(RunSpec spec, JobPayloads payloads) implements SubjectPlan {
     /** Counts on from a random start, since a job may remember the inputs of earlier forks. */
     private static final AtomicInteger FORKS = new AtomicInteger(new SecureRandom().nextInt());
+
+    /** What tells the inputs of a new fork from those of the others. */
+    public static int nextFork() {
+        return FORKS.getAndIncrement();
+    }
 
     @Override
     public int messageBytes() {
@@ -39,12 +44,17 @@ public record JobPlan(RunSpec spec, JobPayloads payloads) implements SubjectPlan
     @Override
     public Prepared prepare(ForkScope scope, Topics topics, InputTopics inputs) {
         JobSpec job = spec.job().orElseThrow();
-        JobRegistry registry = new JobRegistry(
-                scope, job, topics.name(), spec.topics().borrowed().isPresent());
-        JobRecords records = new JobRecords(payloads, spec, inputs, FORKS.getAndIncrement(), registry.client);
+        JobRegistry registry = new JobRegistry(scope, spec);
+        RegistryClient client = JobRegistry.client(
+                spec,
+                registry.url.orElseThrow(),
+                topics.name(),
+                scope.supervisor().progress()::warn);
+        scope.onClose(client::close);
+        JobRecords records = new JobRecords(payloads, spec, inputs, nextFork(), client);
         topics.preload(records.preload());
         JobAnswers answers = spec.workload().hasOutputs()
-                ? new JobOutputs(scope, this, topics, inputs, records, new ValueDecoder(registry.client))
+                ? new JobOutputs(scope, this, topics, inputs, new OutputMatcher(spec, records, client, scope.secrets()))
                 : job.timedByCommits() ? new JobCommits(scope, inputs) : JobReads.open(scope, inputs);
         return new Prepared(
                 ShapedRecords.of(records, spec),

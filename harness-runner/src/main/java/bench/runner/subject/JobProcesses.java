@@ -1,6 +1,5 @@
 package bench.runner.subject;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import bench.api.internal.Folders;
@@ -8,7 +7,7 @@ import bench.core.Text;
 import bench.core.result.Finding;
 import bench.core.spec.JobSpec;
 import bench.core.spec.RunSpec;
-import bench.core.value.JobVariables;
+import bench.core.value.Fault;
 import bench.core.value.UsersJob;
 import bench.runner.kafka.ClientFiles;
 import bench.runner.process.Containers;
@@ -23,53 +22,99 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Starts the instances of the user's job, each with the variables and files that tell it where to work. */
-final class JobProcesses implements Instances.Starter<JobProcess> {
+final class JobProcesses implements JobLauncher {
     private final ForkScope scope;
     private final RunSpec run;
     private final JobSpec spec;
-    private final Map<String, String> variables;
-    private final Supplier<Optional<String>> hint;
+    private final Setup setup;
+    private final Instances<JobProcess> instances;
 
-    /** Takes the variables that all instances share, and what may know why one has failed. */
-    JobProcesses(ForkScope scope, RunSpec run, Map<String, String> variables, Supplier<Optional<String>> hint) {
+    JobProcesses(ForkScope scope, RunSpec run, Setup setup) {
         this.scope = scope;
         this.run = run;
         this.spec = run.job().orElseThrow();
-        this.variables = variables;
-        this.hint = hint;
+        this.setup = setup;
+        this.instances = new Instances<>(
+                run.faults(), (number, role, dead) -> start(number, role), Optional.of(setup.members()));
     }
 
     @Override
-    public JobProcess start(int number, String role, Optional<JobProcess> dead) {
+    public void launch() {
+        scope.enter("starting the job");
+        instances.startAll();
+    }
+
+    @Override
+    public Instances<?> instances() {
+        return instances;
+    }
+
+    @Override
+    public RunFailure failure(Finding.Kind kind, String what, String cause) {
+        return instances.first().failure(kind, what, cause);
+    }
+
+    @Override
+    public boolean mayHaveJit() {
+        return instances.first().mayHaveJit();
+    }
+
+    @Override
+    public void blame() {
+        instances.first().blame();
+    }
+
+    @Override
+    public void ready() {
+        findContainers();
+        if (run.output().keepAwake() && instances.first().hasLeftSession()) {
+            scope.supervisor()
+                    .progress()
+                    .warn(
+                            "The job is in a session of its own, where the spinners may not give way to it, so its figures may be too high. Install perl, or give --keep-awake off.");
+        }
+    }
+
+    private void findContainers() {
+        instances.all().forEach(JobProcess::findContainers);
+        if (instances.first().hasUnknownContainers()) {
+            String remedy = "Give it as --job-image, or use docker compose without a project name.";
+            if (run.faults().hits(Fault.Target.ENGINE)) {
+                throw new RunFailure(
+                        Finding.Kind.FAILED,
+                        "No fault would reach the job, since bench cannot tell which containers are its own. "
+                                + remedy);
+            }
+            scope.supervisor()
+                    .progress()
+                    .warn("The job's containers are not known, so they are neither measured nor removed. " + remedy);
+        }
+    }
+
+    private JobProcess start(int number, String role) {
         UsersJob job = spec.job();
         try {
             Path scratch = Files.createTempDirectory(Nodes.TEMPORARY, "bench-").toAbsolutePath();
             scope.onClose(() -> Folders.delete(scratch));
             Map<String, String> client = new HashMap<>(scope.route().clientProperties());
             run.clientRack().ifPresent(rack -> client.put("client.rack", rack));
-            Map<String, String> ours = new HashMap<>(variables);
-            ours.put(JobVariables.BOOTSTRAP_SERVERS, requireNonNull(client.get("bootstrap.servers")));
-            run.clientRack().ifPresent(rack -> ours.put(JobVariables.CLIENT_RACK, rack));
-            ours.put(JobVariables.INSTANCE, Integer.toString(number + 1));
-            ours.put(
-                    JobVariables.CLIENT_CONFIG,
-                    ClientFiles.forJava(client, scratch).toString());
-            ours.put(
-                    JobVariables.LIBRDKAFKA_CONFIG,
-                    ClientFiles.forLibrdkafka(client, scratch).toString());
-            Map<String, String> all = JobVariables.with(ours, spec.variables());
-            String title = (job.name().equals("job") ? "The job" : "The job " + job.name())
-                    + (number == 0 ? "" : " (instance " + (number + 1) + ")");
+            ClientFiles.forJava(client, scratch);
+            ClientFiles.forLibrdkafka(client, scratch);
+            Map<String, String> all = setup.variablesOf(run, number, client, scratch.toString());
             String command = job.image()
                     ? Containers.runCommand(job.command(), all, scratch, run.cpuLimit())
                     : run.cpuLimit().map(this::limited).orElse(job.command());
             JobProcess process = new JobProcess(
                     new JobProcess.Launch(
-                            title, command, all, scratch, scope.files().log(), hint),
+                            job.title(number),
+                            command,
+                            all,
+                            scratch,
+                            scope.files().log(),
+                            setup.hint()),
                     scope.supervisor(),
                     scope.secrets());
             scope.onClose(process::close);

@@ -131,15 +131,11 @@ final class JobReads implements JobAnswers {
     }
 
     @Override
-    public Optional<String> mismatch() {
+    public Optional<Trials.Mismatch> mismatch() {
         return Optional.ofNullable(stranger)
                 .map(told -> "it told only of records that bench did not send, such as offset " + told.offset()
-                        + " of partition " + told.partition() + ". It must read $BENCH_INPUT_TOPIC");
-    }
-
-    @Override
-    public boolean hopeless() {
-        return false;
+                        + " of partition " + told.partition() + ". It must read $BENCH_INPUT_TOPIC")
+                .map(why -> new Trials.Mismatch(why, false));
     }
 
     @Override

@@ -1,29 +1,38 @@
 package bench.runner.subject;
 
 import bench.core.spec.JobSpec;
+import bench.core.spec.RunSpec;
 import bench.runner.registry.LocalRegistry;
 import bench.runner.registry.RegistryClient;
 import bench.runner.scope.ForkScope;
 import java.net.URI;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The Schema Registry of one fork of a job: the user's, or one that lasts as long as the fork. */
-final class JobRegistry {
-    final URI url;
-    final RegistryClient client;
+public final class JobRegistry {
+    /** Nothing for pods that were given none, since they cannot reach one of ours. */
+    public final Optional<URI> url;
+
     private final Optional<LocalRegistry> own;
 
-    /** Takes a name that no other fork has. */
-    JobRegistry(ForkScope scope, JobSpec job, String uniqueName, boolean recordsStay) {
-        own = job.registry().isPresent() ? Optional.empty() : Optional.of(new LocalRegistry(job.registryPort()));
+    public JobRegistry(ForkScope scope, RunSpec spec) {
+        JobSpec job = spec.job().orElseThrow();
+        own = job.registry().isPresent() || !spec.cluster().reachable()
+                ? Optional.empty()
+                : Optional.of(new LocalRegistry(job.registryPort()));
         own.ifPresent(server -> scope.onClose(server::close));
-        url = job.registry().orElseGet(() -> own.orElseThrow().url());
-        client = new RegistryClient(
+        url = job.registry().or(() -> own.map(LocalRegistry::url));
+    }
+
+    /** Takes a name that no other fork has. */
+    public static RegistryClient client(RunSpec spec, URI url, String uniqueName, Consumer<String> warn) {
+        Optional<URI> users = spec.job().orElseThrow().registry();
+        return new RegistryClient(
                 url,
-                job.registry().map(any -> uniqueName),
-                own.isPresent() || !recordsStay,
-                scope.supervisor().progress()::warn);
-        scope.onClose(client::close);
+                users.map(any -> uniqueName),
+                users.isEmpty() || spec.topics().borrowed().isEmpty(),
+                warn);
     }
 
     /** What the job has asked for in vain. */

@@ -5,46 +5,37 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /** Which partitions have answered a trial input that was made since some moment. */
-final class Markers {
+public final class Markers {
     private final IntToLongFunction made;
     private final long[] firstFresh;
     private final long[] answered;
     private long answers;
 
     /** Takes how many trials have been made for a partition. */
-    Markers(int partitions, IntToLongFunction made) {
+    public Markers(int partitions, IntToLongFunction made) {
         this.made = made;
         this.firstFresh = new long[partitions];
         this.answered = new long[partitions];
     }
 
     /** Only the trials that are made from now on count. */
-    void begin() {
+    public void begin() {
         Arrays.setAll(firstFresh, made);
     }
 
     /** Takes how many of the partition's trials came before this one. */
-    void answer(int partition, long count) {
+    public void answer(int partition, long count) {
         answers++;
         answered[partition] = Math.max(answered[partition], count + 1);
     }
 
-    long answers() {
-        return answers;
-    }
-
-    int partitionsAnswered() {
-        return (int) IntStream.range(0, answered.length)
-                .filter(partition -> answered[partition] > firstFresh[partition])
-                .count();
-    }
-
-    boolean allPartitionsAnswered() {
-        return partitionsAnswered() == answered.length;
-    }
-
-    boolean latestAnswered() {
-        return IntStream.range(0, answered.length)
-                .allMatch(partition -> answered[partition] >= made.applyAsLong(partition));
+    public Trials.Answered answered() {
+        return new Trials.Answered(
+                answers,
+                (int) IntStream.range(0, answered.length)
+                        .filter(partition -> answered[partition] > firstFresh[partition])
+                        .count(),
+                IntStream.range(0, answered.length)
+                        .allMatch(partition -> answered[partition] >= made.applyAsLong(partition)));
     }
 }

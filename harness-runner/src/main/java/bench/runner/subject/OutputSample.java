@@ -71,7 +71,7 @@ final class OutputSample {
         return OutputFields.of(
                         decoder.asJson(record.value()),
                         envelope,
-                        records.idOf(kept.seq()),
+                        records.numbers.idOf(kept.seq()),
                         named.deadLetters().contains(record.topic()))
                 .named(name -> Text.oneLine(secrets.hideInOutput(name, 100)));
     }

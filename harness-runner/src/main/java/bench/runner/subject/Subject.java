@@ -51,7 +51,4 @@ public interface Subject extends FailureSource {
     default List<StepListener> listeners() {
         return List.of();
     }
-
-    /** Hears that some of the measured messages were lost. */
-    default void lostMessages() {}
 }

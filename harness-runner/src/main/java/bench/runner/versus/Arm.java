@@ -165,7 +165,7 @@ final class Arm implements AutoCloseable {
     }
 
     Map<Integer, List<OutputFields>> outputSample() {
-        return driver == null ? Map.of() : driver.subject().outputSample();
+        return driver == null ? Map.of() : driver.outputSample();
     }
 
     Optional<SliceBook> slices() {

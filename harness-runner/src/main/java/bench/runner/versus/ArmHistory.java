@@ -48,7 +48,7 @@ final class ArmHistory {
     /** How those differ from the baseline's. */
     Optional<OutputComparison.Difference> difference = Optional.empty();
 
-    private boolean takesTurns;
+    private Optional<String> mustRunAlone = Optional.empty();
 
     ArmHistory(Plan plan) {
         this.plan = plan;
@@ -103,9 +103,7 @@ final class ArmHistory {
                 .filter(verdict -> !verdict.invalid() || verdict.jobFailure().isPresent())
                 .toList();
         Fitness fitness = Fitness.of(verdicts);
-        long saturated = verdicts.stream()
-                .filter(verdict -> verdict.has(Finding.Kind.SATURATED))
-                .count();
+        long saturated = verdicts.stream().filter(Verdict::queued).count();
         Pace pace = pace().orElseThrow();
         if (fitness.state() == Fitness.State.BROKEN) {
             return Fitness.of(List.of(last().verdict()));
@@ -151,8 +149,8 @@ final class ArmHistory {
                 .bearingOn(span, metrics);
     }
 
-    void takeTurns() {
-        takesTurns = true;
+    void runAlone(String why) {
+        mustRunAlone = Optional.of(why);
     }
 
     /** Those of its last round, for a message about its share. */
@@ -165,9 +163,8 @@ final class ArmHistory {
     }
 
     Optional<String> runsAlone() {
-        return takesTurns
-                ? Optional.of("the arms take turns on a fixed port")
-                : rounds.stream().flatMap(round -> round.runsAlone().stream()).findFirst();
+        return mustRunAlone.or(() ->
+                rounds.stream().flatMap(round -> round.runsAlone().stream()).findFirst());
     }
 
     private @Nullable Double median(ToDoubleFunction<ArmResult> figure) {

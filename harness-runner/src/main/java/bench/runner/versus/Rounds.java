@@ -4,16 +4,19 @@ import static java.util.stream.Collectors.groupingBy;
 
 import bench.core.ledger.SliceBook;
 import bench.core.result.Statistic;
+import bench.core.result.Verdict;
 import bench.core.spec.Slicing;
 import bench.core.stats.OutputFields;
 import bench.core.stats.Question;
 import bench.core.stats.RoundLength;
 import bench.runner.fork.Forks;
 import bench.runner.plan.Plan;
+import bench.runner.process.RunFailure;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,8 +75,11 @@ final class Rounds {
      */
     void play(int number, List<ArmHistory> arms, boolean inFull, Consumer<Boolean> started) {
         List<Plan> plans = arms.stream().map(arm -> arm.plan).toList();
-        if (forks.takeTurns(plans)) {
-            arms.forEach(ArmHistory::takeTurns);
+        if (plans.stream().anyMatch(plan -> plan.spec().workers().isPresent())) {
+            playWholeForks(arms);
+            return;
+        } else if (forks.takeTurns(plans)) {
+            arms.forEach(arm -> arm.runAlone("the arms take turns on a fixed port"));
         }
         List<List<ArmHistory>> groups = groups(arms);
         Collections.shuffle(groups, random);
@@ -104,6 +110,26 @@ final class Rounds {
         sharedAGroup = groups.size() < arms.size() && forks.takeTurns(plans);
         // A round that cannot be finished is added to no arm.
         additions.forEach(Runnable::run);
+    }
+
+    private void playWholeForks(List<ArmHistory> arms) {
+        List<ArmHistory> order = new ArrayList<>(arms);
+        // Until the baseline has shown that it can start, it goes first.
+        Collections.shuffle(order.subList(arms.get(0).pace().isEmpty() ? 1 : 0, order.size()), random);
+        Map<ArmHistory, LoneFork> played = new HashMap<>();
+        for (ArmHistory arm : order) {
+            arm.runAlone("workers cannot take turns in slices");
+            LoneFork fork = LoneFork.run(forks, arm.plan);
+            played.put(arm, fork);
+            Verdict verdict = fork.result().result().verdict();
+            // What was no fault of the job would end the other arms too.
+            verdict.firstInvalidating()
+                    .filter(any -> verdict.jobFailure().isEmpty())
+                    .ifPresent(failure -> {
+                        throw RunFailure.of(failure.message());
+                    });
+        }
+        played.forEach((arm, fork) -> arm.add(fork.result(), Optional.empty(), fork.outputs()));
     }
 
     /** Those that run beside each other. */

@@ -132,7 +132,7 @@ public final class Versus {
                 .toList();
         if (ranked.stream()
                 .map(arm -> arm.last().verdict())
-                .anyMatch(verdict -> verdict.invalid() || verdict.has(Finding.Kind.SATURATED))) {
+                .anyMatch(verdict -> verdict.invalid() || verdict.queued())) {
             return leaveOut(failure.isPresent() ? "an arm ended it" : "an arm or the producer fell behind in it");
         } else if (ranked.size() > 1
                 && (player.sharedAGroup

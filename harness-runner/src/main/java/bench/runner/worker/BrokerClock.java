@@ -5,6 +5,7 @@ import bench.core.Clock;
 import bench.core.ledger.Bounds;
 import bench.core.ledger.ClockBounds;
 import bench.core.result.Finding;
+import bench.producers.Records;
 import bench.runner.process.Advice;
 import bench.runner.process.RunFailure;
 import bench.runner.process.Stopwatch;
@@ -30,8 +31,11 @@ final class BrokerClock {
     static Bounds measure(WorkerContext context) {
         Map<String, Object> config = new HashMap<>(context.connection());
         config.putAll(Map.of(ProducerConfig.ACKS_CONFIG, "1", ProducerConfig.LINGER_MS_CONFIG, 0));
-        var marker =
-                context.marker(context.ready().topic().name(), context.ready().run());
+        String topic = context.ready().clockTopic().orElseThrow();
+        var marker = context.ready().outputs() == null
+                ? WorkerContext.marker(
+                        Records.of(context.payloads(context.ready().run())), topic)
+                : Sightings.none(topic);
         try {
             return context.supervisor()
                     .call(() -> measure(config, marker), context.spec().timing().startTimeout(), "The cluster");

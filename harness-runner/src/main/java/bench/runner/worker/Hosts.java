@@ -1,6 +1,9 @@
 package bench.runner.worker;
 
 import bench.core.result.Finding;
+import bench.core.spec.RunSpec;
+import bench.runner.scope.ForkScope;
+import bench.runner.subject.JobLauncher;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
@@ -43,6 +46,11 @@ public interface Hosts extends AutoCloseable {
 
     /** Returns once all have arrived. */
     void start(Arrivals arrivals);
+
+    /** What starts the user's job beside these workers. */
+    default JobLauncher launcher(ForkScope scope, RunSpec spec, JobLauncher.Setup setup) {
+        return JobLauncher.local(scope, spec, setup);
+    }
 
     @Override
     void close();

@@ -6,6 +6,7 @@ import bench.api.internal.ChildJob;
 import bench.api.internal.ChildSettings;
 import bench.api.internal.EngineMain;
 import bench.api.internal.Frame;
+import bench.api.internal.WallClock;
 import bench.core.ledger.distributed.OpenSeconds;
 import bench.core.ledger.distributed.ReadLedger;
 import bench.core.ledger.distributed.SecondSummary;
@@ -16,7 +17,6 @@ import bench.runner.engine.EngineDescriptor;
 import bench.runner.engine.EngineLaunch;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.UsersCluster;
-import bench.runner.process.Machine;
 import bench.runner.process.Node;
 import bench.runner.process.Nodes;
 import java.io.IOException;
@@ -31,13 +31,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one instance of the engine as its child, and keeps the ledger for what that reads. */
+/** Runs one instance of the engine as its child, and keeps the ledger for what that reads. A pipeline is accounted for by the load workers. */
 final class ReaderHandler extends ReportingHandler {
     private static final String ENGINE = "engine";
 
     private final Set<Integer> marked = new HashSet<>();
     private @Nullable Node engine;
     private @Nullable ReadLedger ledger;
+    private long unaccounted;
 
     ReaderHandler(WorkerContext context) {
         super(context);
@@ -55,6 +56,9 @@ final class ReaderHandler extends ReportingHandler {
         WorkerMessage.TopicReady ready = context.ready();
         Map<String, String> job = EngineLaunch.jobOn(ready.topic(), ready.run());
         job.put(ChildJob.STAMPS, "");
+        Optional.ofNullable(ready.outputs())
+                .ifPresent(outputs ->
+                        job.put(ChildJob.OUTPUT_TOPIC, outputs.answers().get(0).name()));
         Cluster cluster = new UsersCluster(context.connection());
         int instance = context.assignment().index();
         Nodes.Launch launch =
@@ -64,8 +68,7 @@ final class ReaderHandler extends ReportingHandler {
         engine = child;
         child.onSamples(this::take);
         vitals.add(ENGINE, child);
-        Map<String, Object> facts = Machine.facts();
-        facts.remove("coordinatorJava");
+        Map<String, Object> facts = machineFacts();
         facts.putAll(EngineLaunch.facts(
                 launch, new ChildSettings(child.awaitStart(spec.timing().startTimeout()))));
         facts.put("frameworkVersion", ClientJars.frameworkVersion(spec.engine(), descriptor));
@@ -98,6 +101,8 @@ final class ReaderHandler extends ReportingHandler {
                     marked.add(partition);
                 } else if (book != null) {
                     book.read(number, partition, offset, appendMillis, stampMicros, readMicros - offsetMicros);
+                } else {
+                    unaccounted++;
                 }
             });
         } catch (IllegalArgumentException e) {
@@ -108,12 +113,19 @@ final class ReaderHandler extends ReportingHandler {
 
     @Override
     void open(OpenSeconds seconds, long brokerMicros) {
-        ledger = new ReadLedger(context.ready().setup(), brokerMicros, seconds);
+        if (context.ready().outputs() == null) {
+            ledger = new ReadLedger(context.ready().setup(), brokerMicros, seconds);
+        } else {
+            context.watch(() -> {
+                seconds.noteHandled(WallClock.micros() - offsetMicros, unaccounted);
+                unaccounted = 0;
+            });
+        }
     }
 
     @Override
     void begin(long startMicros) {
-        requireNonNull(ledger).beginMeasurement(startMicros);
+        Optional.ofNullable(ledger).ifPresent(book -> book.beginMeasurement(startMicros));
     }
 
     @Override
@@ -143,8 +155,10 @@ final class ReaderHandler extends ReportingHandler {
 
     @Override
     WorkerMessage.Report report(SecondSummary summary, Map<String, Double> compileShares) {
-        Map<Integer, Long> offsets =
-                context.spec().cluster().reachable() ? requireNonNull(ledger).highestOffsets() : Map.of();
-        return new WorkerMessage.Report(summary, compileShares.getOrDefault(ENGINE, 0.0), 0, 0, offsets);
+        Map<String, Map<Integer, Long>> offsets =
+                ledger != null && context.spec().cluster().reachable()
+                        ? Map.of(context.ready().topic().name(), ledger.highestOffsets())
+                        : Map.of();
+        return new WorkerMessage.Report(summary, compileShares.getOrDefault(ENGINE, 0.0), 0, 0, false, offsets);
     }
 }

@@ -34,6 +34,16 @@ abstract class ReportingHandler implements RoleHandler {
     /** A measurement will start at this time. */
     void begin(long startMicros) {}
 
+    /** The measured load has ended. */
+    void end() {}
+
+    /** For the result's environment, in place of the coordinator's. */
+    static Map<String, Object> machineFacts() {
+        Map<String, Object> facts = Machine.facts();
+        facts.remove("coordinatorJava");
+        return facts;
+    }
+
     @Override
     public WorkerMessage handle(WorkerMessage request) {
         if (request instanceof WorkerMessage.SetClock clock) {
@@ -44,7 +54,7 @@ abstract class ReportingHandler implements RoleHandler {
         } else if (request instanceof WorkerMessage.Begin begin) {
             begin(begin.startMicros());
             vitals.start();
-            cores = Machine.watchCores(() -> 0);
+            cores = Machine.watchNode();
         } else if (request instanceof WorkerMessage.Usage usage) {
             vitals.awaitReports(context.supervisor());
             long handled = openSeconds.handled(usage.fromMicros(), usage.toMicros());
@@ -56,6 +66,7 @@ abstract class ReportingHandler implements RoleHandler {
             return new WorkerMessage.Ahead(BrokerClock.measure(context).reversed());
         } else if (plain.ask() == WorkerMessage.Kind.END) {
             vitals.stop(cores.get());
+            end();
         } else {
             return answer(plain.ask());
         }

@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum Role {
     /** Makes the topic, watches the group and removes both, so that the coordinator need not reach the brokers. */
     ADMIN,
+    /** Sends a part of the load, and reads a part of the outputs if there are any. */
     LOAD,
     /** Hosts one instance of the engine. */
     READER;

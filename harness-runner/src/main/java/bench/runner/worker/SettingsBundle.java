@@ -13,6 +13,9 @@ import bench.core.setting.PayloadSettings;
 import bench.core.setting.Scenario;
 import bench.core.setting.TopicSettings;
 import bench.core.spec.RunSpec;
+import bench.producers.JobFiles;
+import bench.producers.JobPayloads;
+import bench.runner.kafka.ClientFiles;
 import bench.runner.kafka.Cluster;
 import bench.runner.kafka.Disk;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -25,6 +28,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,29 +37,46 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a worker needs of the user's machine. It travels on standard input, since it holds the secrets.
  *
  * @param files key stores and plug-ins, by the path under which the settings name them
+ * @param job null for a framework
  */
 public record SettingsBundle(
-        Subcommand command, Map<String, List<String>> settings, Map<String, byte[]> files, List<String> documents) {
+        Subcommand command,
+        Map<String, List<String>> settings,
+        Map<String, byte[]> files,
+        List<String> documents,
+        @Nullable Job job) {
+    /**
+     * What the inputs of the user's job are made from.
+     *
+     * @param fork tells them from those of other forks
+     */
+    public record Job(
+            JobFiles.Packed files, int fork, @Nullable URI registry) {}
+
     /** Each worker gets a copy, on Kubernetes through the API server. */
     private static final long MAX_BYTES = 32L << 20;
     /** Each is answered. That is a worker's sign of life, also on a slow line that two hundred of them share. */
     private static final int CHUNK_BYTES = 6000;
 
     /** Refuses files that are too large to send. */
-    public static void check(Scenario scenario, List<byte[]> documents) {
-        long bytes = documents.stream().mapToLong(document -> document.length).sum()
+    public static void check(Scenario scenario, List<byte[]> documents, Optional<JobPayloads> job) {
+        long bytes = job.map(own -> own.packed().bytes())
+                        .orElseGet(() -> documents.stream()
+                                .mapToLong(document -> document.length)
+                                .sum())
                 + paths(scenario).mapToLong(path -> new File(path).length()).sum();
         if (bytes > MAX_BYTES) {
             String subject = "With workers, --payload-file, --client-jar and the key stores";
@@ -65,10 +86,8 @@ public record SettingsBundle(
 
     private static Stream<String> paths(Scenario scenario) {
         Map<String, String> connection = scenario.get(ClusterSettings.CONNECTION);
-        Stream<String> stores = Stream.of(
-                        SslConfigs.SSL_TRUSTSTORE_LOCATION_CONFIG, SslConfigs.SSL_KEYSTORE_LOCATION_CONFIG)
-                .map(key -> connection.getOrDefault(key, "").strip())
-                .filter(path -> new File(path).isFile());
+        Stream<String> stores = ClientFiles.stores(connection).keySet().stream()
+                .map(key -> requireNonNull(connection.get(key)).strip());
         return Stream.concat(scenario.get(ClusterSettings.CLIENT_JAR).stream(), stores);
     }
 
@@ -93,11 +112,21 @@ public record SettingsBundle(
         }
         List<String> texts =
                 documents.stream().map(bytes -> new String(bytes, UTF_8)).toList();
-        return new SettingsBundle(scenario.command(), scenario.given(), files, texts);
+        return new SettingsBundle(scenario.command(), scenario.given(), files, texts, null);
     }
 
     public SettingsBundle withoutDocuments() {
-        return new SettingsBundle(command, settings, files, List.of());
+        return new SettingsBundle(command, settings, files, List.of(), job);
+    }
+
+    public SettingsBundle withJob(Job inputs) {
+        return new SettingsBundle(command, settings, files, List.of(), inputs);
+    }
+
+    /** From the seed as it was given, since each worker must know what the others have sent. */
+    JobPayloads jobPayloads() {
+        return JobPayloads.unpack(
+                RunSpec.of(Scenario.of(command, settings)), requireNonNull(job).files());
     }
 
     public List<WorkerMessage.BundleChunk> chunks() {

@@ -21,6 +21,7 @@ import bench.runner.process.Supervisor;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -65,6 +66,9 @@ public final class Worker implements FailureSource {
     private volatile String readError = "";
     private volatile boolean cleanedUp;
     private boolean showsLog;
+
+    /** For the thread that reads. */
+    private Optional<Bounds> pinged = Optional.empty();
 
     public Worker(
             Role role,
@@ -156,21 +160,27 @@ public final class Worker implements FailureSource {
     }
 
     private void read() {
-        Optional<Bounds> ahead = Optional.empty();
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(connection.messages(), UTF_8))) {
-            for (String text = lines.readLine(); text != null; text = lines.readLine()) {
-                long nowMicros = WallClock.micros();
-                bytes.addAndGet(text.length() + 1L);
-                if (!WorkerProtocol.isMessage(text)) {
-                    System.err.println(name + ": " + text);
-                } else {
-                    ahead = take(WorkerProtocol.read(text), nowMicros, ahead);
-                }
-            }
+            // No line is kept while the next is awaited, since two hundred final accounts would fill the heap.
+            lines.lines().forEach(this::take);
         } catch (IOException | RuntimeException e) {
             readError = Causes.describe(e);
         } finally {
             ended.countDown();
+        }
+    }
+
+    private void take(String text) {
+        long nowMicros = WallClock.micros();
+        bytes.addAndGet(text.length() + 1L);
+        try {
+            if (WorkerProtocol.isMessage(text)) {
+                pinged = take(WorkerProtocol.read(text), nowMicros, pinged);
+            } else {
+                System.err.println(name + ": " + text);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 

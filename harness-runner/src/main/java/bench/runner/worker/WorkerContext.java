@@ -6,14 +6,20 @@ import static java.util.Objects.requireNonNull;
 import bench.api.internal.Payloads;
 import bench.api.internal.WallClock;
 import bench.core.Secrets;
+import bench.core.spec.InputTopics;
 import bench.core.spec.RunSpec;
+import bench.producers.JobRecords;
 import bench.producers.Records;
+import bench.producers.schema.SchemaIds;
 import bench.runner.engine.EngineCatalog;
 import bench.runner.engine.EngineDescriptor;
 import bench.runner.process.Supervisor;
+import bench.runner.registry.RegistryClient;
+import bench.runner.subject.JobRegistry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -27,7 +33,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 record WorkerContext(
         WorkerMessage.Assignment assignment,
         RunSpec spec,
-        List<String> documents,
+        SettingsBundle bundle,
         Supervisor supervisor,
         Secrets secrets,
         Path folder,
@@ -49,13 +55,25 @@ record WorkerContext(
 
     Payloads payloads(String run) {
         List<byte[]> bytes =
-                documents.stream().map(text -> text.getBytes(UTF_8)).toList();
+                bundle.documents().stream().map(text -> text.getBytes(UTF_8)).toList();
         return spec.payload().payloads(bytes, run);
     }
 
-    /** A fresh one for partition 0, which no engine takes for a message. */
-    ProducerRecord<byte[], byte[]> marker(String topic, String run) {
-        Records records = Records.of(payloads(run));
+    /** Registers the schemas. */
+    JobRecords jobRecords(InputTopics inputs, SchemaIds registry) {
+        return new JobRecords(
+                bundle.jobPayloads(), spec, inputs, requireNonNull(bundle.job()).fork(), registry);
+    }
+
+    /** Nothing for a framework, and for pods that were given none. Takes a name that no other fork has. */
+    Optional<RegistryClient> registry(String uniqueName) {
+        return Optional.ofNullable(bundle.job())
+                .map(SettingsBundle.Job::registry)
+                .map(url -> JobRegistry.client(spec, url, uniqueName, supervisor.progress()::warn));
+    }
+
+    /** A fresh one for partition 0, which no subject takes for a message. */
+    static ProducerRecord<byte[], byte[]> marker(Records records, String topic) {
         var marker = records.marker(topic, 0);
         records.stamp(marker.value(), WallClock.micros());
         return marker;

@@ -17,6 +17,7 @@ import bench.runner.kafka.CommandConfig;
 import bench.runner.process.Installation;
 import bench.runner.process.Progress;
 import bench.runner.process.RunFailure;
+import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -42,10 +43,13 @@ import java.util.concurrent.locks.LockSupport;
 public final class WorkerMain {
     /** The coordinator pings every second. A connection through an API server may die without closing. */
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(60);
-    /** Within the time that Kubernetes gives a pod to stop. */
-    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(28);
+    /** Beyond the wait for others. */
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(20);
     /** For the other workers to stop, whose clients could bring the topic or the group back. */
-    private static final Duration CLEANUP_DELAY = Duration.ofSeconds(8);
+    private static final Duration TIME_FOR_WORKERS = Duration.ofSeconds(8);
+
+    /** The pods of the user's job go only once Kubernetes has removed the Job of the load workers, which owns them. */
+    private static final Duration TIME_FOR_JOB_PODS = Duration.ofSeconds(30);
 
     private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     private final Secrets secrets = new Secrets();
@@ -61,7 +65,8 @@ public final class WorkerMain {
     private final Path folder;
     private volatile long heardNanos = System.nanoTime();
     private volatile boolean stopRequested;
-    private boolean admin;
+    private volatile boolean terminated;
+    private volatile Duration cleanupDelay = Duration.ZERO;
 
     private WorkerMain(Path folder) {
         this.folder = folder;
@@ -81,6 +86,7 @@ public final class WorkerMain {
         Threads.daemon("bench-requests", this::listen);
         Thread guard = Threads.daemon("bench-guard", this::guard);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            terminated = true;
             leave("it was told to stop");
             while (guard.isAlive()) {
                 LockSupport.parkNanos(100_000_000);
@@ -92,8 +98,11 @@ public final class WorkerMain {
             fail(e);
         }
         leaving.await();
-        if (admin && !stopRequested) {
-            Thread.sleep(CLEANUP_DELAY.toMillis());
+        // A pod that is being deleted has only 30 s, and the coordinator may yet say that the others have gone.
+        Stopwatch waited = supervisor.stopwatch();
+        while (!stopRequested
+                && !waited.passed(terminated && !cleanupDelay.isZero() ? TIME_FOR_WORKERS : cleanupDelay)) {
+            Thread.sleep(100);
         }
         while (!closers.isEmpty()) {
             try {
@@ -128,9 +137,11 @@ public final class WorkerMain {
         System.setProperty(
                 "org.slf4j.simpleLogger.defaultLogLevel", spec.output().verbose() ? "info" : "warn");
         CommandConfig.loadPlugins(spec.cluster().pluginJars());
-        WorkerContext context = new WorkerContext(
-                assignment, spec, bundle.documents(), supervisor, secrets, folder, this::send, closers::push);
-        admin = assignment.role() == Role.ADMIN;
+        WorkerContext context =
+                new WorkerContext(assignment, spec, bundle, supervisor, secrets, folder, this::send, closers::push);
+        if (assignment.role() == Role.ADMIN) {
+            cleanupDelay = spec.runsJobPods() ? TIME_FOR_JOB_PODS : TIME_FOR_WORKERS;
+        }
         RoleHandler handler = switch (assignment.role()) {
             case ADMIN -> new AdminHandler(context);
             case LOAD -> new LoadHandler(context);
@@ -190,7 +201,7 @@ public final class WorkerMain {
                     leave("the coordinator has been silent for " + Durations.format(SILENCE_LIMIT));
                 }
             }
-            Thread.sleep(TIME_TO_LEAVE.toMillis());
+            Thread.sleep(TIME_TO_LEAVE.plus(cleanupDelay).toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -1,23 +1,34 @@
 package bench.runner.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import bench.core.Text;
 import bench.core.ledger.Bounds;
+import bench.core.ledger.TopicBook;
 import bench.core.ledger.distributed.LoadLedger;
 import bench.core.ledger.distributed.MergedLedger;
+import bench.core.ledger.distributed.OutputLedger;
+import bench.core.ledger.distributed.OutputShare;
 import bench.core.ledger.distributed.ReadLedger;
 import bench.core.ledger.distributed.SecondSummary;
 import bench.core.result.Finding;
 import bench.core.result.Phase;
+import bench.core.spec.InputTopics;
 import bench.core.spec.Load;
+import bench.core.spec.RunSpec;
+import bench.core.stats.OutputFields;
 import bench.core.summary.Vitals;
 import bench.core.value.Rate;
 import bench.runner.kafka.GroupDescriber;
 import bench.runner.kafka.Topics;
 import bench.runner.process.RunFailure;
+import bench.runner.subject.Chase;
+import bench.runner.subject.Trials;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What passes between the coordinator and a worker, over the worker's standard input and output. Each request has one answer. */
@@ -38,8 +49,48 @@ public sealed interface WorkerMessage {
     record Assignment(
             String version, Role role, int index, @Nullable TopicReady ready) implements WorkerMessage {}
 
-    /** The answer of the admin worker to its assignment. */
-    record TopicReady(String name, String run, Topics.Topic topic, MergedLedger.Setup setup) implements WorkerMessage {}
+    /** The answer of the admin worker to its assignment. Its outputs are null for a workload that has none. */
+    record TopicReady(
+            String name,
+            String run,
+            Topics.Topic topic,
+            MergedLedger.Setup setup,
+            @Nullable OutputTopics outputs) implements WorkerMessage {
+        public InputTopics inputs() {
+            return new InputTopics(List.of(topic.name()), topic.partitions());
+        }
+
+        /** One with the broker's timestamps, to which workers may write hundreds of records. A job would have to work for each of those. */
+        Optional<String> clockTopic() {
+            return Optional.ofNullable(outputs == null ? topic : outputs.sightings())
+                    .filter(Topics.Topic::appendTimes)
+                    .map(Topics.Topic::name);
+        }
+
+        /** An empty one; nothing unless an input can take more than one way. */
+        public Optional<TopicBook> topicBook(RunSpec spec) {
+            List<String> answers = requireNonNull(outputs).answers().stream()
+                    .map(Topics.Topic::name)
+                    .toList();
+            return TopicBook.ofJob(inputs(), spec.topics().named(), answers, false);
+        }
+    }
+
+    /**
+     * What load workers need in order to follow the outputs.
+     *
+     * @param sightings has a partition for each of them, in which the others tell it of its outputs; null where there is only one
+     * @param schemaIds by topic
+     */
+    record OutputTopics(
+            List<Topics.Topic> answers,
+            List<Topics.Topic> deadLetters,
+            Topics.@Nullable Topic sightings,
+            Map<String, Integer> schemaIds) {
+        public List<Topics.Topic> all() {
+            return Stream.concat(answers.stream(), deadLetters.stream()).toList();
+        }
+    }
 
     /** The answer of the others, with facts for the result's environment. */
     record Started(Map<String, Object> facts) implements WorkerMessage {}
@@ -50,8 +101,21 @@ public sealed interface WorkerMessage {
         BROKER_CLOCK,
         GROUPS,
         REBALANCES,
+        /** What the cluster shows of the user's job. */
+        JOB,
         FORGET_MARKERS,
+        /** A load worker begins to send them, and a reader says which it has read. */
         MARKERS,
+        STOP_MARKERS,
+        /** What the outputs of the markers have shown, which only the first load worker is told. */
+        ANSWERED,
+        /** How far the outputs of a load worker's messages have come. */
+        FOLLOWED,
+        /** A marker behind the last message has been answered in every partition. */
+        REACHED_END,
+        /** How outputs that answer no input were wrong. */
+        MISMATCH,
+        OUTPUT_SAMPLE,
         /** The measured load has ended. */
         END,
         /** A load worker stops first. */
@@ -106,6 +170,40 @@ public sealed interface WorkerMessage {
     /** For the flight recorder of a reader's engine, on the coordinator's machine. */
     record Recording(String command, String file) implements WorkerMessage {}
 
+    /** From now on a load worker reads this part of the outputs. */
+    record ReadOutputs(OutputShare share) implements WorkerMessage {}
+
+    /** The markers are to come at this rate. */
+    record Hurry(long perSecond) implements WorkerMessage {}
+
+    /** For a load worker's account of its outputs, which have had their time to come or not. */
+    record Settle(boolean drained) implements WorkerMessage {}
+
+    /** The answer to that, with the share of the measurement for which outputs waited for the worker. */
+    record Settled(OutputLedger.Account account, double behindShare) implements WorkerMessage {}
+
+    /** The answer to {@link Kind#JOB}. */
+    record JobSeen(Set<String> members, boolean hasRead) implements WorkerMessage {}
+
+    /** The answer to {@link Kind#ANSWERED}. */
+    record Answered(Trials.Answered trials) implements WorkerMessage {}
+
+    /**
+     * The answer to {@link Kind#FOLLOWED}.
+     *
+     * @param measured whether every measured message is accounted for
+     * @param forwarded the outputs that it has told other workers of
+     * @param received those that it has been told of
+     */
+    record Followed(Chase.Inputs.State inputs, boolean measured, long forwarded, long received)
+            implements WorkerMessage {}
+
+    /** The answer to {@link Kind#MISMATCH}. */
+    record Mismatched(Trials.@Nullable Mismatch mismatch) implements WorkerMessage {}
+
+    /** Hashes of the fields of a few outputs, by payload. */
+    record Sampled(Map<Integer, List<OutputFields>> outputs) implements WorkerMessage {}
+
     /** The answer to a request that needs none. */
     record Done() implements WorkerMessage {}
 
@@ -135,14 +233,16 @@ public sealed interface WorkerMessage {
      *
      * @param compileShare of the JVM that sends or reads
      * @param lagMicros how late the last send was
-     * @param readOffsets the highest in each partition, for a coordinator that keeps its own broker's disk small
+     * @param full whether its memory can take no more messages in flight
+     * @param readOffsets the highest by topic and partition, for a coordinator that keeps its own broker's disk small
      */
     record Report(
             SecondSummary summary,
             double compileShare,
             long lagMicros,
             long cooledDownAtMicros,
-            Map<Integer, Long> readOffsets)
+            boolean full,
+            Map<String, Map<Integer, Long>> readOffsets)
             implements WorkerMessage {}
 
     /** For the user. */

@@ -3,7 +3,6 @@ package bench.runner.worker;
 import bench.core.ledger.Bounds;
 import bench.core.result.Finding;
 import bench.core.spec.Timing;
-import bench.core.value.Durations;
 import bench.core.verdict.WorkerClocks;
 import bench.runner.kafka.GroupDescriber;
 import bench.runner.process.Installation;
@@ -12,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +18,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The workers of one fork: started, assigned and set to one clock, and stopped when the fork closes. */
@@ -29,6 +28,7 @@ public final class WorkerPool {
 
     private static final Duration TIME_TO_CLEAN_UP = Duration.ofSeconds(18);
 
+    public final Hosts hosts;
     private final List<Worker> admin;
     public final List<Worker> loads;
     public final List<Worker> readers;
@@ -49,7 +49,7 @@ public final class WorkerPool {
     public WorkerPool(ForkScope scope, Timing timing, Supplier<Hosts> where, SettingsBundle bundle) {
         this.scope = scope;
         scope.enter("starting the workers");
-        Hosts hosts = where.get();
+        hosts = where.get();
         scope.onClose(hosts::close);
         scope.onClose(this::stop);
         hosts.start((role, index, connection) -> {
@@ -75,16 +75,19 @@ public final class WorkerPool {
         ready = Worker.ask(admin, index -> first, WorkerMessage.TopicReady.class)
                 .get(0);
         String topic = scope.adopt(ready.topic(), true).name();
-        made = (topic.equals(ready.name()) ? "The topic and the group " : "The group ") + ready.name();
+        made = (topic.equals(ready.name()) || ready.outputs() != null
+                        ? "Topics and groups that begin with "
+                        : "The group ")
+                + ready.name();
 
-        scope.enter("starting the engine");
+        scope.enter(readers.isEmpty() ? "preparing the load" : "starting the engine");
         List<WorkerMessage.Started> started = Worker.ask(
                 timed,
                 index -> index < loads.size()
                         ? new WorkerMessage.Assignment(version, Role.LOAD, index, ready)
                         : new WorkerMessage.Assignment(version, Role.READER, index - loads.size(), ready),
                 WorkerMessage.Started.class);
-        started.get(loads.size()).facts().forEach(scope::note);
+        started.get(readers.isEmpty() ? 0 : loads.size()).facts().forEach(scope::note);
 
         scope.enter("comparing the clocks");
         clocks = new WorkerClocks(aheadOfUs(), aheadOfBroker());
@@ -115,7 +118,7 @@ public final class WorkerPool {
     }
 
     private List<Bounds> aheadOfBroker() {
-        List<Worker> asked = ready.topic().appendTimes() ? timed : List.of();
+        List<Worker> asked = ready.clockTopic().isPresent() ? timed : List.of();
         return Worker.ask(asked, WorkerMessage.Kind.BROKER_CLOCK, WorkerMessage.Ahead.class).stream()
                 .map(WorkerMessage.Ahead::bounds)
                 .toList();
@@ -134,28 +137,25 @@ public final class WorkerPool {
                 .toString();
     }
 
-    /** Returns once a fresh marker has been read from every partition. */
-    public void awaitMarkers(Duration limit) {
-        int partitions = ready.topic().partitions();
-        tell(readers, new WorkerMessage.Request(WorkerMessage.Kind.FORGET_MARKERS));
-        tell(loads.subList(0, 1), new WorkerMessage.Request(WorkerMessage.Kind.MARKERS));
-        Set<Integer> marked = new HashSet<>();
-        if (!scope.supervisor().within(limit, () -> {
-            Worker.ask(readers, WorkerMessage.Kind.MARKERS, WorkerMessage.Marked.class)
-                    .forEach(own -> marked.addAll(own.partitions()));
-            return marked.size() >= partitions;
-        })) {
-            String what = "and the other readers had read from " + marked.size() + " of " + partitions
-                    + " partitions after " + Durations.format(limit);
-            throw readers.get(0)
-                    .failure(Finding.Kind.HUNG, what, "")
-                    .ofProcess(scope.files().log());
-        }
+    public WorkerMessage.JobSeen jobSeen() {
+        return Worker.ask(admin, WorkerMessage.Kind.JOB, WorkerMessage.JobSeen.class)
+                .get(0);
+    }
+
+    /** For each load worker, what is equal for those that have one clock. */
+    public List<String> clocksOfLoads() {
+        return IntStream.range(0, loads.size())
+                .mapToObj(index -> loads.get(index).node() + " " + clocks.offsetMicros(index))
+                .toList();
     }
 
     /** While no load is being sent. */
     public void recheckClocks() {
         clocks.recheck(aheadOfUs(), aheadOfBroker());
+    }
+
+    public static void tell(List<Worker> workers, WorkerMessage.Kind order) {
+        tell(workers, new WorkerMessage.Request(order));
     }
 
     public static void tell(List<Worker> workers, WorkerMessage request) {

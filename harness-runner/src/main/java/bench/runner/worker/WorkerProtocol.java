@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Messages as lines of JSON. Each has a mark, since a JVM may print warnings of its own between them. */
 public final class WorkerProtocol {
     /** The number rises whenever a message changes. */
-    private static final String MARK = "@bench-2 ";
+    private static final String MARK = "@bench-3 ";
 
     private static final ObjectMapper JSON = ResultJson.MAPPER;
     private static final Map<String, Class<?>> KINDS = Stream.of(WorkerMessage.class.getPermittedSubclasses())

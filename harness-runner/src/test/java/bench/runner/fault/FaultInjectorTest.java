@@ -10,7 +10,6 @@ import bench.runner.load.SimulatedFork;
 import bench.runner.plan.Planned;
 import bench.runner.process.Instance;
 import bench.runner.subject.Instances;
-import bench.runner.subject.Subject;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +81,7 @@ class FaultInjectorTest {
                 spec.faults(),
                 spec.timing().startTimeout(),
                 () -> instances,
-                new Subject.Wiring(null, null, job.ledger)))) {
+                new FaultInjector.Wiring("in", "group", null, job.ledger::add)))) {
             return fork.run("measuring");
         }
     }

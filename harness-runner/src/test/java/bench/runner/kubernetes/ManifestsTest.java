@@ -71,21 +71,26 @@ class ManifestsTest {
         &a {spec: *a}                                                                 | in 50 levels
         """)
     void wrongTemplateIsRefusedWithoutItsValues(String template, String message) {
-        assertThatThrownBy(() -> PodTemplate.of(with(template).pods().orElseThrow()))
+        assertThatThrownBy(() -> PodTemplate.ofWorkers(with(template).pods().orElseThrow()))
                 .isInstanceOf(UsageError.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter22");
     }
 
     @Test
-    void shippedRoleGrantsWhatIsCheckedAndNoMore() {
+    void shippedRolesGrantWhatIsCheckedAndNoMore() {
+        assertThat(grantedBy("role.yaml")).isEqualTo(ApiServer.RIGHTS);
+        assertThat(grantedBy("job-role.yaml")).isEqualTo(ApiServer.JOB_RIGHTS);
+    }
+
+    private static List<String> grantedBy(String file) {
         List<String> granted = new ArrayList<>();
-        for (JsonNode rule : YamlTree.read(Path.of("../kubernetes/role.yaml")).path("rules")) {
+        for (JsonNode rule : YamlTree.read(Path.of("../kubernetes", file)).path("rules")) {
             rule.path("verbs")
                     .forEach(verb -> granted.add(rule.at("/apiGroups/0").asText() + " "
                             + rule.at("/resources/0").asText() + " " + verb.asText()));
         }
 
-        assertThat(granted).isEqualTo(ApiServer.RIGHTS);
+        return granted;
     }
 }

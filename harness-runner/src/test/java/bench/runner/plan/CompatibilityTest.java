@@ -158,6 +158,16 @@ class CompatibilityTest {
             kubernetes=c
             kubernetes=c bootstrap-server=k:1
             kubernetes=c bootstrap-server=k:1 image=i
+            load-workers=2 workload=pipeline
+            job-image=a job-pod-template=FILE
+            job-image=a payload-schema=src/test/resources/id.avsc
+            job-image=a schema-registry-port=1
+            job-image=a fault=kill-engine@2s
+            fault=delete-pod@2s
+            deployed=a
+            deployed=a bootstrap-server=k:1 topic=in
+            deployed=a bootstrap-server=k:1 topic=in output-topic=out
+            outputs=none
             client-version=4.4.0
             side=produce
             side=produce rate=sync in-flight=5

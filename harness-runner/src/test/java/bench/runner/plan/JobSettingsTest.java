@@ -20,9 +20,9 @@ class JobSettingsTest {
     void onlyAWordBeforeTheFirstColonIsAName() {
         assertThat(UsersJob.LIST.parse("--job", List.of("v1.2: ./old -p a:b", "uvicorn app:main", "./new")))
                 .containsExactly(
-                        new UsersJob("v1.2", "./old -p a:b", false),
-                        new UsersJob("job", "uvicorn app:main", false),
-                        new UsersJob("job2", "./new", false));
+                        new UsersJob("v1.2", "./old -p a:b", UsersJob.Kind.COMMAND),
+                        new UsersJob("job", "uvicorn app:main", UsersJob.Kind.COMMAND),
+                        new UsersJob("job2", "./new", UsersJob.Kind.COMMAND));
         assertThatThrownBy(() -> UsersJob.LIST.parse("--job", List.of("a:x", "A:y")))
                 .hasMessageContaining("a name of its own");
     }

@@ -21,9 +21,21 @@ class WorkerSettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         RUN        | load-workers=2 raw=true                       | --raw does not go with --load-workers: workers send no samples
-        RUN        | CLUSTER workload=pipeline                     | --workload pipeline does not go with --kubernetes
-        RUN        | load-workers=2 job=true                       | --job does not go with
-        RUN        | load-workers=2 fault=kill-broker@1s           | --fault does not go with
+        RUN        | CLUSTER workload=count                        | --workload count does not go with --kubernetes
+            RUN        | CLUSTER job=true                              | give --job-image
+            RUN        | load-workers=2 job=true workload=read         | its lines would all come to this machine
+            RUN        | load-workers=2 job=true via=a                 | --via does not go with
+            RUN        | load-workers=2 job=true expect=due-read.p99<1s | seen by its outputs
+            RUN        | CLUSTER workload=pipeline expect=due-read.p99<1s | use due-seen or append-seen
+            RUN        | load-workers=2 fault=kill-broker@1s           | use --workload pipeline
+            RUN        | CLUSTER workload=pipeline fault=kill-engine@1s | its reader would be lost
+            RUN        | CLUSTER job-image=a payload-schema=a.avsc     | must go with --schema-registry
+            RUN        | CLUSTER job-image=a topic=in                  | must go with an existing --output-topic
+            RUN        | job-image=a job-pod-template=pod.yaml         | --job-pod-template must go with
+            RUN        | deployed=a topic=in output-topic=out          | --deployed must go with an existing --topic
+            RUN        | CLUSTER deployed=a topic=in output-topic=out instances=2 | bench does not start it
+            RUN        | CLUSTER deployed=a topic=in output-topic=out fault=restart-engine@1s | bench leaves it alone
+            RUN        | CLUSTER deployed=a/b topic=in output-topic=out | --deployed must be a name
         RUN        | load-workers=2 expect=commit-read.p99<1s      | workers send no samples that could be joined
         RUN        | load-workers=2 expect=sent-read.p99<1s        | use due-read or append-read
         RUN        | load-workers=17                               | --load-workers must be at most 16 on one machine

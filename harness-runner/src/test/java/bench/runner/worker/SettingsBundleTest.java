@@ -17,7 +17,7 @@ class SettingsBundleTest {
         byte[] jar = new byte[20 << 20];
         new SplittableRandom(1).nextBytes(jar);
         SettingsBundle sent = new SettingsBundle(
-                Subcommand.RUN, Map.of("rate", List.of("2M")), Map.of("a.jar", jar), List.of("\"é😀\""));
+                Subcommand.RUN, Map.of("rate", List.of("2M")), Map.of("a.jar", jar), List.of("\"é😀\""), null);
 
         List<WorkerMessage.BundleChunk> received = new ArrayList<>();
         for (WorkerMessage.BundleChunk chunk : sent.chunks()) {

@@ -90,7 +90,8 @@ class WorkerTest {
         sent.add(Count.SENT, 7);
         messages.sink().write(ByteBuffer.wrap("[warning] the JVM speaks\n".getBytes(UTF_8)));
         say(
-                new WorkerMessage.Report(new SecondSummary(41, sent.packed(), new Tally().packed()), 0, 0, 0, Map.of()),
+                new WorkerMessage.Report(
+                        new SecondSummary(41, sent.packed(), new Tally().packed()), 0, 0, 0, false, Map.of()),
                 new WorkerMessage.Marked(Set.of(1, 2)));
 
         assertThat(Worker.ask(List.of(worker), WorkerMessage.Kind.MARKERS, WorkerMessage.Marked.class))

@@ -30,15 +30,20 @@ public final class SchemaFile {
 
     /** Takes the option, and its value: an Avro schema, or a .proto file with perhaps the name of a message. */
     public SchemaFile(String flag, String typed) {
+        this(flag, typed, Optional.empty());
+    }
+
+    /** The same, perhaps with the text as another process has read it. */
+    public SchemaFile(String flag, String typed, Optional<SchemaText> known) {
         this.subject = flag + " " + typed;
         Matcher proto = PROTO.matcher(typed);
         try {
             if (proto.matches()) {
                 Path file = Path.of(proto.group(1));
-                schema = withImports(file, file.toAbsolutePath());
+                schema = known.orElseGet(() -> withImports(file, file.toAbsolutePath()));
                 codec = new ProtobufCodec(schema, Optional.ofNullable(proto.group(2)));
             } else {
-                schema = new SchemaText(SchemaText.AVRO, read(Path.of(typed)), Map.of());
+                schema = known.orElseGet(() -> new SchemaText(SchemaText.AVRO, read(Path.of(typed)), Map.of()));
                 codec = new AvroCodec(schema);
             }
         } catch (IllegalArgumentException | StackOverflowError e) {

@@ -37,6 +37,10 @@ public final class LoadLedger implements SendBook {
 
     private final Numbering numbering;
     private final boolean appendTimes;
+
+    /** For the readers' ranges to be held against. */
+    private final boolean keepsPlaces;
+
     private final OpenSeconds openSeconds;
     private final InFlight inFlight = new InFlight(1);
     private final Ranges[] acked;
@@ -52,41 +56,56 @@ public final class LoadLedger implements SendBook {
 
     private long cooledDownAtMicros;
 
-    public LoadLedger(Numbering numbering, int worker, boolean appendTimes, OpenSeconds openSeconds) {
-        this.numbering = numbering;
+    /** The messages of the latest measured step, without the end. */
+    private long measuredFrom;
+
+    private long measuredTo;
+    private long sends;
+
+    public LoadLedger(MergedLedger.Setup setup, int worker, OpenSeconds openSeconds) {
+        this.numbering = setup.numbering();
         this.worker = worker;
-        this.appendTimes = appendTimes;
+        this.appendTimes = setup.appendTimes();
+        this.keepsPlaces = !setup.headline().endsAtOutput();
         this.openSeconds = openSeconds;
         this.acked = Stream.generate(Ranges::new).limit(numbering.partitions()).toArray(Ranges[]::new);
         this.offsets = new long[numbering.partitions()];
         Arrays.fill(offsets, -1);
     }
 
-    @Override
-    public void beginStep(Phase phase, long startMicros) {
-        if (phase == Phase.MEASURE) {
-            Arrays.setAll(acked, partition -> new Ranges());
-            measured = new SendTimes.Meter();
-            clock = new ClockBounds();
-        } else if (phase == Phase.COOLDOWN) {
-            cooledDownAtMicros = startMicros;
-        }
+    /** A worker that is far behind may never come to the measured load, and must not give the account of the one before. */
+    public void expectMeasurement() {
+        Arrays.setAll(acked, partition -> new Ranges());
+        measured = new SendTimes.Meter();
+        clock = new ClockBounds();
     }
 
-    /** The note is the message's {@link Numbering number}. */
+    @Override
+    public void beginStep(Phase phase, long startMicros) {
+        measuredFrom = phase == Phase.MEASURE ? sends : measuredFrom;
+        measuredTo = phase == Phase.MEASURE ? Long.MAX_VALUE : Math.min(measuredTo, sends);
+        cooledDownAtMicros = phase == Phase.COOLDOWN ? startMicros : cooledDownAtMicros;
+    }
+
+    boolean isMeasured(long seq) {
+        return measuredFrom <= seq && seq < measuredTo;
+    }
+
+    /** Where reads are followed, the note is the message's {@link Numbering number}. */
     @Override
     public void sent(long seq, int partition, long dueMicros, long sentMicros, long number) {
+        sends++;
         Delivery delivery = inFlight.add();
         delivery.set(Delivery.Field.PARTITION, partition);
         delivery.set(Delivery.Field.SENT, sentMicros);
         delivery.set(Delivery.Field.ANSWER, number);
-        Tally second = openSeconds.at(sentMicros, Numbering.measured(number));
+        Tally second = openSeconds.at(sentMicros, isMeasured(seq));
         second.add(Count.SENT, 1);
         if (dueMicros != Delivery.UNKNOWN) {
             lagMicros = sentMicros - dueMicros;
             second.record(Span.DUE_SENT, lagMicros);
         }
-        if (Numbering.measured(number)) {
+        if (isMeasured(seq)) {
             measured.sent(dueMicros, sentMicros);
         }
     }
@@ -94,13 +113,15 @@ public final class LoadLedger implements SendBook {
     @Override
     public void acked(long seq, long offset, long appendMillis, long ackMicros) {
         Delivery delivery = inFlight.get(seq);
-        long number = delivery.get(Delivery.Field.ANSWER);
-        Tally second = openSeconds.at(ackMicros, Numbering.measured(number));
+
+        Tally second = openSeconds.at(ackMicros, isMeasured(seq));
         second.add(Count.ACKED, 1);
         ackedInAll++;
-        if (Numbering.measured(number)) {
-            acked[delivery.partition()].add(numbering.placeOf(number));
+        if (isMeasured(seq)) {
             measured.acked(ackMicros);
+            if (keepsPlaces) {
+                acked[delivery.partition()].add(numbering.placeOf(delivery.get(Delivery.Field.ANSWER)));
+            }
         }
         if (offset >= 0) {
             second.record(Span.SENT_ACK, ackMicros - delivery.get(Delivery.Field.SENT));
@@ -115,9 +136,7 @@ public final class LoadLedger implements SendBook {
     @Override
     public void failed(long seq) {
         Delivery delivery = inFlight.get(seq);
-        openSeconds
-                .at(delivery.get(Delivery.Field.SENT), Numbering.measured(delivery.get(Delivery.Field.ANSWER)))
-                .add(Count.FAILED, 1);
+        openSeconds.at(delivery.get(Delivery.Field.SENT), isMeasured(seq)).add(Count.FAILED, 1);
         settle(delivery, Delivery.FAILED);
     }
 
@@ -150,7 +169,7 @@ public final class LoadLedger implements SendBook {
     public Account account() {
         Map<Integer, List<Ranges.Range>> lanes = new TreeMap<>();
         Map<Integer, Long> highest = new TreeMap<>();
-        for (int partition = 0; partition < acked.length; partition++) {
+        for (int partition = 0; keepsPlaces && partition < acked.length; partition++) {
             lanes.put(numbering.lane(worker, partition), acked[partition].runs());
             highest.put(partition, offsets[partition]);
         }

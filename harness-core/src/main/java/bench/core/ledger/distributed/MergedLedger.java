@@ -4,12 +4,12 @@ import static bench.core.ledger.distributed.OpenSeconds.SECOND_MICROS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import bench.core.ledger.ClockBounds;
 import bench.core.ledger.Recorder;
 import bench.core.result.Details;
 import bench.core.result.Phase;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
+import bench.core.spec.RunSpec;
 import bench.core.summary.Count;
 import bench.core.summary.LoadAccount;
 import bench.core.summary.SendTimes;
@@ -35,6 +35,7 @@ public final class MergedLedger implements LoadAccount {
      *
      * @param anyOrder whether the readers owe no order
      * @param oneProducer whether each lane is written in its own order
+     * @param headline one that ends at an output has the load workers follow the outputs, in place of the readers' reads
      */
     public record Setup(
             Numbering numbering,
@@ -42,14 +43,22 @@ public final class MergedLedger implements LoadAccount {
             boolean appendTimes,
             boolean scheduled,
             boolean anyOrder,
-            boolean oneProducer) {
+            boolean oneProducer,
+            Span headline) {
         /** A message has room for one time, and carries when it was due if it has such a time. */
         Span carried() {
             return scheduled ? Span.DUE_READ : Span.SENT_READ;
         }
 
-        public Span headline() {
-            return appendTimes ? Span.APPEND_READ : carried();
+        /** Through a fault it begins at {@code due}, so that the producer's stall counts. */
+        public static Span headlineOf(RunSpec spec, boolean appendTimes) {
+            boolean outputs = spec.workload().hasOutputs();
+            if (appendTimes && !spec.faults().any()) {
+                return outputs ? Span.APPEND_SEEN : Span.APPEND_READ;
+            } else if (spec.load().rate().scheduled()) {
+                return outputs ? Span.DUE_SEEN : Span.DUE_READ;
+            }
+            return outputs ? Span.SENT_SEEN : Span.SENT_READ;
         }
     }
 
@@ -68,7 +77,7 @@ public final class MergedLedger implements LoadAccount {
     private final List<Tally> byWorker = new ArrayList<>();
 
     private final Tally measuredSpans = new Tally();
-    private Optional<Reconciliation> accounts = Optional.empty();
+    private Optional<Settlement> accounts = Optional.empty();
     private long nextSecond;
     private long lagMicros;
 
@@ -112,7 +121,7 @@ public final class MergedLedger implements LoadAccount {
     }
 
     /** Takes the workers' final accounts of the measured step. What was sent after it is a cool-down. */
-    public void settle(Reconciliation settled) {
+    public void settle(Settlement settled) {
         accounts = Optional.of(settled);
         steps.put(endMicros(), Phase.COOLDOWN);
     }
@@ -199,7 +208,7 @@ public final class MergedLedger implements LoadAccount {
     /** Just after the last measured send. */
     private long endMicros() {
         return accounts.stream()
-                .flatMap(known -> known.loads.stream())
+                .flatMap(known -> known.loads().stream())
                 .map(LoadLedger.Account::times)
                 .filter(times -> times.sent() > 0)
                 .mapToLong(times -> times.lastSentMicros() + 1)
@@ -223,8 +232,11 @@ public final class MergedLedger implements LoadAccount {
     public Tally tallyOf(int worker) {
         Tally tally = new Tally();
         tally.add(byWorker.get(worker));
-        accounts.filter(known -> worker < known.byWorker.size())
-                .ifPresent(known -> tally.add(known.byWorker.get(worker)));
+        accounts.filter(known -> worker < known.byWorker().size()).ifPresent(known -> {
+            // What its seconds said was only for following the load.
+            tally.add(Count.READ, -tally.get(Count.READ));
+            tally.add(known.byWorker().get(worker));
+        });
         return tally;
     }
 
@@ -250,12 +262,7 @@ public final class MergedLedger implements LoadAccount {
 
     /** Nothing before the first ack. Takes how far the broker's clock was taken to be ahead. */
     public Optional<Details.BrokerClock> brokerClock(long correctionMicros) {
-        ClockBounds broker = new ClockBounds();
-        accounts.stream()
-                .flatMap(known -> known.loads.stream())
-                .flatMap(load -> Stream.ofNullable(load.broker()))
-                .forEach(broker::add);
-        return broker.describe(correctionMicros);
+        return accounts.flatMap(known -> known.brokerClock(correctionMicros));
     }
 
     /** It begins with the first whole second of the first step. */

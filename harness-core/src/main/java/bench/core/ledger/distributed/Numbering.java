@@ -1,5 +1,7 @@
 package bench.core.ledger.distributed;
 
+import java.util.SplittableRandom;
+
 /**
  * How load workers number their messages, so that whoever reads a partition sees unbroken runs. A <i>lane</i> is one
  * worker's messages to one partition. A number holds the lane, whether the message is measured, and its place among the lane's like ones.
@@ -35,5 +37,24 @@ public record Numbering(int workers, int partitions) {
 
     int partitionOf(int lane) {
         return lane / workers;
+    }
+
+    /** Where outputs are followed, the workers take the numbers in turn, so that an output names the sender of its input. */
+    public long inTurn(int worker, long seq) {
+        return seq * workers + (worker + firstOfTurn(seq)) % workers;
+    }
+
+    public int senderOf(long inTurn) {
+        return Math.floorMod(inTurn - firstOfTurn(seqOf(inTurn)), workers);
+    }
+
+    /** A number chooses its payload. In a fixed order, a worker might send only those that a filter drops. */
+    private int firstOfTurn(long seq) {
+        return new SplittableRandom(seq).nextInt(workers);
+    }
+
+    /** Its place among its sender's messages. */
+    public long seqOf(long inTurn) {
+        return inTurn / workers;
     }
 }

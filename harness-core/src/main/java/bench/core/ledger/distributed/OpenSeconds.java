@@ -51,8 +51,13 @@ public final class OpenSeconds {
         Tally measured = closing.measured();
         Tally other = closing.other();
         long sent = measured.get(Count.SENT) + other.get(Count.SENT);
-        handled.put(oldest, sent + measured.get(Count.READ) + other.get(Count.READ));
+        handled.merge(oldest, Math.max(sent, measured.get(Count.READ) + other.get(Count.READ)), Long::sum);
         return Optional.of(new SecondSummary(oldest++, measured.packed(), other.packed()));
+    }
+
+    /** For a worker whose messages are counted by the others. */
+    public void noteHandled(long atMicros, long messages) {
+        handled.merge(Math.floorDiv(atMicros, SECOND_MICROS), messages, Long::sum);
     }
 
     /** Between two whole seconds that are closed. */

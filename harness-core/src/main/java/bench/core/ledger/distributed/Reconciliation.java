@@ -1,5 +1,7 @@
 package bench.core.ledger.distributed;
 
+import bench.core.ledger.ClockBounds;
+import bench.core.result.Details;
 import bench.core.summary.Count;
 import bench.core.summary.Summary;
 import bench.core.summary.Tally;
@@ -7,17 +9,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the load workers had acknowledged, held against what the readers have read, lane by lane. */
-public final class Reconciliation {
-
-    final List<LoadLedger.Account> loads;
+public final class Reconciliation implements Settlement {
+    private final List<LoadLedger.Account> loads;
     private final List<ReadLedger.Account> readers;
-    /** What became of each load worker's measured messages. */
-    final List<Tally> byWorker;
+    private final List<Tally> byWorker;
 
     private final long[] readByPartition;
     private final boolean reachedEnd;
@@ -102,8 +103,18 @@ public final class Reconciliation {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Math::max));
     }
 
-    /** What the workers know of the step beyond its seconds. */
-    void addTo(Summary summary) {
+    @Override
+    public List<LoadLedger.Account> loads() {
+        return loads;
+    }
+
+    @Override
+    public List<Tally> byWorker() {
+        return byWorker;
+    }
+
+    @Override
+    public void addTo(Summary summary) {
         loads.forEach(load -> summary.senders.add(load.times()));
         for (ReadLedger.Account reader : readers) {
             summary.add(reader.summary());
@@ -111,5 +122,12 @@ public final class Reconciliation {
         }
         IntStream.range(0, readByPartition.length)
                 .forEach(partition -> summary.partition(partition).add(Count.READ, readByPartition[partition]));
+    }
+
+    @Override
+    public Optional<Details.BrokerClock> brokerClock(long correctionMicros) {
+        ClockBounds broker = new ClockBounds();
+        loads.stream().flatMap(load -> Stream.ofNullable(load.broker())).forEach(broker::add);
+        return broker.describe(correctionMicros);
     }
 }

@@ -4,8 +4,12 @@ import bench.core.result.Detail;
 import bench.core.result.Details;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A measurement in steps of a tenth of a second, from which the cost of its faults is worked out. */
@@ -34,6 +38,20 @@ public final class FaultTimeline {
         /** The longest stall that ended in it. */
         long stallMicros;
     }
+
+    /**
+     * A worker's steps, for another process.
+     *
+     * @param repeats by step, of those that have any
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and an hour has 36,000 steps.
+    public record Packed(
+            long[] worstMicros,
+            long[] lost,
+            long[] done,
+            long[] stallMicros,
+            int[] incomplete,
+            Map<Integer, Map<Integer, Long>> repeats) {}
 
     private final List<Tick> ticks = new ArrayList<>();
     private final List<InjectedFault> faults = new ArrayList<>();
@@ -116,6 +134,41 @@ public final class FaultTimeline {
 
     public void add(InjectedFault fault) {
         faults.add(fault);
+    }
+
+    /** Takes the time of the last measured send. */
+    public Packed packed(long endMicros) {
+        List<Tick> all = finish(endMicros);
+        Function<ToLongFunction<Tick>, long[]> column =
+                field -> all.stream().mapToLong(field).toArray();
+        Map<Integer, Map<Integer, Long>> again = new TreeMap<>();
+        IntStream.range(0, all.size())
+                .filter(step -> !all.get(step).repeats.isEmpty())
+                .forEach(step -> again.put(step, all.get(step).repeats));
+        return new Packed(
+                column.apply(tick -> tick.worstMicros),
+                column.apply(tick -> tick.lost),
+                column.apply(tick -> tick.done),
+                column.apply(tick -> tick.stallMicros),
+                IntStream.range(0, all.size())
+                        .filter(step -> all.get(step).incomplete)
+                        .toArray(),
+                again);
+    }
+
+    /** Of a timeline that began at the same time. The longest stall of a partition is that of the worker whose message waited first. */
+    public void add(Packed other) {
+        for (int step = 0; step < other.done().length; step++) {
+            Tick tick = at(startMicros + step * MICROS);
+            tick.worstMicros = Math.max(tick.worstMicros, other.worstMicros()[step]);
+            tick.stallMicros = Math.max(tick.stallMicros, other.stallMicros()[step]);
+            tick.lost += other.lost()[step];
+            tick.done += other.done()[step];
+            other.repeats()
+                    .getOrDefault(step, Map.of())
+                    .forEach((number, count) -> tick.repeats.merge(number, count, Long::sum));
+        }
+        IntStream.of(other.incomplete()).forEach(step -> ticks.get(step).incomplete = true);
     }
 
     /** The cost of each fault, and the timeline itself. Takes the time of the last measured send. */

@@ -6,6 +6,7 @@ import bench.core.ledger.Recorder;
 import bench.core.result.Counts;
 import bench.core.result.Interval;
 import bench.core.result.Phase;
+import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.WorkerFigures;
 import bench.core.summary.Count;
@@ -27,12 +28,12 @@ class MergedLedgerTest {
     private static final int EACH = 3000;
 
     private final Numbering numbering = new Numbering(2, 3);
-    private final MergedLedger.Setup setup = new MergedLedger.Setup(numbering, 2, true, true, false, true);
+    private final MergedLedger.Setup setup =
+            new MergedLedger.Setup(numbering, 2, true, true, false, true, Span.APPEND_READ);
     private final List<OpenSeconds> openSeconds =
             Stream.generate(() -> new OpenSeconds(100)).limit(4).toList();
-    private final List<LoadLedger> loads = List.of(
-            new LoadLedger(numbering, 0, true, openSeconds.get(0)),
-            new LoadLedger(numbering, 1, true, openSeconds.get(1)));
+    private final List<LoadLedger> loads =
+            List.of(new LoadLedger(setup, 0, openSeconds.get(0)), new LoadLedger(setup, 1, openSeconds.get(1)));
     private final List<ReadLedger> readers =
             List.of(new ReadLedger(setup, 0, openSeconds.get(2)), new ReadLedger(setup, 0, openSeconds.get(3)));
 
@@ -96,7 +97,8 @@ class MergedLedgerTest {
                     own.get(Count.DUPLICATE),
                     0,
                     0,
-                    0));
+                    0,
+                    null));
         }
         return Measurement.of(
                 new Measurement.Terms(Rate.of(2000), false, false), step, merged.timeline(), Vitals.NONE, "");
