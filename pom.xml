@@ -37,7 +37,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <build.folder>target</build.folder>
     <!-- The JUnit tag of the tests that only the profile "long" runs. -->
-    <excludedGroups>long</excludedGroups>
+    <excludedGroups>long,nodes</excludedGroups>
     <kafka.version>4.4.0</kafka.version>
     <flink.version>2.2.1</flink.version>
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
@@ -172,7 +172,7 @@
     <profile>
       <id>long</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>nodes</excludedGroups>
       </properties>
     </profile>
     <!-- The build of ./bench: no checks, and a folder of its own, so that its unchecked classes

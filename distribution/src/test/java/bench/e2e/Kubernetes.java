@@ -9,10 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A real single node from {@code .ci/kubernetes}, with a Kafka that wants a login. From here only its API server can be
+ * A real cluster from {@code .ci/kubernetes}, with a Kafka that wants a login. From here only its API server can be
  * reached. The namespace {@code perf} enforces the restricted Pod Security Standard, and has the shipped role for {@code runner}.
  * The namespace {@code mesh} gives each pod a CPU limit and a sidecar.
  */
@@ -20,6 +21,12 @@ final class Kubernetes implements AutoCloseable {
     static final String BROKER = "10.88.0.1:9092";
     static final String PASSWORD = "correct-horse-7";
     static final String IMAGE = "localhost/bench:test";
+
+    static final String LOGIN = """
+            security.protocol=SASL_PLAINTEXT
+            sasl.mechanism=PLAIN
+            sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="%s";
+            """.formatted(PASSWORD);
 
     private static final String OBJECTS = """
         apiVersion: v1
@@ -66,6 +73,7 @@ final class Kubernetes implements AutoCloseable {
         metadata: {name: kafka, namespace: default}
         spec:
           hostNetwork: true
+          nodeName: node-1
           automountServiceAccountToken: false
           restartPolicy: Never
           containers:
@@ -86,6 +94,10 @@ final class Kubernetes implements AutoCloseable {
                   listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="%s" user_me="%3$s";
                   offsets.topic.replication.factor=1
                   offsets.topic.num.partitions=1
+                  share.coordinator.state.topic.replication.factor=1
+                  share.coordinator.state.topic.min.isr=1
+                  share.coordinator.state.topic.num.partitions=1
+                  auto.create.topics.enable=AUTO_CREATE
                   group.initial.rebalance.delay.ms=0
                   log.dirs=log' >kafka.properties
                   kafka() { java -Xmx600m -XX:TieredStopAtLevel=1 -Xverify:none -cp '/opt/bench/lib/broker/*' "$@"; }
@@ -99,29 +111,42 @@ final class Kubernetes implements AutoCloseable {
     private final Path folder;
     private final Process process;
 
-    Kubernetes(Path folder) throws IOException {
+    Kubernetes(Path folder, Map<String, String> variables) throws IOException {
         String binaries = System.getenv("BENCH_KUBERNETES");
         Tools.need("Kubernetes, which .ci/run installs and names in BENCH_KUBERNETES", binaries != null);
         this.folder = folder;
         kubectl = Path.of(binaries, "kubectl");
         kubeconfig = folder.resolve("kubeconfig");
-        process = new ProcessBuilder(
+        ProcessBuilder builder = new ProcessBuilder(
                         Bench.CHECKOUT.resolve(".ci/kubernetes").toString(),
                         binaries,
                         folder.toString(),
                         Integer.toString(port))
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
+                .redirectOutput(folder.resolve("log").toFile());
+        builder.environment().putAll(variables);
+        process = builder.start();
     }
 
-    void awaitUp() throws IOException {
+    /** Takes a node off the bridge, or puts it back. */
+    void link(int node, boolean up) throws IOException {
+        process.getOutputStream().write((node + (up ? " up\n" : " down\n")).getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** Takes whether the broker makes a topic that a client asks for, as one does that has outlived its fork. */
+    void awaitUp(boolean makesTopics) throws IOException {
         Path log = folder.resolve("log");
-        await().atMost(Duration.ofMinutes(8))
+        await().atMost(Duration.ofMinutes(15))
                 .until(() -> !process.isAlive() || Bench.read(log).endsWith("ready\n"));
         assertThat(Bench.read(log)).endsWith("ready\n");
-        kubectl("apply -f " + Files.writeString(folder.resolve("objects.yaml"), OBJECTS));
-        kubectl("apply -n perf -f " + Bench.CHECKOUT.resolve("kubernetes/role.yaml"));
+        kubectl("apply -f "
+                + Files.writeString(
+                        folder.resolve("objects.yaml"), OBJECTS.replace("AUTO_CREATE", Boolean.toString(makesTopics))));
+        for (String role : List.of("role", "job-role")) {
+            kubectl("apply -n perf -f " + Bench.CHECKOUT.resolve("kubernetes/" + role + ".yaml"));
+        }
+        kubectl("create rolebinding bench-job -n perf --role bench-job --user runner");
         await().atMost(Bench.DEADLINE)
                 .pollInterval(Duration.ofSeconds(2))
                 .ignoreExceptions()
@@ -148,6 +173,38 @@ final class Kubernetes implements AutoCloseable {
             throw new IOException("kubectl " + line + ": " + output);
         }
         return output;
+    }
+
+    /** A Deployment of the job in the namespace {@code default}, from the topic {@code orders} to {@code enriched}. */
+    void deployService() throws IOException {
+        Path client =
+                Files.writeString(folder.resolve("client.properties"), LOGIN + "bootstrap.servers=" + BROKER + "\n");
+        kubectl("create secret generic enrich --from-file " + client);
+        kubectl("apply -f " + Files.writeString(folder.resolve("service.yaml"), """
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata: {name: enrich}
+                spec:
+                  selector: {matchLabels: {app: enrich}}
+                  template:
+                    metadata: {labels: {app: enrich}}
+                    spec:
+                      volumes: [{name: client, secret: {secretName: enrich}}]
+                      containers:
+                        - name: enrich
+                          image: localhost/job:copies
+                          volumeMounts: [{name: client, mountPath: /client}]
+                          env:
+                            - {name: BENCH_CLIENT_CONFIG, value: /client/client.properties}
+                            - {name: BENCH_INPUT_TOPIC, value: orders}
+                            - {name: BENCH_OUTPUT_TOPIC, value: enriched}
+                            - {name: BENCH_GROUP_ID, value: enrich}
+                """));
+        kubectl("rollout status deployment enrich");
+        for (String topic : List.of("orders", "enriched")) {
+            kubectl("exec deployment/enrich -- java -cp /opt/job:/opt/job/* " + SampleJob.class.getName() + " makes "
+                    + topic);
+        }
     }
 
     List<String> pods(String role) throws IOException {

@@ -11,90 +11,22 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 @Tag("long")
 @Order(1)
-class KubernetesIT {
-    private static final String SMALL = """
-        spec:
-          containers:
-            - resources: {requests: {cpu: 50m, memory: 100Mi}}
-              env: [{name: _JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch -Xverify:none"}]
-        """;
+class KubernetesIT extends OnKubernetes {
     private static final String LONG = "run --rate 200 --duration 3m --warmup 0s";
-
-    @TempDir
-    static Path home;
-
-    private static Kubernetes cluster;
-
-    @TempDir
-    Path folder;
-
-    private List<String> variables = List.of("KUBECONFIG=" + cluster.kubeconfig);
 
     @BeforeAll
     static void start() throws IOException {
-        cluster = new Kubernetes(home);
-        cluster.awaitUp();
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
-
-    @AfterEach
-    void nothingIsLeftAndNoFileHasTheSecret() throws IOException {
-        assertThat(cluster.leftOvers()).isEmpty();
-        try (Stream<Path> files = Files.walk(folder)) {
-            assertThat(files.filter(Files::isRegularFile)
-                            .filter(file -> Bench.read(file).contains(Kubernetes.PASSWORD)))
-                    .containsExactly(folder.resolve("client.properties"));
-        }
-    }
-
-    /** Of an option that the line gives again, the later counts. */
-    private Bench bench(String line, String template) throws IOException {
-        Files.writeString(folder.resolve("pod.yaml"), template);
-        Files.writeString(folder.resolve("client.properties"), """
-            security.protocol=SASL_PLAINTEXT
-            sasl.mechanism=PLAIN
-            sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="me" password="%s";
-            """.formatted(Kubernetes.PASSWORD));
-        String ours =
-                " --out out --kubernetes runner --namespace perf --pod-template pod.yaml --command-config client.properties --image "
-                        + Kubernetes.IMAGE + " --bootstrap-server " + Kubernetes.BROKER + " ";
-        return new Bench(
-                folder,
-                Stream.of(
-                                Stream.of("env"),
-                                variables.stream(),
-                                Stream.of(Bench.HOME.resolve("bin/bench").toString()),
-                                Stream.of((line + " ")
-                                        .replaceFirst(" ", ours)
-                                        .strip()
-                                        .split(" ", -1)))
-                        .flatMap(words -> words)
-                        .toList());
-    }
-
-    private String failure(String line, String template) throws IOException {
-        try (Bench bench = bench(line, template)) {
-            return bench.exits(1).stdout() + bench.stderr();
-        }
+        start(Map.of());
     }
 
     @Test
@@ -122,7 +54,8 @@ class KubernetesIT {
                             5001, 5001, 0, 5001, 0, 0, 0, 0, result.counts().perPartition()));
             assertThat(result.workers())
                     .extracting(worker -> worker.name() + "@" + worker.node() + " " + worker.sent())
-                    .containsExactly("load-1@node 2501", "load-2@node 2500", "reader-1@node 0", "reader-2@node 0");
+                    .containsExactly(
+                            "load-1@node-1 2501", "load-2@node-1 2500", "reader-1@node-1 0", "reader-2@node-1 0");
             assertThat(result.spans().get("due-read").count()).isEqualTo(5001);
             assertThat(result.verdict().summary()).doesNotContain("pod-altered");
         }
@@ -247,7 +180,7 @@ class KubernetesIT {
 
             assertThat(result.verdict().invalid()).isTrue();
             assertThat(result.verdict().findings().get(0).message())
-                    .contains("load-1 on node was lost", "EvictionByEvictionAPI");
+                    .contains("load-1 on node-1 was lost", "EvictionByEvictionAPI");
             assertThat(bench.stderr()).contains("| This is load-1");
         }
     }

@@ -13,6 +13,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -51,6 +53,16 @@ final class SampleJob {
         try (var file = new FileReader(System.getenv("BENCH_CLIENT_CONFIG"), UTF_8)) {
             config.load(file);
         }
+        if (behaviour.equals("makes")) {
+            try (Admin admin = Admin.create(config)) {
+                admin.createTopics(List.of(new NewTopic(args[1], 5, (short) 1)))
+                        .all()
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+            }
+            return;
+        }
         boolean fixed = behaviour.equals("fixed");
         if (fixed) {
             config.put("bootstrap.servers", "localhost:" + System.getenv("PORT"));
@@ -59,8 +71,9 @@ final class SampleJob {
         config.put("auto.offset.reset", "earliest");
         config.put("linger.ms", "0");
         boolean hasty = behaviour.equals("commits-first");
-        if (hasty) {
+        if (hasty || behaviour.equals("rejoins")) {
             config.put("session.timeout.ms", "6000");
+            config.put("heartbeat.interval.ms", "500");
         }
         String output = fixed ? "orders.enriched" : System.getenv("BENCH_OUTPUT_TOPIC");
         if (behaviour.equals("spins")) {
@@ -89,8 +102,12 @@ final class SampleJob {
                 for (ConsumerRecord<byte[], byte[]> record : records) {
                     for (byte[] key : keysOfOutputs(behaviour, record)) {
                         if (probe == null) {
-                            var unused = producer.send(
-                                    new ProducerRecord<>(output, null, key, record.value(), record.headers()));
+                            var unused = producer.send(new ProducerRecord<>(
+                                    output,
+                                    null,
+                                    key,
+                                    behaviour.equals("empties") ? "{}".getBytes(UTF_8) : record.value(),
+                                    record.headers()));
                         } else {
                             probe.println(record.partition() + " " + record.offset() + " " + WallClock.micros());
                         }

@@ -3,6 +3,7 @@ package bench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import bench.core.result.Span;
 import bench.core.result.SpanStats;
 import bench.core.result.WorkerFigures;
 import java.io.IOException;
@@ -55,7 +56,7 @@ class WorkerClocksIT {
                 .extracting(worker -> Math.round(worker.offset() / 1000))
                 .doesNotHaveDuplicates()
                 .isSubsetOf(3L, -5L, 8L, -13L);
-        double error = WorkerFigures.clockError(workers);
+        double error = WorkerFigures.clockError(workers, Span.DUE_READ);
         assertThat(error).isLessThan(20);
         WorkerFigures reader = workers.get(2);
         for (WorkerFigures load : workers.subList(0, 2)) {
