@@ -12,7 +12,6 @@ import static bench.core.ledger.Delivery.Field.SEEN;
 import static bench.core.ledger.Delivery.Field.SENT;
 
 import bench.core.SeqSet;
-import bench.core.ledger.fault.FaultTimeline;
 import bench.core.result.Phase;
 import bench.core.summary.Count;
 import bench.core.workload.OutputCheck;
@@ -98,7 +97,7 @@ final class Accounts {
             late++;
         }
         if (event == end) {
-            steps.ticks.ifPresent(givenUp ? FaultTimeline::found : ticks -> ticks.repeat(delivery, atMicros));
+            steps.ticks.ifPresent(givenUp ? ticks -> ticks.found(delivery) : ticks -> ticks.repeat(delivery, atMicros));
         }
         return !givenUp;
     }
@@ -192,7 +191,7 @@ final class Accounts {
 
     private void lost(Delivery delivery, Step step, long count) {
         if (step.phase() != Phase.COOLDOWN) {
-            steps.ticks.ifPresent(ticks -> ticks.lost(delivery.get(Delivery.Field.DUE), count));
+            steps.ticks.ifPresent(ticks -> ticks.lost(delivery.number(), delivery.get(Delivery.Field.DUE), count));
         }
     }
 }

@@ -238,6 +238,19 @@ class FaultCostsTest {
         assertThat(result.objectives().get(0)).extracting("met", "value").containsExactly(false, 10.0);
     }
 
+    @Test
+    void outputThatComesAfterItWasGivenUpIsTakenOffItsOwnFault() {
+        ledger = ledgerOf(new JobWorkload(bench.api.Workload.PIPELINE, false, Duration.ofSeconds(5)));
+        sampleDies = due -> true;
+        play((partition, due) -> due == 5 * SECOND || due == 20 * SECOND ? NEVER : due + 2000);
+        ledger.advance(T0 + 200 * SECOND);
+        ledger.output(new Output(2000, 0), 0, T0 + 200 * SECOND);
+
+        assertThat(struckAt(5, 20).details().all(FaultFigures.class))
+                .extracting("lost")
+                .containsExactly(1L, 0L);
+    }
+
     @ParameterizedTest
     @CsvSource({"false, valid", "true, invalid (not-exactly-once)"})
     void duplicateIsInvalidOnlyUnderExactlyOnce(boolean promised, String verdict) {

@@ -27,6 +27,11 @@ public final class FaultTimeline {
         /** Of the messages that were due in it. */
         long lost;
 
+        /** The deliveries that were counted as lost in it lie between these. */
+        long firstLost = Long.MAX_VALUE;
+
+        long lastLost = -1;
+
         /** Whether a message that was due in it never came through. */
         boolean incomplete;
 
@@ -116,13 +121,19 @@ public final class FaultTimeline {
     }
 
     /** A fault may also take messages of the warm-up, which are filed under the first step. */
-    public void lost(long dueMicros, long count) {
-        at(dueMicros).lost += count;
+    public void lost(long delivery, long dueMicros, long count) {
+        Tick tick = at(dueMicros);
+        tick.lost += count;
+        tick.firstLost = Math.min(tick.firstLost, delivery);
+        tick.lastLost = Math.max(tick.lastLost, delivery);
     }
 
-    /** A message that was taken for lost has come after all. */
-    public void found() {
-        ticks.stream().filter(tick -> tick.lost > 0).findFirst().ifPresent(tick -> tick.lost--);
+    /** A delivery that was given up has come after all. */
+    public void found(long delivery) {
+        ticks.stream()
+                .filter(tick -> tick.lost > 0 && tick.firstLost <= delivery && delivery <= tick.lastLost)
+                .findFirst()
+                .ifPresent(tick -> tick.lost--);
     }
 
     public void repeat(long delivery, long atMicros) {
