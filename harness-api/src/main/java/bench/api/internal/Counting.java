@@ -2,8 +2,6 @@ package bench.api.internal;
 
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
@@ -17,8 +15,6 @@ public record Counting(List<Long> byPartition) implements Serializable {
     private static final int SAMPLES_PER_PARTITION = 4000;
     /** Each partition's count has a cache line of its own. */
     private static final int STRIDE = 16;
-
-    private static final Map<Uplink, Counter> COUNTERS = new ConcurrentHashMap<>();
 
     /** Of messages that take the partitions in turn. */
     public static Counting inTurns(long messages, int partitions) {
@@ -37,10 +33,6 @@ public record Counting(List<Long> byPartition) implements Serializable {
 
     public long messagesOf(int partition) {
         return byPartition.get(partition);
-    }
-
-    Counter counterOn(Uplink uplink) {
-        return COUNTERS.computeIfAbsent(uplink, unused -> new Counter(this, uplink));
     }
 
     static final class Counter {

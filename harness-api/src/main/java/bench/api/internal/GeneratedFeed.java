@@ -15,7 +15,7 @@ final class GeneratedFeed implements Feed {
         this.payloads = payloads;
         this.counting = counting;
         this.messages = counting.messages();
-        this.acks = counting.counterOn(uplink);
+        this.acks = uplink.counter(counting);
         this.inFlight = inFlight;
     }
 

@@ -69,7 +69,7 @@ public record LinkedProbes(
             this.waitNanos = handle.waitNanos;
             this.group = handle.group;
             this.groups = handle.groups;
-            this.counter = handle.counting == null ? null : handle.counting.counterOn(uplink);
+            this.counter = handle.counting == null ? null : uplink.counter(handle.counting);
             this.parses = handle.parses;
             this.stamps = handle.stamps;
             this.topics = handle.topics;

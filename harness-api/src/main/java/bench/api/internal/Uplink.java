@@ -40,8 +40,13 @@ public final class Uplink {
     private final DataOutputStream out;
     private final Thread shipper;
     private volatile @Nullable SampleJournal journal;
+    private Counting.@Nullable Counter counter;
 
     public static Uplink to(LinkAddress address) {
+        if (!OPEN.containsKey(address)) {
+            // A task manager outlives many runs, and each link has a buffer of 25 MB.
+            OPEN.values().removeIf(uplink -> uplink.closed.isDone());
+        }
         return OPEN.computeIfAbsent(address, unused -> {
             try {
                 return new Uplink(address);
@@ -75,6 +80,14 @@ public final class Uplink {
     /** For a JVM that may be killed. Comes before its first sample. */
     void keepJournal(Path folder) throws IOException {
         journal = new SampleJournal(folder, CAPACITY);
+    }
+
+    /** All the probes of a JVM count together. */
+    synchronized Counting.Counter counter(Counting counting) {
+        if (counter == null) {
+            counter = new Counting.Counter(counting, this);
+        }
+        return counter;
     }
 
     /** Buffers one row of {@link Frame.Samples}. A row that does not fit is counted, and the run says so. */
