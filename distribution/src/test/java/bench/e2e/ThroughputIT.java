@@ -55,6 +55,18 @@ class ThroughputIT {
         assertCommits("batch", 900);
     }
 
+    @Test
+    @Tag("long")
+    void runThatIsTooShortToBeTimedHasNoRate() throws Exception {
+        Bench bench = Bench.finish(
+                folder,
+                1,
+                "throughput --out out --messages 1 --warmup-messages 0 --bootstrap-server " + kafka.address());
+
+        assertThat(bench.result("client-1").verdict().findings())
+                .anyMatch(finding -> finding.invalidates() && finding.message().contains("too few to be timed"));
+    }
+
     @ParameterizedTest
     @CsvSource({"none, 0", "each, 900"})
     @Tag("long")

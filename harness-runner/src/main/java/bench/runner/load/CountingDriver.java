@@ -155,6 +155,10 @@ final class CountingDriver implements LoadDriver {
                         .map(price -> rate * 3600 / 1e6 / (price.doubleValue() * 100))
                         .orElse(null),
                 committed));
+        if (curve.done() && curve.measured().seconds() == 0) {
+            step.findings.add(Finding.Kind.FAILED.saying(
+                    "The messages were too few to be timed, so there is no rate. Raise --messages."));
+        }
         if (committed != null && committed != expectedOffsets) {
             step.findings.add(Finding.Kind.FAILED.ofTheJob("The group has committed " + Text.count(committed)
                     + " offsets, and not " + Text.count(expectedOffsets) + ". Look at the engine's log."));
