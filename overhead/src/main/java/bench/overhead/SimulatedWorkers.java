@@ -21,6 +21,7 @@ import bench.core.setting.Scenario;
 import bench.core.spec.RunSpec;
 import bench.core.summary.Count;
 import bench.core.workload.Oracle;
+import bench.runner.kafka.ReaderLag;
 import bench.runner.process.Machine;
 import bench.runner.process.Progress;
 import bench.runner.process.Supervisor;
@@ -160,7 +161,7 @@ final class SimulatedWorkers {
             }
             if (load && outputs.isPresent()) {
                 out.write(WorkerProtocol.write(
-                        new WorkerMessage.Settled(outputs.get().settle(true), 0)));
+                        new WorkerMessage.Settled(outputs.get().settle(true), ReaderLag.NONE)));
             }
         }
     }

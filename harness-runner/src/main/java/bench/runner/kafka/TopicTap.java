@@ -7,8 +7,10 @@ import bench.runner.process.Advice;
 import bench.runner.process.Supervisor;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -27,12 +29,14 @@ public final class TopicTap implements AutoCloseable {
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final CompletableFuture<Boolean> positioned = new CompletableFuture<>();
+    private final ReaderLag.Meter lag = new ReaderLag.Meter();
     private final Thread thread;
     private volatile @Nullable Throwable failure;
 
     public TopicTap(
             Map<String, String> properties, List<TopicPartition> partitions, Duration deadline, Listener listener) {
         consumer = consumer(properties);
+        lag.begin(WallClock.micros());
         thread = Threads.daemon("bench-tap", () -> read(partitions, deadline, listener));
     }
 
@@ -51,15 +55,30 @@ public final class TopicTap implements AutoCloseable {
             consumer.assign(partitions);
             consumer.endOffsets(partitions, deadline).forEach(consumer::seek);
             positioned.complete(true);
+            Set<TopicPartition> lagging = new HashSet<>();
             while (true) {
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(500));
-                listener.polled(records, WallClock.micros());
+                long nowMicros = WallClock.micros();
+                lag.polled(nowMicros, !lagging.isEmpty(), !records.isEmpty());
+                listener.polled(records, nowMicros);
+                // The lag comes with each fetch's response, so this asks the broker nothing.
+                lagging.addAll(records.partitions());
+                lagging.removeIf(partition -> consumer.currentLag(partition).orElse(0) <= 0);
             }
         } catch (InterruptException | InterruptedException closed) {
             // Asked to stop.
         } catch (RuntimeException | Error e) {
             failure = e;
         }
+    }
+
+    /** Forgets the lag until now. */
+    public void beginStep() {
+        lag.begin(WallClock.micros());
+    }
+
+    public ReaderLag lag() {
+        return lag.until(WallClock.micros());
     }
 
     /** Returns once every record written from now on will be heard of. */

@@ -1,7 +1,6 @@
 package bench.runner.load;
 
 import bench.core.Subcommand;
-import bench.core.Text;
 import bench.core.ledger.distributed.LoadLedger;
 import bench.core.ledger.distributed.OutputAccounts;
 import bench.core.ledger.distributed.OutputShare;
@@ -12,6 +11,7 @@ import bench.core.spec.RunSpec;
 import bench.core.stats.OutputFields;
 import bench.core.summary.Summary;
 import bench.core.value.Rate;
+import bench.runner.kafka.ReaderLag;
 import bench.runner.plan.Plan;
 import bench.runner.process.Stopwatch;
 import bench.runner.process.Supervisor;
@@ -34,8 +34,6 @@ final class OutputsOfWorkers implements WorkerAccounts, Chase.Inputs {
 
     /** For each worker that is asked, so that two hundred cost the coordinator no more than twenty. */
     private static final Duration PAUSE_EACH = Duration.ofMillis(5);
-
-    private static final double MAX_BEHIND_SHARE = 0.8;
 
     /** Those that are over. */
     final List<InjectedFault> faults = new ArrayList<>();
@@ -154,7 +152,7 @@ final class OutputsOfWorkers implements WorkerAccounts, Chase.Inputs {
                     Worker.ask(some, index -> new WorkerMessage.Settle(drained), WorkerMessage.Settled.class);
             for (int index = 0; index < some.size(); index++) {
                 accounts.add(answers.get(index).account());
-                noteIfBehind(some.get(index), answers.get(index).behindShare());
+                noteIfBehind(some.get(index), answers.get(index).lag());
             }
         }
         if (spec.command() == Subcommand.VERSUS) {
@@ -168,13 +166,9 @@ final class OutputsOfWorkers implements WorkerAccounts, Chase.Inputs {
         return accounts;
     }
 
-    private void noteIfBehind(Worker worker, double share) {
-        if (share > MAX_BEHIND_SHARE) {
-            behind = Optional.of(
-                    Finding.Kind.READER_BEHIND.saying(
-                            "Outputs waited for the worker " + worker.name + " for " + Text.percent(Math.min(1, share))
-                                    + " of the time, so the figures include its queue. Raise --load-workers, and give the outputs as many partitions."));
-        }
+    private void noteIfBehind(Worker worker, ReaderLag lag) {
+        behind = behind.or(() -> lag.finding(
+                "the worker " + worker.name, "Raise --load-workers, and give the outputs as many partitions."));
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A framework in a JVM of ours, whose probe tells of every read. */
@@ -75,8 +76,13 @@ final class EngineSubject implements Subject {
                 plan,
                 kind -> topics.describer(kind).now(),
                 () -> EngineLaunch.rebalancesOf(instances().first(), startTimeout));
-        listeners =
-                List.of(groups, byTopic, plan.recording(scope, () -> instances().first()));
+        listeners = Stream.concat(
+                        Stream.of(
+                                groups,
+                                byTopic,
+                                plan.recording(scope, () -> instances().first())),
+                        outputs.stream())
+                .toList();
     }
 
     @Override

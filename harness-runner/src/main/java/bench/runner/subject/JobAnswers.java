@@ -23,6 +23,11 @@ interface JobAnswers extends Recorder, StepListener {
     /** Gives the ledger and the trials what has come. */
     void drainTo(Ledger ledger, SendLog sends, Markers markers, FailureSource job);
 
+    /** Those of bench's own that read the answers. */
+    default List<StepListener> readers() {
+        return List.of();
+    }
+
     default Map<Integer, List<OutputFields>> sample() {
         return Map.of();
     }

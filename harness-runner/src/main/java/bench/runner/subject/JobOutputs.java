@@ -13,6 +13,7 @@ import bench.producers.SendLog;
 import bench.runner.kafka.Topics;
 import bench.runner.process.FailureSource;
 import bench.runner.scope.ForkScope;
+import bench.runner.scope.StepListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,11 @@ final class JobOutputs implements JobAnswers {
                 },
                 marker -> markers.answer((int) (-1 - marker.seq()), marker.answer()));
         vias.ifPresent(own -> own.drainTo(ledger, sends, seen -> {}, marker -> {}));
+    }
+
+    @Override
+    public List<StepListener> readers() {
+        return Stream.<StepListener>concat(Stream.of(outputs), vias.stream()).toList();
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** The user's own job, as the process that sends its load and reads its answers meets it. */
 final class JobSubject implements Subject, StepListener {
@@ -105,7 +106,8 @@ final class JobSubject implements Subject, StepListener {
 
     @Override
     public List<StepListener> listeners() {
-        return List.of(answers, this);
+        return Stream.concat(Stream.of(answers, this), answers.readers().stream())
+                .toList();
     }
 
     @Override

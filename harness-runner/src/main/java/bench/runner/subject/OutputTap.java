@@ -3,6 +3,7 @@ package bench.runner.subject;
 import bench.core.ledger.Delivery;
 import bench.core.ledger.Sighting;
 import bench.core.workload.Oracle;
+import bench.runner.kafka.ReaderLag;
 import bench.runner.kafka.TopicTap;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Supervisor;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads partitions of the topics that a subject writes, on a thread of its own, and keeps each record that answers a message. */
 public final class OutputTap implements AutoCloseable {
-    /** Kafka's consumer gives at most 500 records and about a megabyte of a partition, so after such a poll more was waiting. */
-    private static final int FULL_POLL_RECORDS = 500;
-
-    private static final int FULL_POLL_BYTES = 1 << 19;
-
     /** The time of its writing is the broker's, or unknown. */
     public record Seen(Oracle.Output output, Sighting sighting, long writtenMillis) {}
 
@@ -45,10 +40,8 @@ public final class OutputTap implements AutoCloseable {
 
     private final Queue<List<Seen>> polls = new ConcurrentLinkedQueue<>();
     private final Map<TopicPartition, Long> offsets = new ConcurrentHashMap<>();
-    private final AtomicLong behindMicros = new AtomicLong();
     private final Reader reader;
     private final TopicTap tap;
-    private long fullPollMicros;
 
     public OutputTap(
             Map<String, String> connection, List<TopicPartition> partitions, Duration startTimeout, Reader reader) {
@@ -70,9 +63,7 @@ public final class OutputTap implements AutoCloseable {
 
     private void parse(ConsumerRecords<byte[], byte[]> records, long seenMicros) {
         List<Seen> seen = new ArrayList<>(records.count());
-        long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            bytes += record.serializedValueSize();
             Oracle.Output output = reader.read(record);
             if (output != null) {
                 boolean brokerTime = record.timestampType() == TimestampType.LOG_APPEND_TIME;
@@ -84,8 +75,6 @@ public final class OutputTap implements AutoCloseable {
         }
         polls.add(seen);
         records.nextOffsets().forEach((partition, next) -> offsets.put(partition, next.offset() - 1));
-        behindMicros.addAndGet(fullPollMicros == 0 ? 0 : seenMicros - fullPollMicros);
-        fullPollMicros = records.count() >= FULL_POLL_RECORDS || bytes >= FULL_POLL_BYTES ? seenMicros : 0;
     }
 
     /** The highest that it has read in each partition. */
@@ -93,9 +82,13 @@ public final class OutputTap implements AutoCloseable {
         return Collections.unmodifiableMap(offsets);
     }
 
-    /** For how long in all records have waited for it. */
-    public long behindMicros() {
-        return behindMicros.get();
+    public void beginStep() {
+        tap.beginStep();
+    }
+
+    /** Since the step began. */
+    public ReaderLag lag() {
+        return tap.lag();
     }
 
     /** What has been read until now, in its order. */

@@ -10,6 +10,7 @@ import bench.core.ledger.distributed.OutputShare;
 import bench.core.result.Finding;
 import bench.core.workload.Oracle;
 import bench.producers.SendLog;
+import bench.runner.kafka.ReaderLag;
 import bench.runner.kafka.Topics;
 import bench.runner.process.Supervisor;
 import bench.runner.subject.Chase;
@@ -43,9 +44,7 @@ final class OutputFollower {
     private final long offsetMicros;
     private Optional<OutputTap> tap = Optional.empty();
     private List<Integer> team = List.of();
-    private long behindBeforeMicros;
-    private long beginMicros;
-    private double behindShare;
+    private ReaderLag lag = ReaderLag.NONE;
 
     /** Takes what matches the outputs of the user's job, and what to take off the worker's clock. */
     OutputFollower(
@@ -137,19 +136,14 @@ final class OutputFollower {
         }
     }
 
-    private long behindMicros() {
-        return tap.map(OutputTap::behindMicros).orElse(0L);
-    }
-
     /** A measurement will start at this time. */
     void begin(long startMicros) {
         book.expectMeasurement(startMicros);
-        behindBeforeMicros = behindMicros();
-        beginMicros = WallClock.micros();
+        tap.ifPresent(OutputTap::beginStep);
     }
 
     void end() {
-        behindShare = (behindMicros() - behindBeforeMicros) / (double) Math.max(1, WallClock.micros() - beginMicros);
+        lag = tap.map(OutputTap::lag).orElse(ReaderLag.NONE);
     }
 
     /** Nothing for a request that is not about the outputs. */
@@ -158,7 +152,7 @@ final class OutputFollower {
             read(order.share());
             return Optional.of(new WorkerMessage.Done());
         } else if (request instanceof WorkerMessage.Settle settle) {
-            return Optional.of(new WorkerMessage.Settled(book.settle(settle.drained()), behindShare));
+            return Optional.of(new WorkerMessage.Settled(book.settle(settle.drained()), lag));
         }
         return request instanceof WorkerMessage.Request plain
                 ? Optional.ofNullable(answer(plain.ask()))

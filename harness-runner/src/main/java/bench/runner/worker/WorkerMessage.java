@@ -20,6 +20,7 @@ import bench.core.stats.OutputFields;
 import bench.core.summary.Vitals;
 import bench.core.value.Rate;
 import bench.runner.kafka.GroupDescriber;
+import bench.runner.kafka.ReaderLag;
 import bench.runner.kafka.Topics;
 import bench.runner.process.RunFailure;
 import bench.runner.subject.Chase;
@@ -180,7 +181,7 @@ public sealed interface WorkerMessage {
     record Settle(boolean drained) implements WorkerMessage {}
 
     /** The answer to that, with the share of the measurement for which outputs waited for the worker. */
-    record Settled(OutputLedger.Account account, double behindShare) implements WorkerMessage {}
+    record Settled(OutputLedger.Account account, ReaderLag lag) implements WorkerMessage {}
 
     /** The answer to {@link Kind#JOB}. */
     record JobSeen(Set<String> members, boolean hasRead) implements WorkerMessage {}

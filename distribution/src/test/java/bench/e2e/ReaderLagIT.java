@@ -1,0 +1,69 @@
+package bench.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import bench.runner.kafka.TopicTap;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the finding reader-behind rests on. A poll gives at most 500 records. */
+@Tag("long")
+class ReaderLagIT {
+    private static final long PAUSE_MILLIS = 100;
+
+    /** Writes one batch to a reader that pauses after each poll, and returns once that has polled again after the last. */
+    private static long behindMillis(RunningKafka kafka, int records) throws Exception {
+        String topic = "batch-" + records;
+        kafka.admin
+                .createTopics(List.of(new NewTopic(topic, 1, (short) 1)))
+                .all()
+                .get();
+        AtomicInteger polls = new AtomicInteger();
+        AtomicInteger read = new AtomicInteger();
+        Map<String, Object> oneBatch =
+                Map.of("bootstrap.servers", kafka.address(), "linger.ms", 60_000, "batch.size", 500_000);
+        try (var producer = new KafkaProducer<>(oneBatch, new StringSerializer(), new StringSerializer());
+                TopicTap tap = new TopicTap(
+                        Map.of("bootstrap.servers", kafka.address()),
+                        List.of(new TopicPartition(topic, 0)),
+                        Duration.ofMinutes(1),
+                        (polled, atMicros) -> {
+                            read.addAndGet(polled.count());
+                            polls.incrementAndGet();
+                            Thread.sleep(PAUSE_MILLIS);
+                        })) {
+            await().atMost(Duration.ofMinutes(1)).until(() -> polls.get() > 0);
+            var sends = IntStream.range(0, records)
+                    .mapToObj(number -> producer.send(new ProducerRecord<>(topic, "record " + number)))
+                    .toList();
+            producer.flush();
+            assertThat(sends.get(records - 1).get().offset()).isEqualTo(records - 1);
+            await().atMost(Duration.ofMinutes(1)).until(() -> read.get() == records);
+            int atTheEnd = polls.get();
+            await().atMost(Duration.ofMinutes(1)).until(() -> polls.get() > atTheEnd);
+            assertThat(tap.lag().share() > 0).isEqualTo(records > 500);
+            return tap.lag().longestMicros() / 1000;
+        }
+    }
+
+    @Test
+    void readerIsBehindWhileRecordsAreLeftAndNotAfterAPollThatWasMerelyFull(@TempDir Path logs) throws Exception {
+        try (RunningKafka kafka = new RunningKafka(logs, Map.of())) {
+            assertThat(behindMillis(kafka, 500)).isZero();
+            assertThat(behindMillis(kafka, 5000)).isGreaterThan(8 * PAUSE_MILLIS);
+        }
+    }
+}
