@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,5 +39,25 @@ class JobKnownAnswersIT {
         return Math.min(
                 bench.result(job + "-1").spans().get(span).p50(),
                 bench.result(job + "-2").spans().get(span).p50());
+    }
+
+    @Test
+    void regressionIsExplainedAndTheFieldThatDiffersIsNamed() throws IOException {
+        Router.setUp(folder);
+
+        Bench bench = Bench.finish(
+                folder,
+                3,
+                "versus --out out --warmup 3s --metric p50 --fail-if-worse p50>10% --explain",
+                "--job",
+                Router.job("sound"),
+                "--job",
+                Router.job("slow"));
+
+        assertThat(bench.stdout())
+                .contains(
+                        "the outputs of slow differ in build.",
+                        "What grew: inside the job",
+                        "ms is the job's own work");
     }
 }

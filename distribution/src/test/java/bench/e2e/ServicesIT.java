@@ -10,9 +10,6 @@ import bench.core.result.OffsetCommits;
 import bench.core.result.SpanStats;
 import bench.core.result.TopicFigures;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,35 +24,6 @@ class ServicesIT {
     @TempDir
     Path folder;
 
-    /** Of each four inputs, two are Ann's orders, one is a stranger's order, and one is Bob's refund. */
-    private void setUpRouter() throws IOException {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        Files.writeString(folder.resolve("orders.txt"), "ann ${id}\nann ${id}\nnobody ${id}\n");
-        Files.writeString(folder.resolve("refunds.txt"), "bob ${id}\n");
-        Files.writeString(folder.resolve("bench.yaml"), """
-        topic: [orders, refunds]
-        topic-payload: {orders: orders.txt, refunds: refunds.txt}
-        topic-share: {orders: 3}
-        preload: {customers: customers.txt}
-        output-topic: [north, south]
-        dead-letter-topic: failed
-        broker-port: %d
-        job-env: {BROKERS: "localhost:%d"}
-        rate: 100
-        max-time: 3m
-        """.formatted(port, port));
-        Files.writeString(
-                folder.resolve("customers.txt"),
-                "{\"topic\":\"t\",\"partition\":0,\"offset\":1,\"key\":\"ann\",\"payload\":\"north\"}\n{\"topic\":\"t\",\"partition\":0,\"offset\":2,\"key\":\"bob\",\"payload\":\"south\"}\n");
-    }
-
-    private static String router(String build) {
-        return build + ":" + ServiceJob.command("routes " + build);
-    }
-
     private static String chain(int firstMillis, int secondMillis) {
         return ServiceJob.command("copies in between " + firstMillis) + " & "
                 + ServiceJob.command("copies between out " + secondMillis) + "; wait";
@@ -63,9 +31,9 @@ class ServicesIT {
 
     @Test
     void routerIsCountedTopicByTopicAndItsDeadLettersApart() throws IOException {
-        setUpRouter();
+        Router.setUp(folder);
 
-        Bench bench = Bench.run(folder, "--messages 240 --warmup 0s --forks 2 --job", router("sound"));
+        Bench bench = Bench.run(folder, "--messages 240 --warmup 0s --forks 2 --job", Router.job("sound"));
 
         Saved result = bench.result("sound-2");
         assertThat(result.topics())
@@ -86,18 +54,18 @@ class ServicesIT {
 
     @Test
     void buildsOnAFixedPortTakeTurnsAndThoseThatAreWrongFailTheGate() throws IOException {
-        setUpRouter();
+        Router.setUp(folder);
 
         Bench bench = Bench.finish(
                 folder,
                 3,
                 "versus --out out --warmup 1s --metric p50 --fail-if-worse p50>1000%",
                 "--job",
-                router("sound"),
+                Router.job("sound"),
                 "--job",
-                router("errs"),
+                Router.job("errs"),
                 "--job",
-                router("strict"));
+                Router.job("strict"));
 
         assertThat(bench.stderr())
                 .contains("on errs: failed, as it lost most of what the baseline's outputs hold")
@@ -112,34 +80,14 @@ class ServicesIT {
     }
 
     @Test
-    void regressionIsExplainedAndTheFieldThatDiffersIsNamed() throws IOException {
-        setUpRouter();
-
-        Bench bench = Bench.finish(
-                folder,
-                3,
-                "versus --out out --warmup 3s --metric p50 --fail-if-worse p50>10% --explain",
-                "--job",
-                router("sound"),
-                "--job",
-                router("slow"));
-
-        assertThat(bench.stdout())
-                .contains(
-                        "the outputs of slow differ in build.",
-                        "What grew: inside the job",
-                        "ms is the job's own work");
-    }
-
-    @Test
     void capacityOfARouterIsSearchedWithItsDeadLettersLeftOut() throws IOException {
-        setUpRouter();
+        Router.setUp(folder);
 
         Saved result = Bench.finish(
                         folder,
                         0,
                         "capacity --out out --warmup 2s --duration 1s --hold 2s --max-rate 200 --expect due-seen.p50<500ms --job",
-                        router("sound"))
+                        Router.job("sound"))
                 .result("sound-1");
 
         assertThat(result.capacity().rate()).isEqualTo(200);

@@ -55,13 +55,15 @@ class ThroughputIT {
         assertCommits("batch", 900);
     }
 
+    /** Of so many the engine reports every sixteenth and the last, so one report falls in the measurement. */
     @Test
     @Tag("long")
     void runThatIsTooShortToBeTimedHasNoRate() throws Exception {
         Bench bench = Bench.finish(
                 folder,
                 1,
-                "throughput --out out --messages 1 --warmup-messages 0 --bootstrap-server " + kafka.address());
+                "throughput --out out --partitions 1 --messages 2 --warmup-messages 100002 --bootstrap-server "
+                        + kafka.address());
 
         assertThat(bench.result("client-1").verdict().findings())
                 .anyMatch(finding -> finding.invalidates() && finding.message().contains("too few to be timed"));

@@ -8,12 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Wrong usage is one line and exit code 2, before anything starts. These run in this JVM. */
+/** Wrong usage is one line and exit code 2, before anything starts. These run in this JVM, and one that is not refused would measure. */
+@Timeout(120)
 class UsageErrorsIT {
     @TempDir
     Path folder;
@@ -104,7 +106,7 @@ class UsageErrorsIT {
             versus --framework client,client --span append-read | whole milliseconds
             versus --framework client,client --precision 0.05 | such as 2%
             versus --framework client,pekko --rate-profile 20:3s | --rate-profile does not go with versus
-            versus --framework client,flink --load-workers 2 | --load-workers does not go with versus
+            versus --framework client,flink --load-workers 2 --workload count | --workload count does not go with --load-workers
             # sweep
             sweep --vary partitions=6,2 --parallelism 3 | At partitions=2: --parallelism must be at most
             """)
