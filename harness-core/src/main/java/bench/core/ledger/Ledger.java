@@ -35,10 +35,6 @@ import org.jspecify.annotations.Nullable;
  * events may come in any order. A message is one <i>delivery</i> to each group, numbered {@code seq * groups + group}.
  */
 public final class Ledger implements SendBook, CommitBook, LoadAccount {
-    /** Sending stops before the messages in flight fill half of the heap. */
-    public static final long MAX_ENTRIES =
-            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 2 / 110);
-
     private final LedgerSetup setup;
     private final int groups;
     private final boolean owesOutputs;
@@ -52,12 +48,7 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
     private final List<OutputCheck> checks;
 
     private final Accounts accounts;
-
-    private long answeredSends;
-    private long failedSends;
-    private long taken;
-    private long reads;
-    private long outputs;
+    private final Outstanding outstanding;
 
     public Ledger(LedgerSetup setup, Recorder recorder) {
         this.setup = setup;
@@ -72,6 +63,7 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         this.steps = new Steps(setup, recorder);
         this.checks = Stream.generate(setup.workload()::newCheck).limit(groups).toList();
         this.accounts = new Accounts(setup, inFlight, lanes, completion, checks, steps, clock);
+        this.outstanding = new Outstanding(setup, inFlight, lanes, completion, checks, accounts);
     }
 
     /** The sends that follow belong to a new step, or for a slice and a filler, to the one that is there. */
@@ -112,13 +104,13 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
     /** A delivery owes no more outputs. */
     private void settled(long atMicros) {
         steps.timeline.at(atMicros).finished++;
-        outputs++;
+        outstanding.settled++;
     }
 
     /** With {@code acks=0} the offset is negative: the broker has said nothing, and there is no ack instant. */
     @Override
     public void acked(long seq, long offset, long appendMillis, long ackMicros) {
-        answeredSends++;
+        outstanding.answeredSends++;
         steps.of(seq).countAck(ackMicros);
         for (int group = 0; group < groups; group++) {
             Delivery delivery = inFlight.get(seq * groups + group);
@@ -138,8 +130,8 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         for (int group = 0; group < groups; group++) {
             inFlight.get(seq * groups + group).set(OUTCOME, Delivery.FAILED);
         }
-        answeredSends++;
-        failedSends++;
+        outstanding.answeredSends++;
+        outstanding.failedSends++;
         steps.of(seq).countFailure();
     }
 
@@ -226,12 +218,12 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
     }
 
     private void take(Delivery delivery, long atMicros) {
-        taken++;
+        outstanding.taken++;
         cameThrough(completion.took(delivery, atMicros), atMicros);
     }
 
     private void cameThrough(long deliveries, long atMicros) {
-        reads += deliveries;
+        outstanding.cameThrough += deliveries;
         Timeline.Second second = steps.timeline.at(atMicros);
         second.read += deliveries;
         second.finished += owesOutputs ? 0 : deliveries;
@@ -239,7 +231,7 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
 
     /** The job has answered, in every partition, a trial input that followed the last message. */
     public void reachedEnd(long atMicros) {
-        if (open() > 0) {
+        if (outstanding.open() > 0) {
             cameThrough(completion.reachedEnd(sends(), atMicros), atMicros);
         }
     }
@@ -333,80 +325,23 @@ public final class Ledger implements SendBook, CommitBook, LoadAccount {
         return inFlight.next() / groups;
     }
 
-    public long answeredSends() {
-        return answeredSends;
-    }
-
     /** Rises for as long as the job gets on, also with messages that were given up. */
     @Override
     public long reads() {
-        return reads + accounts.late;
-    }
-
-    /** Deliveries whose outputs have been seen or given up, or that were read and owe none. */
-    public long outputs() {
-        return outputs + accounts.outputsGivenUp;
-    }
-
-    /** Every record before this offset has been accounted for, in every group. */
-    public long doneOffset(int partition) {
-        return lanes.get(partition * groups).doneOffset();
-    }
-
-    /** Messages that the engine has yet to read, as the mean of its groups. */
-    public long backlog() {
-        return sends() - failedSends - Math.floorDiv(reads + accounts.readsUnreported + accounts.writtenOff, groups);
+        return outstanding.cameThrough + accounts.late;
     }
 
     @Override
     public long unfinished() {
-        return backlog() + outputsDue();
+        return outstanding.backlog() + outstanding.outputsDue();
     }
 
-    /** Messages that were read, and whose outputs have yet to be seen. */
-    public long outputsDue() {
-        return owesOutputs ? -Math.floorDiv(outputs() - reads - accounts.readsUnreported, groups) : 0;
-    }
-
-    /** When the oldest message that is not yet accounted for was sent. */
-    public OptionalLong oldestSentMicros() {
-        return held() == 0
-                ? OptionalLong.empty()
-                : OptionalLong.of(inFlight.oldest().get(SENT));
-    }
-
-    /** Deliveries held in memory. */
-    public long held() {
-        return inFlight.size();
-    }
-
-    /** Whether those, with what the checks of outputs keep, are all that memory can take. */
-    public boolean isFull() {
-        return held() + checks.stream().mapToLong(OutputCheck::held).sum() > MAX_ENTRIES;
+    public Outstanding outstanding() {
+        return outstanding;
     }
 
     /** Null once it has been accounted for. */
     public @Nullable Delivery inFlight(long number) {
-        return number >= inFlight.next() - held() ? inFlight.get(number) : null;
-    }
-
-    /** Deliveries that have had no sign from the job, and are not given up. */
-    private long open() {
-        return inFlight.next() - taken - accounts.silent;
-    }
-
-    /** Whether every send is answered and the engine has reached the end of every partition. */
-    public boolean caughtUp() {
-        return answeredSends == sends() && completion.caughtUp(open());
-    }
-
-    /** Whether silence is a hang even after the last send. Of a job that may skip inputs, only a further one tells. */
-    public boolean readsToTheEnd() {
-        return completion.readsToTheEnd();
-    }
-
-    /** Whether the broker has reported the commit of all that was read, if it reports any. */
-    public boolean knowsCommitsOfReads() {
-        return !setup.commits() || lanes.stream().allMatch(PartitionProgress::knowsCommitsOfReads);
+        return number >= inFlight.next() - inFlight.size() ? inFlight.get(number) : null;
     }
 }

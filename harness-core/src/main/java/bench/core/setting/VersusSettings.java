@@ -16,7 +16,7 @@ public final class VersusSettings {
 
     public static final Setting<Duration> MAX_TIME = Setting.time("max-time", "1s", "24h")
             .help(
-                    "Start no round that would end later than this. The first round always runs. Default: 10m, or 30m with workers.")
+                    "Start no round that would end later than this. The first round always runs. With workers the default is 30m.")
             .is(COMMON)
             .only(VERSUS)
             .initially(WorkerSettings::any, "30m")

@@ -89,7 +89,7 @@ class GroupsLedgerTest {
         }
         read(ledger, 4, 0, 7000);
 
-        assertThat(ledger.caughtUp()).isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
         Measurement measured = finish(ledger);
 
         assertThat(measured.counts()).isEqualTo(new Counts(10, 10, 0, 27, 2, 1, 1, 0, List.of(27L)));
@@ -149,7 +149,7 @@ class GroupsLedgerTest {
         ledger.output(new Output(0, 42), 0, at(1));
         ledger.output(new Output(0, 42), 0, at(2));
 
-        assertThat(ledger.outputsDue()).isEqualTo(1);
+        assertThat(ledger.outstanding().outputsDue()).isEqualTo(1);
         assertThat(finish(ledger).details().find(Details.OutputCounts.class).orElseThrow())
                 .isEqualTo(new Details.OutputCounts(1, 0, 1, 0, 1));
     }
@@ -161,7 +161,7 @@ class GroupsLedgerTest {
         send(ledger, 4);
         (declared ? LongStream.of(0, 1, 3) : LongStream.of(1, 0, 3)).forEach(seq -> read(ledger, seq, 0, 5000));
 
-        assertThat(ledger.caughtUp()).isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
         assertThat(finish(ledger).counts())
                 .extracting("read", "unread", "missing")
                 .containsExactly(3L, 1L, 0L);
@@ -174,10 +174,10 @@ class GroupsLedgerTest {
         read(ledger, 1, 0, 300);
 
         ledger.advance(T0 + 59_000_000);
-        assertThat(ledger.caughtUp()).isFalse();
-        assertThat(ledger.readsToTheEnd()).as("silence is a hang").isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
+        assertThat(ledger.outstanding().readsToTheEnd()).as("silence is a hang").isFalse();
         ledger.advance(T0 + 61_000_000);
-        assertThat(ledger.caughtUp()).isTrue();
+        assertThat(ledger.outstanding().caughtUp()).isTrue();
         assertThat(verdict(finish(ledger))).startsWith("invalid (missing");
     }
 
@@ -214,15 +214,15 @@ class GroupsLedgerTest {
         for (int delivery : unread.stream()
                 .sorted(Comparator.comparingLong(index -> at(index / groups) + truth[index]))
                 .toList()) {
-            assertThat(ledger.caughtUp()).isFalse();
-            assertThat(ledger.doneOffset(0)).isLessThanOrEqualTo(unread.first() / groups);
+            assertThat(ledger.outstanding().caughtUp()).isFalse();
+            assertThat(ledger.outstanding().doneOffset(0)).isLessThanOrEqualTo(unread.first() / groups);
             read(ledger, delivery / groups, delivery % groups, truth[delivery]);
             unread.remove(delivery);
             ledger.advance(at(delivery / groups) + truth[delivery]);
         }
 
-        assertThat(ledger.caughtUp()).isTrue();
-        assertThat(ledger.doneOffset(0)).isEqualTo(messages - 2);
+        assertThat(ledger.outstanding().caughtUp()).isTrue();
+        assertThat(ledger.outstanding().doneOffset(0)).isEqualTo(messages - 2);
         Measurement measured = finish(ledger);
         assertThat(measured.counts())
                 .extracting("read", "unread", "missing", "duplicate")

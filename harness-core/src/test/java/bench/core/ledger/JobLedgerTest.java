@@ -53,12 +53,12 @@ class JobLedgerTest {
     void answerToTheLastInputDoesNotEndTheWaitForEarlierOnes() {
         Ledger ledger = ledger(false, 4);
         List.of(3, 2, 1).forEach(seq -> answer(ledger, seq, 10));
-        assertThat(ledger.caughtUp()).isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
 
         answer(ledger, 0, 4000);
         answer(ledger, 0, 4500);
 
-        assertThat(ledger.caughtUp()).isTrue();
+        assertThat(ledger.outstanding().caughtUp()).isTrue();
         Measurement step = finish(ledger);
         assertThat(step.details().find(Details.OutputCounts.class)).contains(new Details.OutputCounts(4, 0, 0, 0, 1));
         assertThat(step.spans().get("sent-seen").max()).isEqualTo(4000);
@@ -69,14 +69,14 @@ class JobLedgerTest {
         Ledger ledger = ledger(false, 2);
         answer(ledger, 0, 10);
         ledger.advance(T0 + 60_000_000);
-        assertThat(ledger.caughtUp()).isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
 
         ledger.reachedEnd(T0 + 60_000_000);
         ledger.advance(T0 + 64_000_000);
-        assertThat(ledger.caughtUp()).isFalse();
+        assertThat(ledger.outstanding().caughtUp()).isFalse();
         ledger.advance(T0 + 65_100_000);
 
-        assertThat(ledger.caughtUp()).isTrue();
+        assertThat(ledger.outstanding().caughtUp()).isTrue();
         assertThat(finish(ledger).counts().missing()).isEqualTo(1);
     }
 
@@ -86,10 +86,10 @@ class JobLedgerTest {
         for (int seq = 1; seq < 100; seq += 2) {
             answer(ledger, seq, seq + 1);
         }
-        assertThat(ledger.backlog()).isZero();
+        assertThat(ledger.outstanding().backlog()).isZero();
         ledger.advance(T0 + 6_000_000);
 
-        assertThat(ledger.backlog()).isZero();
+        assertThat(ledger.outstanding().backlog()).isZero();
         assertThat(finish(ledger).details().find(Answers.class)).contains(new Answers(50, 50));
         assertThat(finish(ledger).counts().missing()).isZero();
     }
@@ -135,8 +135,8 @@ class JobLedgerTest {
         ledger.reachedEnd(T0 + 25_000_000);
         ledger.advance(T0 + 31_000_000);
 
-        assertThat(ledger.held()).isZero();
-        assertThat(ledger.backlog()).isZero();
+        assertThat(ledger.outstanding().held()).isZero();
+        assertThat(ledger.outstanding().backlog()).isZero();
         long seen = 20_000 - dropped;
         assertThat(finish(ledger).details().find(Details.OutputCounts.class))
                 .contains(new Details.OutputCounts(seen, 0, filters ? 0 : dropped, 0, outputs.size() - seen));

@@ -243,7 +243,7 @@ class LedgerTest {
         Script script = Script.measuring(1);
         var unused = script.send(0, 400);
         script.steady(1000, 40_000, i -> 400);
-        assertThat(script.ledger.held()).isZero();
+        assertThat(script.ledger.outstanding().held()).isZero();
         assertThat(script.finish().counts().missing()).isEqualTo(1);
     }
 

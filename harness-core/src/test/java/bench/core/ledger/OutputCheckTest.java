@@ -113,7 +113,7 @@ class OutputCheckTest {
         write(1, 2, 0, 1, 991);
         write(2, 1, 0, 2, 992);
 
-        assertThat(ledger.held()).isZero();
+        assertThat(ledger.outstanding().held()).isZero();
         Measurement step = finish();
         assertThat(step.spans().get("due-seen"))
                 .extracting("count", "mean", "max")
@@ -189,7 +189,7 @@ class OutputCheckTest {
                 write(ledger.sends() - 1, count.getKey(), start, count.getValue(), start + 1000);
             }
             outputs += counts.size();
-            assertThat(ledger.held() + ledger.unfinished()).isZero();
+            assertThat(ledger.outstanding().held() + ledger.unfinished()).isZero();
         }
         assertOutputs(outputs, 0, 0, 0);
     }
@@ -200,7 +200,7 @@ class OutputCheckTest {
         send(0, 0);
         send(0, 90);
         write(1, 0, 0, 0, 92);
-        assertThat(ledger.held() + ledger.unfinished()).isZero();
+        assertThat(ledger.outstanding().held() + ledger.unfinished()).isZero();
         send(2, 100);
         send(2, 101);
         write(3, 2, 0, 0, 102);

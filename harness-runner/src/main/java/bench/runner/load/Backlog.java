@@ -48,7 +48,7 @@ final class Backlog {
             source.apply(Load.burst(messages));
             scope.supervisor().until(() -> {
                 failIf(disk.get(), ". Lower --backlog.");
-                return ledger.answeredSends() == messages;
+                return ledger.outstanding().answeredSends() == messages;
             });
             source.apply(load);
             sinceLaunch.restart();
@@ -61,7 +61,7 @@ final class Backlog {
         long usual = Math.max(messages / 100, CAUGHT_UP_SECONDS * load.rate().perSecond());
         if (catchUpSeconds == null
                 && ledger.reads() > 0
-                && ledger.held() / ledger.setup().groups() <= usual) {
+                && ledger.outstanding().held() / ledger.setup().groups() <= usual) {
             catchUpSeconds = Math.round(sinceLaunch.seconds() * 10) / 10.0;
         }
     }

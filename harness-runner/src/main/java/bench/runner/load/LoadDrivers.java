@@ -76,7 +76,7 @@ public final class LoadDrivers {
                         plan.load().profile()),
                 traced.map(own -> recorder.and(own.tracers)).orElse(recorder));
         Supplier<String> disk = cluster.process().isPresent()
-                ? plan.disk().guard(plan.bytesOnDisk(), () -> ledger.sends() - ledger.answeredSends())
+                ? plan.disk().guard(plan.bytesOnDisk(), () -> ledger.sends() - ledger.outstanding().answeredSends())
                 : () -> "";
         for (Topics.Topic topic : each) {
             int first = inputs.numberOf(topic.name(), 0);
@@ -84,7 +84,7 @@ public final class LoadDrivers {
             // Through a fault a job may go back to any record.
             if (!spec.faults().any()) {
                 scope.watch(
-                        topics.trimmer(topic, plan.bytesOnDisk(), partition -> ledger.doneOffset(first + partition)));
+                        topics.trimmer(topic, plan.bytesOnDisk(), partition -> ledger.outstanding().doneOffset(first + partition)));
             }
         }
         Subject.Wiring wiring = new Subject.Wiring(topics, each.get(0), ledger);

@@ -206,25 +206,25 @@ public class LocalDriver implements LoadDriver {
 
     @Override
     public boolean isSlow(long readsAtLimit) {
-        return (!ledger.readsToTheEnd() && watchdog.outputsStalled())
-                || (ledger.reads() > readsAtLimit && ledger.answeredSends() == ledger.sends());
+        return (!ledger.outstanding().readsToTheEnd() && watchdog.outputsStalled())
+                || (ledger.reads() > readsAtLimit && ledger.outstanding().answeredSends() == ledger.sends());
     }
 
     /** It waits until the outputs have stopped coming. */
     @Override
     public void stopped(boolean reachedEnd) {
-        supervisor.until(() -> !reachedEnd || ledger.outputsDue() <= 0 || watchdog.outputsStalled());
+        supervisor.until(() -> !reachedEnd || ledger.outstanding().outputsDue() <= 0 || watchdog.outputsStalled());
         if (!source.finished()) {
             source.apply();
         }
         // Outputs that have been given up must not be taken for a hang before the next load.
-        draining = ledger.outputsDue() > 0;
+        draining = ledger.outstanding().outputsDue() > 0;
         drained = reachedEnd;
     }
 
     @Override
     public void drained() {
-        supervisor.within(Duration.ofSeconds(5), ledger::knowsCommitsOfReads);
+        supervisor.within(Duration.ofSeconds(5), ledger.outstanding()::knowsCommitsOfReads);
     }
 
     @Override

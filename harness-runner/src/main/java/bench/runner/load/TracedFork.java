@@ -39,7 +39,7 @@ final class TracedFork implements StepListener {
     TracedFork following(Ledger ledger) {
         scope.watch(() -> {
             long nowMicros = scope.supervisor().nowMicros();
-            tracers.advance(nowMicros, ledger.oldestSentMicros().orElse(nowMicros));
+            tracers.advance(nowMicros, ledger.outstanding().oldestSentMicros().orElse(nowMicros));
         });
         return this;
     }

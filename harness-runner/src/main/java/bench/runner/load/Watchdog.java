@@ -48,16 +48,16 @@ final class Watchdog {
     /** Outputs that stop in a drain are missing, and no hang. */
     void check(boolean draining) {
         boolean sending = !sends.stalled(ledger.sends(), true);
-        noRoom = ledger.isFull() ? "too many messages had piled up" : disk.get();
-        long unanswered = ledger.sends() - ledger.answeredSends();
-        if (acks.stalled(ledger.answeredSends(), unanswered > 0)) {
+        noRoom = ledger.outstanding().isFull() ? "too many messages had piled up" : disk.get();
+        long unanswered = ledger.sends() - ledger.outstanding().answeredSends();
+        if (acks.stalled(ledger.outstanding().answeredSends(), unanswered > 0)) {
             String detail = ": no ack " + acks.forHowLong() + ". The logs are in " + log.getParent();
             throw supervisor.failure(Finding.Kind.HUNG, "The broker hung", detail);
         } else if (reads.stalled(
                 ledger.reads(),
-                ledger.backlog() > unanswered && !ledger.caughtUp() && (sending || ledger.readsToTheEnd()))) {
+                ledger.outstanding().backlog() > unanswered && !ledger.outstanding().caughtUp() && (sending || ledger.outstanding().readsToTheEnd()))) {
             String what = ledger.setup().workload().showsReads() ? "it read nothing " : "it answered nothing ";
-            String waiting = ", with " + Text.count(ledger.backlog()) + " messages waiting";
+            String waiting = ", with " + Text.count(ledger.outstanding().backlog()) + " messages waiting";
             throw engine.failure(Finding.Kind.HUNG, "hung", what + reads.forHowLong() + waiting);
         } else if (outputsStalled() && !draining) {
             throw engine.failure(Finding.Kind.HUNG, "hung", "it wrote nothing " + writes.forHowLong());
@@ -65,7 +65,7 @@ final class Watchdog {
     }
 
     boolean outputsStalled() {
-        return writes.stalled(ledger.outputs(), ledger.outputsDue() > 0);
+        return writes.stalled(ledger.outstanding().outputs(), ledger.outstanding().outputsDue() > 0);
     }
 
     /** Why no more can be sent; empty while there is room. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import bench.api.internal.Payloads;
 import bench.core.Text;
 import bench.core.UsageError;
-import bench.core.ledger.Ledger;
+import bench.core.ledger.Outstanding;
 import bench.core.setting.WorkerSettings;
 import bench.core.spec.ClusterSpec;
 import bench.core.spec.Load;
@@ -120,7 +120,7 @@ public final class Limits {
             int size = spec.output().blockSize();
             require(size >= smallest, "--block-size", "be at least " + smallest + " for this many messages", size);
         }
-        long room = Ledger.MAX_ENTRIES * 3 / 4 / spec.topics().groups();
+        long room = Outstanding.MAX_ENTRIES * 3 / 4 / spec.topics().groups();
         atMost("--backlog", spec.load().backlog(), room, " to fit in the coordinator's heap (BENCH_OPTS=-Xmx...)");
         payload.bytes()
                 .ifPresent(bytes -> require(

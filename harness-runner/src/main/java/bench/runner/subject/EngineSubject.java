@@ -131,7 +131,7 @@ final class EngineSubject implements Subject {
             // Only later events end the last window.
             sender.sendMarkers();
         }
-        return ledger::caughtUp;
+        return ledger.outstanding()::caughtUp;
     }
 
     @Override

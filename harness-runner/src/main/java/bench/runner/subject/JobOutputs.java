@@ -65,7 +65,7 @@ final class JobOutputs implements JobAnswers {
 
     @Override
     public void drainTo(Ledger ledger, SendLog sends, Markers markers, FailureSource process) {
-        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.held()));
+        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
         outputs.drainTo(
                 ledger,
                 sends,

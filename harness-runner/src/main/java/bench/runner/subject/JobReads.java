@@ -106,7 +106,7 @@ final class JobReads implements JobAnswers {
                 markers.answer(told.partition(), -2 - seq);
             }
         }
-        index.trim(ledger.sends() - ledger.held());
+        index.trim(ledger.sends() - ledger.outstanding().held());
     }
 
     private Told parse(String line, FailureSource job) {

@@ -164,7 +164,7 @@ final class JointWarmUp {
 
     /** More of the same would only lengthen the drain. Its trial alone will tell whether it can keep up. */
     private boolean swamped(Arm arm) {
-        return !arm.probed() && arm.ledger().backlog() > SWAMPED_SECONDS * lightRate(arm);
+        return !arm.probed() && arm.ledger().outstanding().backlog() > SWAMPED_SECONDS * lightRate(arm);
     }
 
     private void load(Arm arm, boolean feeding) {

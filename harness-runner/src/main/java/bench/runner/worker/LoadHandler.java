@@ -183,7 +183,7 @@ final class LoadHandler extends ReportingHandler {
                 compileShares.getOrDefault(VitalsWatch.COORDINATOR, 0.0),
                 book.lagMicros(),
                 book.cooledDownAtMicros(),
-                outputs.filter(own -> own.book.ledger.isFull()).isPresent(),
+                outputs.filter(own -> own.book.ledger.outstanding().isFull()).isPresent(),
                 outputs.filter(any -> context.spec().cluster().reachable())
                         .map(OutputFollower::doneOffsets)
                         .orElse(Map.of()));

@@ -189,7 +189,7 @@ final class OutputFollower {
         IntStream.range(0, numbering.partitions())
                 .forEach(partition -> put.accept(
                         new TopicPartition(context.ready().topic().name(), partition),
-                        book.ledger.doneOffset(partition)));
+                        book.ledger.outstanding().doneOffset(partition)));
         tap.filter(any -> team.size() == numbering.workers())
                 .ifPresent(own -> own.offsets().forEach(put));
         sightings.ifPresent(own ->

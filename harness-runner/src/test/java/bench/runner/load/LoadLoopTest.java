@@ -176,6 +176,6 @@ class LoadLoopTest {
     void overloadedWarmUpHasItsBacklogReadBeforeTheMeasurement() {
         assertThat(warmUp("rate=100", 0, 11_000).state()).isEqualTo(Settling.State.OVERLOADED);
         assertThat(rig.phases).containsExactly("client-1: warming up", "client-1: reading the warm-up's backlog");
-        assertThat(job.ledger.backlog()).isZero();
+        assertThat(job.ledger.outstanding().backlog()).isZero();
     }
 }

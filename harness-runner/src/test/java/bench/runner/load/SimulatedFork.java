@@ -210,7 +210,7 @@ public final class SimulatedFork implements Source, Subject {
 
     @Override
     public BooleanSupplier chase(Source sender) {
-        return ledger::caughtUp;
+        return ledger.outstanding()::caughtUp;
     }
 
     @Override

@@ -34,7 +34,7 @@ class JointWarmUpTest {
         assertThat(simulated.jobs).allSatisfy(job -> {
             assertThat(job.loadsBegun().get(0)).isEqualTo("warmup 1200");
             assertThat(job.ledger.sends()).isBetween(12_000L, 12_300L);
-            assertThat(job.ledger.backlog()).isZero();
+            assertThat(job.ledger.outstanding().backlog()).isZero();
         });
         assertThat(arms).allMatch(arm -> warmUp.settling(arm).settled());
     }

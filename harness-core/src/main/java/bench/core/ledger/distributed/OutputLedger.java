@@ -161,7 +161,7 @@ public final class OutputLedger implements SendBook {
     /** Accounts for the oldest messages, as far as they are complete or given up. */
     public void advance(long nowMicros) {
         ledger.advance(nowMicros);
-        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.held()));
+        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
     }
 
     /** The job has answered, in every partition, a trial input that followed the last message of every worker. */
