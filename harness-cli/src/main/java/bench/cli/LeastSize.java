@@ -67,6 +67,12 @@ final class LeastSize {
             throw new UsageError(
                     "--least must go with --rate and --expect: it finds the size that holds an objective at one rate");
         }
+        if (!typed.get(LoadSettings.RATE).scheduled()) {
+            throw UsageError.must("--rate", "be a number with --least", typed.get(LoadSettings.RATE));
+        } else if (typed.get(RunSettings.STRICT)) {
+            throw new UsageError(
+                    "--strict does not go with --least, whose smaller sizes are meant to be suspect; check the size that it finds with bench run --strict");
+        }
         Stream.of(CapacitySettings.MAX_RATE, CapacitySettings.HOLD, RunSettings.FORKS, RunSettings.JUNIT)
                 .filter(typed::has)
                 .forEach(other -> {

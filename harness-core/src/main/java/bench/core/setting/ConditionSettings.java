@@ -41,7 +41,7 @@ public final class ConditionSettings {
 
     public static final Setting<Double> CPU_LIMIT = Setting.option("cpu-limit", "CORES", Types.CORES)
             .help(
-                    "Throttle each instance of the job or engine as Kubernetes does, to such as 0.5 or 500m. It needs Linux, and systemd, root or --job-image.")
+                    "Throttle each instance of the job or engine as Kubernetes does, to such as 0.5 or 500m. It needs --job-image, or Linux with systemd or a control group that bench may write.")
             .ofLatency();
 
     private ConditionSettings() {}

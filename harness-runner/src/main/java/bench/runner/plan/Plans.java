@@ -1,5 +1,6 @@
 package bench.runner.plan;
 
+import bench.core.setting.ConditionSettings;
 import bench.core.Subcommand;
 import bench.core.UsageError;
 import bench.core.ledger.observe.KeySpec;
@@ -169,7 +170,9 @@ public final class Plans {
         Scenario scenario =
                 TopicSettings.borrowsTopic(given) ? given.withDefault(TopicSettings.PARTITIONS, readers) : given;
         boolean allOurs = scenario.is(ClusterSettings.KAFKA, "embedded")
-                && SubjectSettings.REMOTE.stream().noneMatch(scenario::has);
+                && SubjectSettings.REMOTE.stream().noneMatch(scenario::has)
+                && JobSettings.jobs(scenario).stream().noneMatch(UsersJob::inContainers)
+                && (!scenario.has(ConditionSettings.CPU_LIMIT) || CpuLimit.staysInOwnGroup());
         String keepAwake = Spinners.wanted(scenario.get(RunSettings.KEEP_AWAKE), allOurs) ? "on" : "off";
         // Kafka's producer lingers 5 ms by default, which would hide everything else.
         List<String> properties = new ArrayList<>(List.of("linger.ms=0"));

@@ -23,10 +23,15 @@ public final class CpuLimit {
 
     /** Refuses where no such group can be had. */
     public static void check() {
-        if (ControlGroups.THIS.ownIfWritable().isEmpty() && !systemdLimits()) {
+        if (!staysInOwnGroup() && !systemdLimits()) {
             throw new UsageError(
-                    "--cpu-limit needs a control group, and none can be had here. On Linux with systemd, log in so that systemctl --user works, and have Delegate=cpu in user@.service; or run bench as root; or give the job as --job-image");
+                    "--cpu-limit needs a control group, and none can be had here. On Linux with systemd, log in so that systemctl --user works, and have Delegate=cpu in user@.service; or on a host with version 1 of control groups, run bench as root; or give the job as --job-image");
         }
+    }
+
+    /** Whether its groups are made below our own, and not elsewhere by systemd. */
+    public static boolean staysInOwnGroup() {
+        return ControlGroups.THIS.ownIfWritable().isPresent();
     }
 
     private static boolean systemdLimits() {
@@ -54,6 +59,8 @@ public final class CpuLimit {
                 "--scope",
                 "--quiet",
                 "--collect",
+                // Or the command line would be the unit's description, in the journal.
+                "--description=bench",
                 "--property",
                 Text.format("CPUQuota=%.1f%%", cores * 100).replace(".0%", "%"),
                 "--");

@@ -25,7 +25,7 @@ public final class Spinners implements AutoCloseable {
 
     /**
      * Whether they are to run, for on, off or auto. A spinner gives way only within its own control group, so it would
-     * take cores from a broker or an engine that bench did not start itself.
+     * take cores from a broker or an engine that bench did not start itself, or that Docker or systemd has put in another.
      */
     public static boolean wanted(String asked, boolean allStartedByBench) {
         if (asked.equals("on") && !possible()) {

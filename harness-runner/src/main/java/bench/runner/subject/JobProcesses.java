@@ -80,13 +80,17 @@ final class JobProcesses implements JobLauncher {
 
     private void findContainers() {
         instances.all().forEach(JobProcess::findContainers);
-        if (instances.first().hasUnknownContainers()) {
+        if (instances.all().stream().anyMatch(JobProcess::hasUnknownContainers)) {
             String remedy = "Give it as --job-image, or use docker compose without a project name.";
             if (run.faults().hits(Fault.Target.ENGINE)) {
                 throw new RunFailure(
                         Finding.Kind.FAILED,
                         "No fault would reach the job, since bench cannot tell which containers are its own. "
                                 + remedy);
+            } else if (run.cpuLimit().isPresent()) {
+                throw new RunFailure(
+                        Finding.Kind.FAILED,
+                        "--cpu-limit would hold only Docker's client, and not the job's container. Give it as --job-image.");
             }
             scope.supervisor()
                     .progress()
@@ -106,7 +110,7 @@ final class JobProcesses implements JobLauncher {
             Map<String, String> all = setup.variablesOf(run, number, client, scratch.toString());
             String command = job.image()
                     ? Containers.runCommand(job.command(), all, scratch, run.cpuLimit())
-                    : run.cpuLimit().map(this::limited).orElse(job.command());
+                    : run.cpuLimit().isPresent() ? limited(run.cpuLimit().get(), scratch) : job.command();
             JobProcess process = new JobProcess(
                     new JobProcess.Launch(
                             job.title(number),
@@ -125,10 +129,12 @@ final class JobProcesses implements JobLauncher {
         }
     }
 
-    private String limited(double cores) {
+    /** The command goes in a file, since systemd-run would expand the variables in an argument. */
+    private String limited(double cores, Path scratch) throws IOException {
+        Path script = Files.writeString(scratch.resolve("command.sh"), spec.job().command());
         return Stream.concat(
                         CpuLimit.prefix(cores, scope::onClose).stream(),
-                        Stream.of("sh", "-c", spec.job().command()))
+                        Stream.of("sh", script.toString()))
                 .map(Text::quoted)
                 .collect(joining(" ", "exec ", ""));
     }
