@@ -1,5 +1,11 @@
 package bench.core.spec;
 
+import java.util.stream.IntStream;
+import java.util.Comparator;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.util.List;
+import static java.util.stream.Collectors.toCollection;
 import bench.core.setting.ConditionSettings;
 import bench.core.setting.Scenario;
 import java.time.Duration;
@@ -16,6 +22,25 @@ public record ZoneSpec(int count, Duration rtt) {
 
     public int zoneOf(int broker) {
         return 1 + (broker - 1) % count;
+    }
+
+    /**
+     * The brokers of a partition, its leader first, and each further one in a zone that has the fewest of them. Kafka
+     * begins at a random broker, which would give each fork other distances. This begins outside the clients' zone.
+     */
+    public List<Integer> replicasOf(int partition, int replicas, int brokers) {
+        List<Integer> left = IntStream.range(0, brokers)
+                .mapToObj(step -> 1 + (partition + 1 + step) % brokers)
+                .collect(toCollection(ArrayList::new));
+        List<Integer> chosen = new ArrayList<>();
+        int[] inZone = new int[count + 1];
+        while (chosen.size() < replicas) {
+            Integer next = Collections.min(left, Comparator.comparingInt(broker -> inZone[zoneOf(broker)]));
+            left.remove(next);
+            chosen.add(next);
+            inZone[zoneOf(next)]++;
+        }
+        return chosen;
     }
 
     public static String rack(int zone) {

@@ -1,5 +1,7 @@
 package bench.runner.kafka;
 
+import java.util.stream.Collectors;
+import bench.core.spec.ClusterSpec;
 import bench.core.UsageError;
 import bench.core.result.Finding;
 import bench.core.spec.TopicSpec;
@@ -34,9 +36,11 @@ final class TopicCreator {
     private final ClusterView view;
     private final Supervisor supervisor;
     private final TopicSpec spec;
+    private final ClusterSpec.Brokers brokers;
     private final List<String> created = new ArrayList<>();
 
-    TopicCreator(ClusterView view, Supervisor supervisor, TopicSpec spec, OptionalLong segmentBytes) {
+    TopicCreator(ClusterView view, Supervisor supervisor, TopicSpec spec, ClusterSpec.Brokers brokers, OptionalLong segmentBytes) {
+        this.brokers = brokers;
         this.view = view;
         this.supervisor = supervisor;
         this.spec = spec;
@@ -111,16 +115,13 @@ final class TopicCreator {
     /** Returns the last. */
     private Topic request(List<String> topics, int partitions, Map<String, String> config) throws ExecutionException {
         String topic = topics.get(topics.size() - 1);
+        int before = created.size();
         // Noted first: an interrupted request may still make the topic.
         created.addAll(topics);
         try {
             view.answer(view.admin
-                    .createTopics(topics.stream()
-                            .map(each -> new NewTopic(
-                                            each,
-                                            Optional.of(partitions),
-                                            spec.replicas().map(Integer::shortValue))
-                                    .configs(config))
+                    .createTopics(IntStream.range(0, topics.size())
+                            .mapToObj(index -> placed(topics.get(index), (before + index) * partitions, partitions).configs(config))
                             .toList())
                     .all());
         } catch (ExecutionException e) {
@@ -139,5 +140,20 @@ final class TopicCreator {
             throw supervisor.failure(Finding.Kind.HUNG, "The new topic " + topic + " did not appear", ".");
         }
         return Topic.of(found.get(0), "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));
+    }
+
+    /** Takes the number of its first partition among those of all the fork's topics. */
+    private NewTopic placed(String topic, int first, int partitions) {
+        return brokers.zones()
+                .map(zones -> new NewTopic(
+                        topic,
+                        IntStream.range(0, partitions)
+                                .boxed()
+                                .collect(Collectors.toMap(
+                                        partition -> partition,
+                                        partition -> zones.replicasOf(
+                                                first + partition, spec.replicas().orElseThrow(), brokers.count())))))
+                .orElseGet(() ->
+                        new NewTopic(topic, Optional.of(partitions), spec.replicas().map(Integer::shortValue)));
     }
 }

@@ -59,6 +59,7 @@ public final class Topics implements AutoCloseable {
                 view,
                 supervisor,
                 spec,
+                where.brokers(),
                 cluster.process().isPresent()
                         ? OptionalLong.of(new Disk(where.brokers(), spec).segmentBytes())
                         : OptionalLong.empty());
