@@ -16,8 +16,12 @@ public record ReaderLag(double share, long longestMicros) {
     private static final double MAX_SHARE = 0.8;
     private static final long MAX_LONGEST_MICROS = 1_000_000;
 
+    boolean isBehind() {
+        return share > MAX_SHARE || longestMicros > MAX_LONGEST_MICROS;
+    }
+
     public Optional<Finding> finding(String reader, String remedy) {
-        return share <= MAX_SHARE && longestMicros <= MAX_LONGEST_MICROS
+        return !isBehind()
                 ? Optional.empty()
                 : Optional.of(Finding.Kind.READER_BEHIND.saying(Text.format(
                         "Outputs waited for %s for %s of the time, and for %.1f s on end, so the figures include its queue. %s",

@@ -18,8 +18,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Records a stretch of a topic from now on. It joins no group, and writes nothing. */
 public final class TopicRecorder {
-    /** A record is seen a little after its timestamp, and the clocks differ. */
-    private static final long MARGIN_MICROS = 5_000_000;
+    /** For what had been written by the end, and not yet read. */
+    private static final Duration CATCH_UP = Duration.ofSeconds(5);
 
     /**
      * What is asked for.
@@ -28,100 +28,47 @@ public final class TopicRecorder {
      */
     public record Request(String topic, Duration length, boolean payloads, boolean byTimestamp, Path file) {}
 
-    private final Request request;
-    private final List<Recording.Row> rows = new ArrayList<>();
-    private long bytes;
-    private long misdated;
-    private volatile boolean full;
-
-    private TopicRecorder(Request request) {
-        this.request = request;
-    }
+    private TopicRecorder() {}
 
     /** Ctrl-C or a full recording ends it early. */
     public static Recording record(ClusterSpec source, Request request, Supervisor supervisor) {
         CommandConfig.loadPlugins(source.pluginJars());
-        TopicRecorder recorder = new TopicRecorder(request);
+        RecordedRows rows = new RecordedRows(request);
         try (Cluster cluster = UsersCluster.connect(source, supervisor);
                 ClusterView view = new ClusterView(cluster, supervisor, source.startTimeout())) {
             List<TopicPartition> partitions = view.partitionsOf("--topic", request.topic());
-            long fromMicros;
-            long toMicros;
             ClusterPing contact = view.keepContact(partitions);
             try (contact;
-                    TopicTap tap = new TopicTap(
-                            cluster.clientProperties(), partitions, source.startTimeout(), recorder::take)) {
+                    TopicTap tap = new TopicTap(cluster.clientProperties(), partitions, source.startTimeout(), rows::add)) {
                 tap.awaitPosition(supervisor);
                 supervisor.enter(request.topic(), "recording");
-                fromMicros = supervisor.nowMicros();
-                recorder.await(supervisor, tap);
-                toMicros = supervisor.nowMicros();
+                long fromMicros = supervisor.nowMicros();
+                await(request, supervisor, tap, rows);
+                return rows.finish(partitions.size(), fromMicros, supervisor.nowMicros(), tap.lag().isBehind());
             }
-            return recorder.finish(partitions.size(), fromMicros, toMicros);
         }
     }
 
-    private void await(Supervisor supervisor, TopicTap tap) {
+    private static void await(Request request, Supervisor supervisor, TopicTap tap, RecordedRows rows) {
         try {
             supervisor.within(request.length(), () -> {
                 tap.check(supervisor);
-                return full;
+                return rows.isFull();
             });
+            long endMicros = supervisor.nowMicros();
+            if (!supervisor.within(CATCH_UP, () -> rows.isFull() || tap.hasReadUntil(endMicros))) {
+                throw RecordedRows.tooSlow(request);
+            }
         } catch (RunFailure failure) {
             if (!failure.interrupted()) {
                 throw failure;
             }
         }
-        if (full) {
+        if (rows.isFull()) {
             supervisor
                     .progress()
                     .warn("The recording ends early, at its limit of " + Text.count(Recording.MAX_ROWS) + " records or "
                             + (Recording.MAX_BYTES >> 20) + " MB.");
         }
-    }
-
-    private synchronized void take(ConsumerRecords<byte[], byte[]> records, long seenMicros) {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            boolean dated = Math.abs(record.timestamp() - seenMicros / 1000) < MARGIN_MICROS / 1000;
-            Recording.Row row = new Recording.Row(
-                    request.byTimestamp() && dated ? record.timestamp() * 1000 : seenMicros,
-                    record.partition(),
-                    record.key(),
-                    record.serializedValueSize(),
-                    request.payloads() ? record.value() : null,
-                    request.payloads()
-                            ? Stream.of(record.headers().toArray())
-                                    .map(header -> new Recording.Header(header.key(), header.value()))
-                                    .toList()
-                            : null);
-            full |= rows.size() == Recording.MAX_ROWS || bytes + row.bytes() > Recording.MAX_BYTES;
-            if (!full) {
-                bytes += row.bytes();
-                misdated += dated ? 0 : 1;
-                rows.add(row);
-            }
-        }
-    }
-
-    private synchronized Recording finish(int partitions, long fromMicros, long toMicros) {
-        if (rows.isEmpty()) {
-            throw new RunFailure(
-                    Finding.Kind.FAILED,
-                    "No record came to " + request.topic()
-                            + " while it was recorded, so no file is saved. Raise --duration.");
-        } else if (request.byTimestamp() && misdated > rows.size() / 100) {
-            throw new RunFailure(
-                    Finding.Kind.FAILED,
-                    Text.count(misdated) + " of " + Text.count(rows.size())
-                            + " records had a timestamp over 5 s from when they were seen, so those do not say when they arrived. Give --time arrival, and record near the brokers.");
-        }
-        rows.sort(Comparator.comparingLong(Recording.Row::micros));
-        long startMicros = Math.min(fromMicros, rows.get(0).micros());
-        long endMicros = Math.max(
-                full ? startMicros : startMicros + toMicros - fromMicros,
-                rows.get(rows.size() - 1).micros() + 1);
-        rows.replaceAll(row -> new Recording.Row(
-                row.micros() - startMicros, row.partition(), row.key(), row.size(), row.value(), row.headers()));
-        return new Recording(request.file(), partitions, endMicros - startMicros, request.payloads(), rows);
     }
 }

@@ -32,6 +32,7 @@ public final class TopicTap implements AutoCloseable {
     private final ReaderLag.Meter lag = new ReaderLag.Meter();
     private final Thread thread;
     private volatile @Nullable Throwable failure;
+    private volatile long behindSinceMicros = Long.MAX_VALUE;
 
     public TopicTap(
             Map<String, String> properties, List<TopicPartition> partitions, Duration deadline, Listener listener) {
@@ -64,6 +65,7 @@ public final class TopicTap implements AutoCloseable {
                 // The lag comes with each fetch's response, so this asks the broker nothing.
                 lagging.addAll(records.partitions());
                 lagging.removeIf(partition -> consumer.currentLag(partition).orElse(0) <= 0);
+                behindSinceMicros = lagging.isEmpty() ? Long.MAX_VALUE : Math.min(behindSinceMicros, nowMicros);
             }
         } catch (InterruptException | InterruptedException closed) {
             // Asked to stop.
@@ -79,6 +81,11 @@ public final class TopicTap implements AutoCloseable {
 
     public ReaderLag lag() {
         return lag.until(WallClock.micros());
+    }
+
+    /** Whether it has been at the end of every partition at this time, or since. */
+    boolean hasReadUntil(long micros) {
+        return behindSinceMicros > micros;
     }
 
     /** Returns once every record written from now on will be heard of. */
