@@ -47,7 +47,12 @@ public final class Plans {
     private final Map<List<Object>, PayloadFile> files = new HashMap<>();
 
     /** One for each framework, and then one for each of the user's jobs. */
-    public List<Plan> of(Scenario given) {
+    public List<Plan> of(Scenario typed) {
+        // The spinners would take cores from a job in another control group. What is compared with it goes without too.
+        boolean elsewhere = JobSettings.jobs(typed).stream().anyMatch(UsersJob::inContainers)
+                || (typed.has(ConditionSettings.CPU_LIMIT) && !CpuLimit.staysInOwnGroup());
+        Scenario given =
+                elsewhere && typed.is(RunSettings.KEEP_AWAKE, "auto") ? typed.with(RunSettings.KEEP_AWAKE, "off") : typed;
         List<Plan> plans = new ArrayList<>();
         if (JobSettings.hasFrameworks(given)) {
             plans.addAll(ofOneKind(JobSettings.forFrameworks(given)));
@@ -170,9 +175,7 @@ public final class Plans {
         Scenario scenario =
                 TopicSettings.borrowsTopic(given) ? given.withDefault(TopicSettings.PARTITIONS, readers) : given;
         boolean allOurs = scenario.is(ClusterSettings.KAFKA, "embedded")
-                && SubjectSettings.REMOTE.stream().noneMatch(scenario::has)
-                && JobSettings.jobs(scenario).stream().noneMatch(UsersJob::inContainers)
-                && (!scenario.has(ConditionSettings.CPU_LIMIT) || CpuLimit.staysInOwnGroup());
+                && SubjectSettings.REMOTE.stream().noneMatch(scenario::has);
         String keepAwake = Spinners.wanted(scenario.get(RunSettings.KEEP_AWAKE), allOurs) ? "on" : "off";
         // Kafka's producer lingers 5 ms by default, which would hide everything else.
         List<String> properties = new ArrayList<>(List.of("linger.ms=0"));
