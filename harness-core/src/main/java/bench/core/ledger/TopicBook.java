@@ -1,5 +1,7 @@
 package bench.core.ledger;
 
+import static java.util.Objects.requireNonNullElseGet;
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -54,6 +56,12 @@ public final class TopicBook implements Recorder {
     /** For the latest inputs, by the low bits of {@code seq}: the first record of each that is in no via. */
     private final @Nullable Sighting[] firsts = new Sighting[1 << 16];
 
+    /** A measured input that has been accounted for. */
+    private record Booked(long seq, long fromMicros, @Nullable Sighting[] way) {}
+
+    /** The latest, in the same way, since a via that is written beside the output may be seen after it. */
+    private final @Nullable Booked[] booked = new Booked[1 << 16];
+
     private final Map<String, Long> laterByTopic = new TreeMap<>();
 
     /** Takes the topics under the names that they have in this fork, and whether the broker reports commits. */
@@ -96,9 +104,16 @@ public final class TopicBook implements Recorder {
                 laterByTopic.merge(sighting.topic(), 1L, Long::sum);
             }
         }
-        if (sighting.seq() >= oldestSeq) {
+        Booked before = booked[(int) (sighting.seq() % booked.length)];
+        int via = vias.indexOf(sighting.topic());
+        if (via >= 0 && before != null && before.seq() == sighting.seq()) {
+            if (before.way()[via] == null) {
+                before.way()[via] = sighting;
+                count(sighting, before.fromMicros());
+            }
+        } else if (sighting.seq() >= oldestSeq) {
             @Nullable Sighting[] way = ways.computeIfAbsent(sighting.seq(), seq -> new Sighting[vias.size() + 1]);
-            int place = vias.contains(sighting.topic()) ? vias.indexOf(sighting.topic()) : vias.size();
+            int place = via >= 0 ? via : vias.size();
             way[place] = requireNonNullElse(way[place], sighting);
         }
     }
@@ -117,23 +132,32 @@ public final class TopicBook implements Recorder {
             input.latency.record(span, delivery.get(end) - fromMicros);
         }
         long before = fromMicros;
-        for (Sighting sighting : ways.getOrDefault(delivery.seq(), new Sighting[0])) {
+        @Nullable Sighting[] way = requireNonNullElseGet(ways.get(delivery.seq()), () -> new Sighting[vias.size() + 1]);
+        if (!vias.isEmpty()) {
+            booked[(int) (delivery.seq() % booked.length)] = new Booked(delivery.seq(), fromMicros, way);
+        }
+        for (Sighting sighting : way) {
             if (sighting == null) {
                 before = Delivery.UNKNOWN;
                 continue;
             }
             // The vias have a reader of their own, which may be the later of the two.
             long atMicros = delivery.has(end) ? Math.min(sighting.atMicros(), delivery.get(end)) : sighting.atMicros();
-            Page page = requireNonNull(pages.get(sighting.topic()));
-            page.count++;
-            if (fromMicros != Delivery.UNKNOWN) {
-                page.latency.record(span, atMicros - fromMicros);
-            }
+            Page page = count(sighting, fromMicros);
             if (before != Delivery.UNKNOWN && !vias.isEmpty()) {
                 page.hop.record(span, Math.max(0, atMicros - before));
             }
             before = atMicros;
         }
+    }
+
+    private Page count(Sighting sighting, long fromMicros) {
+        Page page = requireNonNull(pages.get(sighting.topic()));
+        page.count++;
+        if (fromMicros != Delivery.UNKNOWN) {
+            page.latency.record(span, sighting.atMicros() - fromMicros);
+        }
+        return page;
     }
 
     /** Takes the oldest message that the ledger has yet to account for. */
@@ -161,6 +185,7 @@ public final class TopicBook implements Recorder {
     public void reset() {
         pages.replaceAll((topic, page) -> new Page(page.role));
         laterByTopic.clear();
+        Arrays.fill(booked, null);
     }
 
     public Packed packed() {

@@ -12,8 +12,17 @@ public record Answers(long answered, long unanswered) implements Detail {
     }
 
     public static Optional<Answers> total(List<Answers> forks) {
-        return forks.stream()
-                .reduce((one, other) -> new Answers(one.answered + other.answered, one.unanswered + other.unanswered));
+        return forks.stream().reduce(Answers::plus);
+    }
+
+    public Answers plus(Answers other) {
+        return new Answers(answered + other.answered, unanswered + other.unanswered);
+    }
+
+    /** Whether its share is lower by three standard errors, where the other may be of too few inputs to show a rare miss. */
+    public boolean clearlyFewerThan(Answers other) {
+        double pooled = plus(other).share();
+        return share() < other.share() - 3 * Math.sqrt(pooled * (1 - pooled) * (1.0 / inputs() + 1.0 / other.inputs()));
     }
 
     /**

@@ -1,5 +1,9 @@
 package bench.core.stats;
 
+import java.util.Comparator;
+import bench.core.Text;
+import bench.core.result.Answers;
+import bench.core.gate.Fitness;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -22,6 +26,9 @@ public final class OutputComparison {
 
     private static final double MAX_DEAD_LETTER_SHARE = 0.01;
     private static final int MAX_NAMED = 8;
+
+    /** A round may end before the last records of a via are written, so a little less than the baseline's says nothing. */
+    private static final double MIN_VIA_SHARE = 0.9;
 
     /** Of the baseline's outputs for a payload. */
     private static final int KEPT = 24;
@@ -209,5 +216,18 @@ public final class OutputComparison {
     /** The elements of an array go by one name. */
     private static String nameOf(String field) {
         return field.replaceAll("\\[\\d+]", "[]");
+    }
+
+    /** Takes, by topic, the inputs that were seen in each via. Those may be further outputs, which are in no sample. */
+    public static Optional<Fitness> ofVias(Map<String, Answers> arm, Map<String, Answers> baseline) {
+        return baseline.entrySet().stream()
+                .flatMap(via -> Stream.ofNullable(arm.get(via.getKey()))
+                        .filter(own -> own.clearlyFewerThan(via.getValue())
+                                && own.share() < MIN_VIA_SHARE * via.getValue().share())
+                        .map(own -> new Fitness(
+                                2 * own.share() < via.getValue().share() ? Fitness.State.BROKEN : Fitness.State.DOUBTFUL,
+                                "wrote to " + via.getKey() + " for " + Text.percent(own.share())
+                                        + " of its inputs, against the baseline's " + Text.percent(via.getValue().share()))))
+                .max(Comparator.comparing(Fitness::state));
     }
 }

@@ -93,6 +93,29 @@ class TopicBookTest {
         assertThat(book.doneOffset("via", 0)).isEqualTo(49);
     }
 
+    @Test
+    void viaThatIsWrittenAfterTheOutputIsCountedOnceAndTimedInFull() {
+        TopicBook book = new TopicBook(
+                INPUTS, new TopicRoles(INPUTS.names(), List.of(), List.of("audit"), List.of("out"), List.of()), false);
+        Ledger ledger = ledger(bench.api.Workload.PIPELINE, book);
+        for (long seq = 0; seq < 100; seq++) {
+            long sentMicros = send(ledger, seq, 0);
+            book.seen(new Sighting(seq, "out", 0, seq, sentMicros + 1000));
+            ledger.output(new Oracle.Output(seq, 0), Delivery.UNKNOWN, sentMicros + 1000);
+            if (seq % 2 == 0) {
+                ledger.advance(sentMicros + 1000);
+                book.forgetBefore(seq + 1);
+            }
+            book.seen(new Sighting(seq, "audit", 0, 2 * seq, sentMicros + 2000));
+            book.seen(new Sighting(seq, "audit", 0, 2 * seq + 1, sentMicros + 5000));
+        }
+        ledger.finish(true);
+
+        assertThat(book.figures().get(2))
+                .extracting(TopicFigures::topic, TopicFigures::count, own -> own.latency().mean())
+                .containsExactly("audit", 100L, 2.0);
+    }
+
     /** Inputs are 10 ms apart, and the job needs 1 ms after the last of each commit. */
     @ParameterizedTest
     @CsvSource({"1, 0, false", "10, 45, true"})

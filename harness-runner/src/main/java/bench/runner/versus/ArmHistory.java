@@ -1,5 +1,7 @@
 package bench.runner.versus;
 
+import bench.core.result.OffsetCommits;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
@@ -132,6 +134,21 @@ final class ArmHistory {
                 .toList();
     }
 
+    /** For each topic of {@code --via}, how many of its inputs were seen there in all its rounds. */
+    Map<String, Answers> inVias() {
+        Map<String, Answers> seen = new TreeMap<>();
+        rounds.stream()
+                .map(ArmResult::result)
+                .filter(result -> !result.verdict().invalid())
+                .forEach(result -> result.details().all(TopicFigures.class).stream()
+                        .filter(topic -> topic.role().equals(TopicFigures.VIA))
+                        .forEach(topic -> seen.merge(
+                                topic.topic(),
+                                new Answers(topic.count(), result.counts().sent() - topic.count()),
+                                Answers::plus)));
+        return seen;
+    }
+
     String answeredShare() {
         return Text.percent(Answers.total(answers()).orElseThrow().share());
     }
@@ -199,6 +216,8 @@ final class ArmHistory {
                     name() + " answered " + answeredShare() + " of its inputs" + deadLetters()
                             + ", and its figures are of those alone.");
         }
+        last().find(OffsetCommits.class)
+                .ifPresent(commits -> notes.put("commits", "For " + name() + ", " + commits.describe() + "."));
         difference
                 .map(OutputComparison.Difference::describe)
                 .filter(text -> !text.isEmpty())

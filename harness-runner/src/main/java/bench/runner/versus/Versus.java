@@ -208,6 +208,7 @@ public final class Versus {
     private void judge(ArmHistory arm) {
         ArmHistory baseline = arms.get(0);
         Fitness fitness = arm.fitness();
+        Optional<Fitness> ofVias = outputs.flatMap(any -> OutputComparison.ofVias(arm.inVias(), baseline.inVias()));
         // The rounds that a baseline lost do not flatter the others.
         if (fitness.state() == Fitness.State.UNPROVEN && !arm.equals(baseline)) {
             paired.doubt(arm.name(), fitness);
@@ -227,6 +228,8 @@ public final class Versus {
             paired.disqualify(
                     arm.name(),
                     Fitness.broken(arm.difference.get().whyUnanswered().orElseThrow()));
+        } else if (ofVias.isPresent()) {
+            paired.disqualify(arm.name(), ofVias.get());
         } else if (baseline.answers().isEmpty()
                 && arm.answers().stream().anyMatch(answers -> answers.unanswered() > 0)) {
             paired.disqualify(

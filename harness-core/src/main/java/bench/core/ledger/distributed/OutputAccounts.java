@@ -58,7 +58,7 @@ public final class OutputAccounts implements Settlement {
         sum.add(account.summary());
         Optional.ofNullable(account.broker()).ifPresent(brokers::add);
         outputs = outputs.plus(account.outputs());
-        answers = Answers.total(List.of(answers, account.answers())).orElseThrow();
+        answers = answers.plus(account.answers());
         Optional.ofNullable(account.timeline())
                 .ifPresent(ticks -> timeline.orElseThrow().add(ticks));
         Optional.ofNullable(account.topics())
