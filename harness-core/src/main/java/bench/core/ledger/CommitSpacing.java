@@ -1,5 +1,7 @@
 package bench.core.ledger;
 
+import java.util.TreeMap;
+import java.util.NavigableMap;
 import bench.core.Text;
 import bench.core.result.Finding;
 import bench.core.result.OffsetCommits;
@@ -11,9 +13,14 @@ import java.util.Arrays;
  * job can be done with one. What the earlier ones waited beyond that may be nothing but the commit's timer.
  */
 public final class CommitSpacing implements Recorder {
+    /** The inputs so far under one commit, in whichever partitions. */
+    private record Covered(long inputs, long lastSentMicros) {}
+
     private final long[] commitMicros;
-    private final long[] lastSentMicros;
-    private final long[] covered;
+
+    /** By their times, the commits that may yet cover an input. */
+    private final NavigableMap<Long, Covered> covered = new TreeMap<>();
+
     private long commits;
     private long inputs;
     private double slackMicros;
@@ -21,8 +28,6 @@ public final class CommitSpacing implements Recorder {
 
     public CommitSpacing(int partitions) {
         commitMicros = new long[partitions];
-        lastSentMicros = new long[partitions];
-        covered = new long[partitions];
     }
 
     @Override
@@ -34,13 +39,13 @@ public final class CommitSpacing implements Recorder {
         long sentMicros = delivery.get(Delivery.Field.SENT);
         if (commitMicros[partition] != delivery.get(Delivery.Field.READ)) {
             commitMicros[partition] = delivery.get(Delivery.Field.READ);
-            covered[partition] = 0;
             commits++;
         }
-        slackMicros += (double) covered[partition] * (sentMicros - lastSentMicros[partition]);
+        covered.headMap(sentMicros).clear();
+        Covered before = covered.getOrDefault(commitMicros[partition], new Covered(0, sentMicros));
+        covered.put(commitMicros[partition], new Covered(before.inputs() + 1, sentMicros));
+        slackMicros += (double) before.inputs() * (sentMicros - before.lastSentMicros());
         latencyMicros += (double) (commitMicros[partition] - sentMicros);
-        lastSentMicros[partition] = sentMicros;
-        covered[partition]++;
         inputs++;
     }
 
@@ -63,6 +68,7 @@ public final class CommitSpacing implements Recorder {
     /** For the next measured step. */
     public void reset() {
         Arrays.fill(commitMicros, 0);
+        covered.clear();
         commits = 0;
         inputs = 0;
         slackMicros = 0;

@@ -6,7 +6,7 @@ import bench.core.Text;
  * Of a job with no output, whose reads are the commits of its offsets.
  *
  * @param commits those that covered a measured input, once for each partition
- * @param slack the mean milliseconds for which an input's commit waited for later inputs of its partition
+ * @param slack the mean milliseconds for which an input's commit waited for the later inputs that it covered
  */
 @Detail.Saved(as = "offsetCommits")
 public record OffsetCommits(long commits, double inputsPerCommit, double slack) implements Detail {

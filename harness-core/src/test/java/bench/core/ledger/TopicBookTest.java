@@ -136,6 +136,24 @@ class TopicBookTest {
                 .isEqualTo(coarse);
     }
 
+    @Test
+    void timerShowsAlthoughEachPartitionHasOneInputInACommit() {
+        CommitSpacing spacing = new CommitSpacing(2);
+        Ledger ledger = ledger(bench.api.Workload.READ, spacing);
+        for (long seq = 0; seq < 100; seq++) {
+            int partition = (int) (seq % 2);
+            long sentMicros = send(ledger, seq, partition);
+            ledger.read(seq, partition, seq, Delivery.UNKNOWN, sentMicros + 10_000 * (1 - partition) + 1000);
+        }
+        ledger.finish(true);
+        Summary summary = ledger.summary();
+
+        spacing.addTo(summary);
+
+        assertThat(summary.details).contains(new OffsetCommits(100, 1, 5));
+        assertThat(summary.findings).anyMatch(finding -> finding.is(Finding.Kind.COARSE));
+    }
+
     @ParameterizedTest
     @CsvSource({"audit, false", "priced, true"})
     void secondRecordOfAnInputIsAFanOutIfItIsInAnotherTopic(String second, boolean fansOut) {
