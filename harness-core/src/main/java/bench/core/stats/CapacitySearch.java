@@ -26,6 +26,11 @@ public final class CapacitySearch {
         default boolean missedByMore(long lowerRate) {
             return true;
         }
+
+        /** Whether the last attempt was clearly slower than all those at higher rates, as a job is that fills a batch. */
+        default boolean slowerThanAtHigherRates() {
+            return false;
+        }
     }
 
     /**
@@ -132,7 +137,7 @@ public final class CapacitySearch {
     private void findAny() {
         narrow(start, false);
         boolean roomAbove = last != Outcome.OVERLOADED;
-        while (met == 0 && worthTrying(missed / 2, start)) {
+        while (met == 0 && worthTrying(missed / 2, start) && !(roomAbove && last == Outcome.MISSED && trials.slowerThanAtHigherRates())) {
             note(missed / 2, false);
         }
         for (long rate = start * 4; met == 0 && roomAbove && rate <= Math.min(max, start * REACH); rate *= 4) {

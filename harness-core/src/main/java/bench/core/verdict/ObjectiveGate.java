@@ -1,5 +1,6 @@
 package bench.core.verdict;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
@@ -70,7 +71,11 @@ final class ObjectiveGate {
                 : capacity.atLeast()
                         ? "the " + capacity.limit() + " ended the search; use more cores"
                         : "the search is only exact to 5%; choose a limit with more room";
-        Evidence ofRate = Evidence.between(low, (double) -capacity.rate(), capacity.figure(), remedy);
+        boolean overloaded = capacity.steps().stream()
+                .anyMatch(trial -> trial.overloaded() && Objects.equals(trial.rate(), capacity.lowestMissed()));
+        Evidence ofRate = Evidence.between(low, (double) -capacity.rate(), capacity.figure(), remedy)
+                .orBetter(Optional.of("the search may have ended on the wait for its next commit; have it commit more often")
+                        .filter(why -> verdict.has(Finding.Kind.COARSE) && !overloaded));
         return Objective.of(origin.scenario()).stream()
                 .filter(objective -> objective.span() == null || capacity.rate() > 0 || !verdict.rankable())
                 .map(objective -> objective.span() == null

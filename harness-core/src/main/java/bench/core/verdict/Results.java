@@ -1,5 +1,6 @@
 package bench.core.verdict;
 
+import java.util.Collection;
 import bench.core.Text;
 import bench.core.gate.Evidence;
 import bench.core.result.Capacity;
@@ -40,14 +41,17 @@ public final class Results {
             Capacity capacity,
             Measurement shown,
             Measurement last,
-            Optional<Finding> ofAnyStep) {
+            Collection<Finding> ofAnyStep) {
         boolean failed = capacity.limit().equals(Capacity.UNKNOWN);
         List<Finding> findings = new ArrayList<>(Diagnosis.of(warmUp, failed ? last : shown));
         if (capacity.rate() == 0 && !failed) {
             // The figures are then of some step that missed, whose findings say nothing about the answer.
             findings.removeIf(finding -> !finding.is(Finding.Kind.UNSETTLED) && !finding.is(Finding.Kind.CLOCK));
         }
-        ofAnyStep.filter(finding -> !findings.contains(finding)).ifPresent(findings::add);
+        ofAnyStep.stream()
+                .filter(finding -> findings.stream().noneMatch(own -> own.code().equals(finding.code())))
+                .toList()
+                .forEach(findings::add);
         TrialJudge.finding(capacity).ifPresent(findings::add);
         Verdict verdict = Verdict.of(findings);
         return new Result(

@@ -1,5 +1,9 @@
 package bench.runner.experiment;
 
+import bench.core.result.SpanStats;
+import java.util.NavigableMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,6 +49,11 @@ final class CapacityTrials implements CapacitySearch.Trials {
     /** Micro-batches have levelled off by then, and a true overload must not build a backlog for a whole long hold. */
     private static final Duration MAX_LEVELLING = Duration.ofSeconds(20);
 
+    private static final int LOWER_BY = 4;
+
+    /** A batch takes twice as long to fill at half the rate. */
+    private static final double SLOWER = 1.6;
+
     private final Steps steps;
     private final LoadSpec load;
     private final CapacitySpec spec;
@@ -52,7 +61,7 @@ final class CapacityTrials implements CapacitySearch.Trials {
     private final Progress progress;
     private final List<Objective> objectives;
     private final List<Capacity.Trial> trials = new ArrayList<>();
-    private final SortedMap<Long, Answers> answers = new TreeMap<>();
+    private final NavigableMap<Long, Answers> answers = new TreeMap<>();
     private @Nullable Measurement last;
 
     /** The last hold that was met, and until there is one the last step. */
@@ -60,8 +69,8 @@ final class CapacityTrials implements CapacitySearch.Trials {
 
     private boolean held;
 
-    /** One in any step may have sent the search astray. */
-    private Optional<Finding> rebalance = Optional.empty();
+    /** The first of each kind that may have sent the search astray, in whichever step. */
+    private final Map<String, Finding> misleading = new LinkedHashMap<>();
 
     /** The rate of the last step, if its latency was rising but still met the objectives. */
     private long risingRate;
@@ -86,7 +95,7 @@ final class CapacityTrials implements CapacitySearch.Trials {
                 .orElseGet(() -> Capacity.unfinished(trials));
         Measurement latest = requireNonNull(last);
         return origin ->
-                Results.capacity(origin, warmUp, capacity, requireNonNullElse(shown, latest), latest, rebalance);
+                Results.capacity(origin, warmUp, capacity, requireNonNullElse(shown, latest), latest, misleading.values());
     }
 
     @Override
@@ -98,15 +107,30 @@ final class CapacityTrials implements CapacitySearch.Trials {
     }
 
     @Override
+    public boolean slowerThanAtHigherRates() {
+        Capacity.Trial latest = trials.get(trials.size() - 1);
+        List<Capacity.Trial> higher =
+                trials.stream().filter(trial -> trial.rate() > latest.rate()).toList();
+        return !higher.isEmpty()
+                && objectives.stream()
+                        .map(objective -> requireNonNull(objective.span()).label())
+                        .anyMatch(span -> higher.stream().allMatch(trial -> median(latest, span) > SLOWER * median(trial, span)));
+    }
+
+    private static double median(Capacity.Trial trial, String span) {
+        return Optional.ofNullable(trial.spans().get(span)).map(SpanStats::p50).orElse(Double.NaN);
+    }
+
+    @Override
     public CapacitySearch.Outcome attempt(long rate, boolean hold) {
         Load step = load.measured().at(rate, hold ? spec.hold() : spec.step());
         Measurement measured =
                 steps.take((hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), step);
         last = measured;
-        rebalance = rebalance.or(() -> measured.noticed().stream()
-                .filter(finding -> finding.is(Finding.Kind.REBALANCED))
-                .findFirst());
-        if (measured.failure().isPresent()) {
+        measured.noticed().stream()
+                .filter(finding -> finding.is(Finding.Kind.REBALANCED) || finding.is(Finding.Kind.COARSE))
+                .forEach(finding -> misleading.putIfAbsent(finding.code(), finding));
+        if (measured.failure().isPresent() || !learnUsualShare(rate, measured)) {
             return CapacitySearch.Outcome.FAILED;
         }
         TrialJudge judge = new TrialJudge(measured, objectives);
@@ -131,6 +155,27 @@ final class CapacityTrials implements CapacitySearch.Trials {
                 : trial.overloaded()
                         ? CapacitySearch.Outcome.OVERLOADED
                         : judge.disturbed() ? CapacitySearch.Outcome.DISTURBED : CapacitySearch.Outcome.MISSED;
+    }
+
+    /**
+     * A job that leaves inputs unanswered at the lowest rate so far may already be shedding load, which only a still lower
+     * one can show. Returns false if that step failed.
+     */
+    private boolean learnUsualShare(long rate, Measurement measured) {
+        Answers own = measured.details().find(Answers.class).orElse(null);
+        long lower = rate / LOWER_BY;
+        if (own == null
+                || own.unanswered() == 0
+                || lower == 0
+                || !answers.headMap(rate, true).isEmpty()
+                || !new TrialJudge(measured, objectives).judge(false, List.of()).met()) {
+            return true;
+        }
+        Measurement light = steps.take(
+                "counting its answers at " + Text.count(lower) + "/s", Duration.ZERO, load.measured().at(lower, spec.step()));
+        light.details().find(Answers.class).filter(own::clearlyFewerThan).ifPresent(usual -> answers.put(lower, usual));
+        last = light.failure().isPresent() ? light : measured;
+        return light.failure().isEmpty();
     }
 
     private Optional<Finding> absentSpan(Measurement measured) {
