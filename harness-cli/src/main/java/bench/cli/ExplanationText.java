@@ -45,39 +45,4 @@ final class ExplanationText {
                         .collect(joining(", ")));
         return lines;
     }
-
-    /** What a job has that its baseline has not: the parts that grew by a fifth of the whole growth or more, and the cause that grew most. */
-    static List<String> growth(String baseline, Explanation before, String name, Explanation after) {
-        String waits = "In a run of each under explain, an input waits " + Explanation.rounded(after.mean()) + " ms in "
-                + name + hop(after) + " and " + Explanation.rounded(before.mean()) + " ms in " + baseline + hop(before)
-                + ".";
-        Map<String, Double> earlier =
-                before.parts().stream().collect(Collectors.toMap(Explanation.Part::part, Explanation.Part::mean));
-        double grown = after.mean() - before.mean();
-        String parts = after.parts().stream()
-                .filter(part -> grown > 0
-                        && earlier.containsKey(part.part())
-                        && part.mean() - earlier.get(part.part()) >= grown / 5)
-                .map(part -> part.meaning() + ", from " + Explanation.rounded(earlier.getOrDefault(part.part(), 0.0))
-                        + " to " + Explanation.rounded(part.mean()) + " ms")
-                .collect(joining("; "));
-        ToDoubleFunction<Explanation.Cause> rise = cause -> cause.cost()
-                - before.causes().stream()
-                        .filter(own -> own.code().equals(cause.code()))
-                        .mapToDouble(Explanation.Cause::cost)
-                        .sum();
-        return Stream.concat(
-                        Stream.of(waits + (parts.isEmpty() ? "" : " What grew: " + parts + ".")),
-                        after.causes().stream()
-                                .filter(cause -> grown > 0 && rise.applyAsDouble(cause) >= grown / 5)
-                                .max(Comparator.comparingDouble(rise))
-                                .map(cause -> "In " + name + ", " + Explanation.rounded(cause.cost()) + " ms is "
-                                        + cause.what() + ". " + cause.evidence() + " " + cause.advice())
-                                .stream())
-                .toList();
-    }
-
-    private static String hop(Explanation explanation) {
-        return explanation.hop() == null ? "" : " (the hop that reads " + explanation.hop() + ")";
-    }
 }

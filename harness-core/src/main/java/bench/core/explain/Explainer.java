@@ -1,5 +1,6 @@
 package bench.core.explain;
 
+import bench.core.spec.InputTopics;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.result.Explanation;
@@ -26,6 +27,7 @@ final class Explainer {
     /** A boundary that is unknown for more of the inputs is not given. */
     private static final double MAX_UNKNOWN_SHARE = 0.05;
 
+    private final InputTopics topics;
     private final Tracer.Subject subject;
     private final Costs costs = new Costs();
     private final Set<Explanation.Client> clients = new LinkedHashSet<>();
@@ -38,12 +40,13 @@ final class Explainer {
     private boolean transactional;
     private final Set<Integer> acks = new HashSet<>();
 
-    Explainer(Tracer.Subject subject) {
+    Explainer(InputTopics topics, Tracer.Subject subject) {
+        this.topics = topics;
         this.subject = subject;
     }
 
     void add(List<Trace> traces, List<WireEvent> events, Libraries.InUse libraries) {
-        Window window = new Window(traces, events, libraries, subject);
+        Window window = new Window(traces, events, libraries, topics, subject);
         List<Claim> found = new ArrayList<>();
         CauseRule.ALL.forEach(rule -> rule.examine(window).ifPresent(found::add));
         found.forEach(claim ->

@@ -1,5 +1,8 @@
 package bench.core.explain;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import bench.core.Text;
 import bench.core.ledger.Delivery;
 import bench.core.ledger.Recorder;
 import bench.core.ledger.Sighting;
@@ -22,6 +25,12 @@ public final class HopTracers implements Recorder {
     private final Tracer.Subject subject;
     private final List<String> vias;
     private final List<Hop> hops = new ArrayList<>();
+
+    /** A via that the job never fetches is a further output, and begins no hop. */
+    private final Set<String> fetched = ConcurrentHashMap.newKeySet();
+
+    private long measured;
+    private long bypassed;
 
     public HopTracers(InputTopics inputs, List<String> vias, Tracer.Subject subject) {
         this.subject = subject;
@@ -46,6 +55,7 @@ public final class HopTracers implements Recorder {
                                 .map(WireEvent.Partition::topic)
                                 .toList()
                         : List.of();
+        read.stream().filter(vias::contains).forEach(fetched::add);
         for (Hop hop : hops) {
             boolean own = event instanceof WireEvent.Produce produce
                     ? produce.batches().stream()
@@ -60,11 +70,21 @@ public final class HopTracers implements Recorder {
     }
 
     private Hop writerOf(String topic) {
-        return hops.get(vias.contains(topic) ? vias.indexOf(topic) : vias.size());
+        int place = vias.contains(topic) ? vias.indexOf(topic) : vias.size();
+        while (!isPassed(place)) {
+            place--;
+        }
+        return hops.get(place);
+    }
+
+    private boolean isPassed(int hop) {
+        return hop == 0 || fetched.contains(vias.get(hop - 1));
     }
 
     public void seen(Sighting sighting) {
-        writerOf(sighting.topic()).tracer().seen(sighting);
+        if (!vias.contains(sighting.topic()) || fetched.contains(sighting.topic())) {
+            writerOf(sighting.topic()).tracer().seen(sighting);
+        }
     }
 
     @Override
@@ -74,15 +94,24 @@ public final class HopTracers implements Recorder {
             return;
         }
         Input rest = Input.of(delivery, end);
-        for (Hop hop : hops.subList(0, vias.size())) {
-            Sighting via = hop.tracer().sightingOf(rest.seq()).orElse(null);
-            if (via == null) {
-                return;
+        measured++;
+        Hop hop = hops.get(0);
+        for (int next = 1; next < hops.size(); next++) {
+            if (isPassed(next)) {
+                Sighting via = hop.tracer()
+                        .sightingOf(rest.seq())
+                        .filter(own -> vias.contains(own.topic()))
+                        .orElse(null);
+                if (via == null) {
+                    bypassed++;
+                    return;
+                }
+                hop.tracer().add(rest.until(via));
+                rest = rest.from(via);
+                hop = hops.get(next);
             }
-            hop.tracer().add(rest.until(via));
-            rest = rest.from(via);
         }
-        hops.get(vias.size()).tracer().add(rest);
+        hop.tracer().add(rest);
     }
 
     /** Takes the time at which the oldest message was sent that the ledger has yet to hand over. */
@@ -99,12 +128,16 @@ public final class HopTracers implements Recorder {
             step.findings.addAll(own.findings);
             new Details(own.details).find(Explanation.class).ifPresent(explanation -> explained.put(hop, explanation));
         }
+        List<String> notes = 100 * bypassed > measured
+                ? List.of(Text.count(bypassed) + " of " + Text.count(measured)
+                        + " inputs were not seen in every topic of the chain, and are left out from there on.")
+                : List.of();
         explained.entrySet().stream()
                 .max(Comparator.comparingDouble(own -> own.getValue().mean()))
-                .map(own -> vias.isEmpty()
+                .map(own -> fetched.isEmpty()
                         ? own.getValue()
                         : own.getValue()
-                                .ofHop(String.join(",", own.getKey().reads().names())))
+                                .ofHop(String.join(",", own.getKey().reads().names()), notes))
                 .ifPresent(step.details::add);
     }
 }

@@ -1,5 +1,6 @@
 package bench.core.explain;
 
+import bench.core.spec.InputTopics;
 import bench.core.Text;
 import java.util.Collections;
 import java.util.Comparator;
@@ -8,7 +9,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 
-/** The inputs of one partition wait several times as long for the job as those of the others. */
+/** The inputs of one partition wait several times as long for the job as those of its topic's others. */
 final class SlowPartitionRule implements CauseRule {
 
     private static final double FACTOR = 3;
@@ -23,14 +24,20 @@ final class SlowPartitionRule implements CauseRule {
         var slowest = Collections.max(
                 waits.entrySet(), Comparator.comparingLong(own -> own.getValue().getSum()));
         LongSummaryStatistics others = new LongSummaryStatistics();
-        waits.values().stream().filter(own -> !own.equals(slowest.getValue())).forEach(others::combine);
+        int partition = slowest.getKey();
+        InputTopics topics = window.topics;
+        waits.forEach((other, own) -> {
+            if (other != partition && topics.topicOf(other) == topics.topicOf(partition)) {
+                others.combine(own);
+            }
+        });
         if (others.getCount() == 0 || slowest.getValue().getAverage() < FACTOR * others.getAverage()) {
             return Optional.empty();
         }
-        int partition = slowest.getKey();
         String evidence = Text.format(
-                "Partition %d has %.0f%% of the inputs. They wait %s for the job, and the others %s.",
-                partition,
+                "Partition %d%s has %.0f%% of the inputs. They wait %s for the job, and the others %s.",
+                partition % topics.partitionsEach(),
+                topics.names().size() > 1 ? " of " + topics.nameOf(partition) : "",
                 100.0 * slowest.getValue().getCount() / window.traces.size(),
                 Claim.millis(slowest.getValue().getAverage()),
                 Claim.millis(others.getAverage()));

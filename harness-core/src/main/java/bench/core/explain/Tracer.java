@@ -81,7 +81,7 @@ public final class Tracer {
     Tracer(InputTopics topics, Subject subject) {
         this.subject = subject;
         this.wire = new WireLog(topics);
-        this.explainer = new Explainer(subject);
+        this.explainer = new Explainer(topics, subject);
     }
 
     /** The only method that other threads may call. */

@@ -1,5 +1,6 @@
 package bench.core.explain;
 
+import bench.core.spec.InputTopics;
 import static java.util.stream.Collectors.groupingBy;
 
 import bench.core.ledger.Delivery;
@@ -21,6 +22,7 @@ final class Window {
     final List<Trace> traces;
     final Library consumer;
     final Library producer;
+    final InputTopics topics;
     final Tracer.Subject subject;
 
     /** Whether time in the job can be told from time in its producer. */
@@ -32,7 +34,8 @@ final class Window {
     private final List<WireEvent> events;
 
     /** Takes at least one trace, and the events in the order of their requests. */
-    Window(List<Trace> traces, List<WireEvent> events, Libraries.InUse libraries, Tracer.Subject subject) {
+    Window(List<Trace> traces, List<WireEvent> events, Libraries.InUse libraries, InputTopics topics, Tracer.Subject subject) {
+        this.topics = topics;
         this.traces = traces;
         this.events = events;
         this.subject = subject;

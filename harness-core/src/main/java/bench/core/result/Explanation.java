@@ -67,8 +67,9 @@ public record Explanation(
         }
     }
 
-    public Explanation ofHop(String topic) {
-        return new Explanation(span, mean, tail, floor, clients, parts, causes, notes, topic);
+    public Explanation ofHop(String topic, List<String> moreNotes) {
+        List<String> all = Stream.concat(notes.stream(), moreNotes.stream()).toList();
+        return new Explanation(span, mean, tail, floor, clients, parts, causes, all, topic);
     }
 
     /** The first sentences of the answer. */
