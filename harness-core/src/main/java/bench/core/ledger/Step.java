@@ -33,7 +33,7 @@ public final class Step {
     private final SpanBook spans;
     private final DeliverySpans.Book book = this::record;
     private final BreakdownTally breakdown = new BreakdownTally();
-    private final Floors floors;
+    public final Floors floors;
     private final Optional<StageBook> stages;
     private final List<LongSummaryStatistics> blocks = new ArrayList<>();
     private final List<Tally> groups;

@@ -1,5 +1,7 @@
 package bench.core.summary;
 
+import java.util.TreeMap;
+import java.util.Map;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -9,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class Floors {
     /** The lowest of fewer messages is mostly chance. */
     private static final int MIN_PARTITION_SAMPLES = 200;
+
+    /** One partition's floor, for another process. It has the lowest latency by the start of each stretch. */
+    public record Lane(Map<Long, Long> lowest, long samples) {}
 
     private final int groups;
     private final LatencyFloor all = new LatencyFloor();
@@ -21,12 +26,33 @@ public final class Floors {
 
     public void record(int lane, long sinceStartMicros, long latencyMicros) {
         all.record(sinceStartMicros, latencyMicros);
+        of(lane).record(sinceStartMicros, latencyMicros);
+    }
+
+    private LatencyFloor of(int lane) {
         LatencyFloor own = byLane[lane];
         if (own == null) {
             own = new LatencyFloor();
             byLane[lane] = own;
         }
-        own.record(sinceStartMicros, latencyMicros);
+        return own;
+    }
+
+    /** Those with too few samples to be judged. With the same of other workers there may be enough. */
+    public Map<Integer, Lane> unjudged() {
+        Map<Integer, Lane> lanes = new TreeMap<>();
+        for (int lane = 0; lane < byLane.length; lane++) {
+            LatencyFloor own = byLane[lane];
+            if (own != null && own.samples() < MIN_PARTITION_SAMPLES) {
+                lanes.put(lane, own.packed());
+            }
+        }
+        return lanes;
+    }
+
+    /** Of a step that began at the same time. */
+    public void add(Map<Integer, Lane> unjudged) {
+        unjudged.forEach((lane, floor) -> of(lane).add(floor));
     }
 
     public Optional<Growth> growth() {

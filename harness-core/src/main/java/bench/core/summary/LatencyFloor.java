@@ -1,5 +1,7 @@
 package bench.core.summary;
 
+import java.util.TreeMap;
+import java.util.Map;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -30,6 +32,19 @@ final class LatencyFloor {
         floors[index] = Math.min(floors[index], latencyMicros);
         used = Math.max(used, index + 1);
         samples++;
+    }
+
+    Floors.Lane packed() {
+        Map<Long, Long> lowest = new TreeMap<>();
+        IntStream.range(0, used)
+                .filter(index -> floors[index] != Long.MAX_VALUE)
+                .forEach(index -> lowest.put(index * stretchMicros, floors[index]));
+        return new Floors.Lane(lowest, samples);
+    }
+
+    void add(Floors.Lane other) {
+        other.lowest().forEach(this::record);
+        samples += other.samples() - other.lowest().size();
     }
 
     long samples() {

@@ -1,5 +1,6 @@
 package bench.core.ledger.distributed;
 
+import bench.core.summary.Floors;
 import bench.core.ledger.TopicBook;
 import bench.core.ledger.fault.FaultTimeline;
 import bench.core.ledger.fault.InjectedFault;
@@ -20,6 +21,7 @@ public final class OutputAccounts implements Settlement {
     private final List<Tally> byWorker = new ArrayList<>();
     private final List<Details.BrokerClock> brokers = new ArrayList<>();
     private final Summary sum;
+    private final Floors floors;
     private final Optional<FaultTimeline> timeline;
     private final Optional<TopicBook> topics;
     private Details.OutputCounts outputs = OutputLedger.Account.NONE.outputs();
@@ -42,6 +44,7 @@ public final class OutputAccounts implements Settlement {
         this.loads = loads;
         this.topics = topics;
         this.sum = new Summary(setup.headline(), setup.numbering().partitions(), startMicros);
+        this.floors = new Floors(setup.numbering().partitions(), 1);
         this.timeline = Optional.of(new FaultTimeline(0, ofAJob))
                 .filter(any -> spec.faults().any());
         timeline.ifPresent(ticks -> {
@@ -56,6 +59,7 @@ public final class OutputAccounts implements Settlement {
         account.counts().forEach(own::add);
         byWorker.add(own);
         sum.add(account.summary());
+        floors.add(account.floors());
         Optional.ofNullable(account.broker()).ifPresent(brokers::add);
         outputs = outputs.plus(account.outputs());
         answers = answers.plus(account.answers());
@@ -81,6 +85,7 @@ public final class OutputAccounts implements Settlement {
         summary.senders.addAll(sum.senders);
         summary.growths.addAll(sum.growths);
         summary.creeps.addAll(sum.creeps);
+        summary.add(floors);
         // For a framework the counts say what is pending or missing, and these would count it again.
         summary.details.addAll(
                 ofAJob

@@ -1,5 +1,9 @@
 package bench.core.ledger.distributed;
 
+import java.util.Comparator;
+import java.util.Queue;
+import java.util.PriorityQueue;
+import bench.core.summary.Floors;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.ledger.Delivery;
@@ -37,6 +41,7 @@ public final class OutputLedger implements SendBook {
      * What became of its messages in the last measured step.
      *
      * @param summary its partitions and backlogs
+     * @param floors of the partitions in which it had too few messages to tell a backlog
      * @param broker null unless the inputs have the broker's timestamps
      * @param timeline null without faults
      * @param topics null unless an input can take several ways
@@ -46,6 +51,7 @@ public final class OutputLedger implements SendBook {
             Details.OutputCounts outputs,
             Answers answers,
             Summary.Packed summary,
+            Map<Integer, Floors.Lane> floors,
             Details.@Nullable BrokerClock broker,
             FaultTimeline.@Nullable Packed timeline,
             TopicBook.@Nullable Packed topics) {
@@ -54,6 +60,7 @@ public final class OutputLedger implements SendBook {
                 new Details.OutputCounts(0, 0, 0, 0, 0),
                 new Answers(0, 0),
                 Summary.none(0).packed(),
+                Map.of(),
                 null,
                 null,
                 null);
@@ -189,6 +196,7 @@ public final class OutputLedger implements SendBook {
                 details.find(Details.OutputCounts.class).orElseThrow(),
                 details.find(Answers.class).orElseThrow(),
                 step.packed(),
+                measured().orElseThrow().floors.unjudged(),
                 details.find(Details.BrokerClock.class).orElse(null),
                 ledger.steps()
                         .ticks

@@ -1,5 +1,6 @@
 package bench.core.ledger.distributed;
 
+import bench.core.summary.Growth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.Subcommand;
@@ -201,5 +202,16 @@ class OutputLedgerTest {
         book.expectMeasurement(START + 5_000_000);
 
         assertThat(book.settle(true).counts()).isEmpty();
+    }
+
+    /** Of 25 workers, each has 120 of the partition's 3,000 messages. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7, 25})
+    void backlogOfOnePartitionIsFoundHoweverFewOfItsMessagesEachWorkerSent(int workers) {
+        List<Summary> both = play(
+                workers, false, (number, due) -> List.of(due + 3000 + (number % PARTITIONS == 1 ? number * 100L : 0)));
+
+        assertThat(both.get(1).growths).extracting(Growth::partition).containsExactly(1);
+        assertThat(both.get(0).growths).extracting(Growth::partition).containsOnly(1);
     }
 }
