@@ -1,5 +1,7 @@
 package bench.runner.worker;
 
+import bench.core.value.Durations;
+import bench.core.ledger.LedgerSetup;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.WallClock;
@@ -45,6 +47,7 @@ final class OutputFollower {
     private Optional<OutputTap> tap = Optional.empty();
     private List<Integer> team = List.of();
     private ReaderLag lag = ReaderLag.NONE;
+    private long longestForwardingMicros;
 
     /** Takes what matches the outputs of the user's job, and what to take off the worker's clock. */
     OutputFollower(
@@ -93,6 +96,8 @@ final class OutputFollower {
     void advance() {
         List<Sightings.Row> mine =
                 new ArrayList<>(sightings.map(others -> others.take(supervisor)).orElse(List.of()));
+        long nowMicros = WallClock.micros() - offsetMicros;
+        mine.forEach(row -> longestForwardingMicros = Math.max(longestForwardingMicros, nowMicros - row.seenMicros()));
         for (OutputTap.Seen seen : tap.map(own -> own.take(supervisor)).orElse(List.of())) {
             long number = seen.output().seq();
             int sender = number < 0 ? 0 : numbering.senderOf(number);
@@ -139,11 +144,20 @@ final class OutputFollower {
     /** A measurement will start at this time. */
     void begin(long startMicros) {
         book.expectMeasurement(startMicros);
+        longestForwardingMicros = 0;
         tap.ifPresent(OutputTap::beginStep);
     }
 
     void end() {
         lag = tap.map(OutputTap::lag).orElse(ReaderLag.NONE);
+    }
+
+    /** A late word from another worker changes no time, unless the input has been given up by then. */
+    private ReaderLag lagWithForwarding() {
+        LedgerSetup setup = book.ledger.setup();
+        return longestForwardingMicros > Durations.micros(setup.workload().tracking().patience().plus(setup.outage()))
+                ? new ReaderLag(lag.share(), longestForwardingMicros)
+                : lag;
     }
 
     /** Nothing for a request that is not about the outputs. */
@@ -152,7 +166,7 @@ final class OutputFollower {
             read(order.share());
             return Optional.of(new WorkerMessage.Done());
         } else if (request instanceof WorkerMessage.Settle settle) {
-            return Optional.of(new WorkerMessage.Settled(book.settle(settle.drained()), lag));
+            return Optional.of(new WorkerMessage.Settled(book.settle(settle.drained()), lagWithForwarding()));
         }
         return request instanceof WorkerMessage.Request plain
                 ? Optional.ofNullable(answer(plain.ask()))

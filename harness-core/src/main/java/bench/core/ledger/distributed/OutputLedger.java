@@ -68,10 +68,17 @@ public final class OutputLedger implements SendBook {
 
     private static final List<Count> OUTCOMES = List.of(Count.READ, Count.UNREAD, Count.MISSING, Count.DUPLICATE);
 
+    /** For an output that another worker has read to be told of, so that the first of an input's counts. Its second is open for longer. */
+    private static final long REORDERING_MICROS = 300_000;
+
+    private record Seen(Oracle.Output output, String topic, boolean deadLetter, long writtenMillis, long seenMicros) {}
+
     public final Ledger ledger;
     private final LoadLedger sends;
     private final OpenSeconds openSeconds;
     private final Optional<TopicBook> book;
+    private final long heldMicros;
+    private final Queue<Seen> held = new PriorityQueue<>(Comparator.comparingLong(Seen::seenMicros));
 
     private long expectedMicros = Long.MAX_VALUE;
 
@@ -84,7 +91,7 @@ public final class OutputLedger implements SendBook {
             Optional<TopicBook> book) {
         this.sends = sends;
         this.openSeconds = openSeconds;
-
+        this.heldMicros = setup.numbering().workers() > 1 ? REORDERING_MICROS : 0;
         this.book = book;
         Workload workload = SeenByOutputs.of(spec.workload(), spec.timing().stallLimit());
         ledger = new Ledger(
@@ -140,18 +147,29 @@ public final class OutputLedger implements SendBook {
 
     /** Takes an output of one of its own messages, by that one's {@code seq}. */
     public void seen(Oracle.Output output, String topic, boolean deadLetter, long writtenMillis, long seenMicros) {
-        Delivery delivery = ledger.inFlight(output.seq());
+        held.add(new Seen(output, topic, deadLetter, writtenMillis, seenMicros));
+    }
+
+    private void bookUntil(long micros) {
+        while (!held.isEmpty() && held.element().seenMicros() <= micros) {
+            book(held.remove());
+        }
+    }
+
+    private void book(Seen seen) {
+        long seq = seen.output().seq();
+        Delivery delivery = ledger.inFlight(seq);
         boolean first = delivery != null && !delivery.has(Delivery.Field.SEEN);
         long before = ledger.reads();
-        book.ifPresent(own -> own.seen(new Sighting(output.seq(), topic, 0, 0, seenMicros)));
-        if (deadLetter) {
-            ledger.deadLetter(output, seenMicros);
+        book.ifPresent(own -> own.seen(new Sighting(seq, seen.topic(), 0, 0, seen.seenMicros())));
+        if (seen.deadLetter()) {
+            ledger.deadLetter(seen.output(), seen.seenMicros());
         } else {
-            ledger.output(output, writtenMillis, seenMicros);
+            ledger.output(seen.output(), seen.writtenMillis(), seen.seenMicros());
         }
-        openSeconds.at(seenMicros, sends.isMeasured(output.seq())).add(Count.READ, ledger.reads() - before);
+        openSeconds.at(seen.seenMicros(), sends.isMeasured(seq)).add(Count.READ, ledger.reads() - before);
         if (first) {
-            timeIfComplete(output.seq());
+            timeIfComplete(seq);
         }
     }
 
@@ -167,12 +185,14 @@ public final class OutputLedger implements SendBook {
 
     /** Accounts for the oldest messages, as far as they are complete or given up. */
     public void advance(long nowMicros) {
-        ledger.advance(nowMicros);
+        bookUntil(nowMicros - heldMicros);
+        ledger.advance(nowMicros - heldMicros);
         book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
     }
 
     /** The job has answered, in every partition, a trial input that followed the last message of every worker. */
     public void reachedEnd(long atMicros) {
+        bookUntil(Long.MAX_VALUE);
         long before = ledger.reads();
         ledger.reachedEnd(atMicros);
         openSeconds.at(atMicros, false).add(Count.READ, ledger.reads() - before);
@@ -185,6 +205,7 @@ public final class OutputLedger implements SendBook {
 
     /** Accounts for everything as it stands. Takes whether the outputs had their time to come. */
     public Account settle(boolean drained) {
+        bookUntil(Long.MAX_VALUE);
         ledger.finish(drained);
         return measured().isPresent() ? accountOf(ledger.summary()) : Account.NONE;
     }

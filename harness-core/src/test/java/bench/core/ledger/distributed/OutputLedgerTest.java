@@ -214,4 +214,24 @@ class OutputLedgerTest {
         assertThat(both.get(1).growths).extracting(Growth::partition).containsExactly(1);
         assertThat(both.get(0).growths).extracting(Growth::partition).containsOnly(1);
     }
+
+    @Test
+    void firstOutputCountsAlthoughAnotherWorkerTellsOfItAfterTheSecond() {
+        var setup = new MergedLedger.Setup(new Numbering(2, 1), 0, true, true, false, true, Span.SENT_SEEN);
+        OpenSeconds seconds = new OpenSeconds(100);
+        OutputLedger book =
+                new OutputLedger(setup, spec(false), new LoadLedger(setup, 0, seconds), seconds, Optional.empty());
+        book.expectMeasurement(START);
+        book.beginStep(Phase.MEASURE, START);
+        book.sent(0, 0, START, START, 0);
+        book.acked(0, 0, START / 1000, START + 100);
+
+        book.seen(new Oracle.Output(0, 0), "out", false, START / 1000, START + 55_000);
+        book.advance(START + 100_000);
+        book.seen(new Oracle.Output(0, 0), "out", false, START / 1000, START + 5000);
+        book.advance(START + 200_000);
+        book.settle(true);
+
+        assertThat(book.ledger.summary().total.stats().get("sent-seen").max()).isEqualTo(5);
+    }
 }
