@@ -1,5 +1,6 @@
 package bench.producers;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongFunction;
@@ -26,12 +27,16 @@ public final class InputNumbers {
     /** A prime above any partition, so that a filter on the number passes some markers of each. */
     private static final long MARKER_STEP = 10_007;
 
+    /** No other sender is so far ahead, so a higher number that a record mentions is some other, such as a time. */
+    private static final long FAR_AHEAD = 1_000_000_000;
+
     /** What the fork adds to each number. */
     final long base;
 
     private final String mark;
     private final AtomicLongArray markers;
     private final LongFunction<String> keys;
+    private final AtomicLong highest = new AtomicLong();
 
     /** Whether it has made all the markers that there are. */
     private volatile boolean alone = true;
@@ -50,6 +55,10 @@ public final class InputNumbers {
 
     static Marker markerOf(long number) {
         return new Marker((int) ((number - FIRST_MARKER) % MARKER_STEP), (number - FIRST_MARKER) / MARKER_STEP);
+    }
+
+    void made(long seq) {
+        highest.setOpaque(seq);
     }
 
     long nextMarker(int partition) {
@@ -74,7 +83,7 @@ public final class InputNumbers {
 
     /** The first input whose number stands anywhere in a text, such as an error record. */
     public Optional<Answered> mentionedIn(String text) {
-        return find(text, number -> true);
+        return find(text, number -> isMarker(number) || number < FAR_AHEAD + 2 * highest.get());
     }
 
     private Optional<Answered> find(String text, LongPredicate accepted) {

@@ -116,6 +116,7 @@ public final class JobRecords implements Records {
     /** A key of the user's goes where Kafka's Java producer would put it, since a job may keep state by partition. */
     @Override
     public ProducerRecord<byte[], byte[]> message(String topic, int partitions, long seq, long dueMicros) {
+        numbers.made(seq);
         JobInputs.Input input = inputOf(seq);
         byte[] key = input.key().fill(numbers.base + seq);
         int each = topics.partitionsEach();

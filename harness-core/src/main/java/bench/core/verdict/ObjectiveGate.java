@@ -115,7 +115,13 @@ final class ObjectiveGate {
         Double stall = details.recoveries().get(Statistic.STALL);
         Evidence evidence = unmeasured();
         if (value != null) {
-            evidence = Evidence.exactly(value, statistic.isTime() ? Text.millis(value) + " ms" : Text.count(value));
+            double excess = statistic == Statistic.STALL ? outputSpacingOfWorkers() : 0;
+            evidence = Evidence.between(
+                    value - excess,
+                    value,
+                    statistic.isTime() ? Text.millis(value) + " ms" : Text.count(value),
+                    "with several load workers a stall can read " + Text.millis(excess)
+                            + " ms too long; use fewer of them, or a higher --rate");
         } else if (statistic == Statistic.RECOVERY && stall != null) {
             String figure = "it took over " + Text.millis(stall) + " ms";
             evidence =
@@ -128,6 +134,18 @@ final class ObjectiveGate {
             evidence = evidence.orBetter(Optional.of(why));
         }
         return rule(objective, value, evidence, objective.bound());
+    }
+
+    /** Only one of its own outputs ends a worker's stall in a partition. Those are so many milliseconds apart. */
+    private double outputSpacingOfWorkers() {
+        List<WorkerFigures> senders = details.all(WorkerFigures.class).stream()
+                .filter(WorkerFigures::sends)
+                .toList();
+        long seconds = latencies.intervals().stream()
+                .filter(second -> second.phase().equals(Phase.MEASURE.label()))
+                .count();
+        long fewest = senders.stream().mapToLong(WorkerFigures::read).min().orElse(0);
+        return senders.size() < 2 ? 0 : 1000.0 * seconds * latencies.partitions().size() / Math.max(1, fewest);
     }
 
     private static Evidence unmeasured() {

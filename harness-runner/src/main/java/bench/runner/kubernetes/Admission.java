@@ -15,22 +15,22 @@ import java.util.stream.Stream;
 
 /** A pod as its Job asked for it, and as the cluster made it, after its LimitRanges and its mutating admission. */
 record Admission(PodSpec asked, PodSpec made) {
-    /** What was added that bears on the figures. */
-    List<Finding> findings() {
+    /** What was added that bears on the figures. Takes whose pods they are, and the option of their template. */
+    List<Finding> findings(String whose, String option) {
         List<Finding> findings = new ArrayList<>();
         Quantity cpu = cpuLimit(made).orElse(null);
         if (cpu != null && cpuLimit(asked).map(own -> cpu.compareTo(own) < 0).orElse(true)) {
-            findings.add(Finding.Kind.POD_ALTERED.saying("The cluster gave workers a CPU limit of " + cpu
+            findings.add(Finding.Kind.POD_ALTERED.saying("The cluster gave " + whose + " pods a CPU limit of " + cpu
                     + ", so the figures may include pauses in which they were throttled. Set a limit of"
-                    + " your own in --pod-template, well above what a worker uses, or use another --namespace."));
+                    + " your own in " + option + ", well above what a pod uses, or use another --namespace."));
         }
         for (String name : sidecars(made)) {
             if (!sidecars(asked).contains(name)) {
                 findings.add(
                         Finding.Kind.POD_ALTERED.saying(
                                 "The cluster added the sidecar " + name
-                                        + " to the workers' pods, so the figures may include a proxy on the way to Kafka. Turn the"
-                                        + " injection off with its label or annotation in --pod-template, or use another --namespace."));
+                                        + " to " + whose + " pods, so the figures may include a proxy on the way to Kafka. Turn the"
+                                        + " injection off with its label or annotation in " + option + ", or use another --namespace."));
             }
         }
         return findings;

@@ -42,6 +42,8 @@ final class JobPods implements JobLauncher {
     private final PodTemplateSpec template;
     private final Instances<JobPod> instances;
     private final List<JobPod> started = new ArrayList<>();
+    private Optional<PodSpec> asked = Optional.empty();
+    private List<Finding> findings = List.of();
 
     JobPods(ForkScope scope, RunSpec spec, Setup setup, Place place) {
         this.scope = scope;
@@ -71,7 +73,14 @@ final class JobPods implements JobLauncher {
                     pods.named(late.name).map(pods::whyWaiting).orElse(""));
         }
         PodSpec made = pods.named(instances.first().name).orElseThrow().getSpec();
-        scope.note("jobPod", new Admission(made, made).facts());
+        Admission admission = new Admission(asked.orElseThrow(), made);
+        scope.note("jobPod", admission.facts());
+        findings = admission.findings("the job's", "--job-pod-template");
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return findings;
     }
 
     private JobPod start(int number) {
@@ -86,6 +95,7 @@ final class JobPods implements JobLauncher {
         String name = JobManifests.nameOf(place.id(), started.size() + 1);
         ObjectMeta metadata = JobManifests.metadata(name, place.id(), List.of(place.owner()));
         Pod pod = JobManifests.pod(spec, template, metadata, variables.keySet(), files.keySet());
+        asked = Optional.of(pod.getSpec());
         long grace = Optional.ofNullable(template.getSpec())
                 .map(PodSpec::getTerminationGracePeriodSeconds)
                 .orElse(Long.MAX_VALUE);

@@ -171,7 +171,7 @@ public final class Jobs implements Hosts {
                         streams.getInput(),
                         pod.getSpec().getNodeName(),
                         admission.facts(),
-                        admission.findings(),
+                        admission.findings("the workers'", "--pod-template"),
                         () -> pods.whyGone(name).map(why -> "its pod " + name + ": " + why),
                         () -> pods.lastLines(name)));
     }

@@ -88,11 +88,11 @@ final class OutputsOfWorkers implements WorkerAccounts, Chase.Inputs {
     }
 
     @Override
-    public void coolDown() {
+    public void coolDown(BooleanSupplier noRoom) {
         if (subject.flushesByCount()) {
             ask();
             supervisor.within(
-                    spec.timing().stallLimit(), () -> lately().stream().allMatch(WorkerMessage.Followed::measured));
+                    spec.timing().stallLimit(), () -> noRoom.getAsBoolean() || lately().stream().allMatch(WorkerMessage.Followed::measured));
         }
     }
 

@@ -15,8 +15,8 @@ interface WorkerAccounts extends StepListener {
     /** For while nothing is in flight. */
     default void prepareFor(Rate rate) {}
 
-    /** Returns once the load may stop without delaying a measured message. */
-    default void coolDown() {}
+    /** Returns once the load may stop without delaying a measured message, or must for want of room. */
+    default void coolDown(BooleanSupplier noRoom) {}
 
     /** Takes the accounts of the load workers, which have stopped. Returns what tells, when asked often, whether the subject has reached the end. */
     BooleanSupplier chase(List<LoadLedger.Account> stopped);

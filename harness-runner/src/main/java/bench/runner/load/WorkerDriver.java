@@ -191,7 +191,7 @@ final class WorkerDriver implements LoadDriver {
     @Override
     public void coolDown() {
         supervisor.within(Duration.ofMillis(600), () -> false);
-        accounts.coolDown();
+        accounts.coolDown(() -> !noRoom.isEmpty());
     }
 
     @Override

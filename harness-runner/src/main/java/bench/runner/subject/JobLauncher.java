@@ -1,5 +1,7 @@
 package bench.runner.subject;
 
+import bench.core.result.Finding;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.spec.RunSpec;
@@ -42,6 +44,11 @@ public interface JobLauncher extends FailureSource {
 
     /** Hears that the job is at work. */
     default void ready() {}
+
+    /** What bears on the figures about the way in which the job runs. */
+    default List<Finding> findings() {
+        return List.of();
+    }
 
     /** True unless it is known to have none. */
     default boolean mayHaveJit() {

@@ -85,6 +85,7 @@ public final class JobReadiness {
 
     /** Why inputs may have got no output. */
     public void addTo(Summary step) {
+        step.findings.addAll(launcher.findings());
         if (step.total.get(Count.MISSING) > 0) {
             launcher.blame();
             untold().ifPresent(why -> step.findings.add(

@@ -32,9 +32,6 @@ public final class OutputMatcher implements OutputTap.Reader {
 
     private static final long HOPELESS_MICROS = 10_000_000;
 
-    /** No fork sends so many, so a higher number that a record mentions is some other, such as a time. */
-    private static final long MAX_MENTIONED = 1_000_000_000;
-
     private final TopicRoles named;
     private final KeySpec inputKey;
     private final KeySpec outputKey;
@@ -103,8 +100,6 @@ public final class OutputMatcher implements OutputTap.Reader {
                                 Stream.of(record.headers().toArray()).map(Header::value))
                         .filter(Objects::nonNull)
                         .flatMap(bytes -> records.numbers.mentionedIn(new String(bytes, ISO_8859_1)).stream())
-                        .filter(found ->
-                                !(found instanceof InputNumbers.Message message) || message.seq() < MAX_MENTIONED)
                         .findFirst());
     }
 

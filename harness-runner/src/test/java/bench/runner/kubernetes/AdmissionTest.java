@@ -28,7 +28,7 @@ class AdmissionTest {
         {}       | {}          | initContainers: [{name: envoy, restartPolicy: Always}]   | the sidecar envoy
         """)
     void limitOrSidecarThatNobodyAskedForIsAFinding(String asked, String made, String more, String message) {
-        assertThat(new Admission(pod(asked, ""), pod(made, more)).findings())
+        assertThat(new Admission(pod(asked, ""), pod(made, more)).findings("the job's", "--job-pod-template"))
                 .extracting(Finding::message)
                 .singleElement()
                 .asString()
@@ -41,7 +41,7 @@ class AdmissionTest {
         Admission admission = new Admission(
                 pod("{cpu: 1.5}", sidecar), pod("{cpu: 1500m, memory: 4Gi}", sidecar + "- {name: runs-before}"));
 
-        assertThat(admission.findings()).isEmpty();
+        assertThat(admission.findings("the job's", "--job-pod-template")).isEmpty();
         assertThat(admission.facts())
                 .isEqualTo(Map.of(
                         "requests.cpu", "100m", "limits.cpu", "1500m", "limits.memory", "4Gi", "sidecars", "tunnel"));
