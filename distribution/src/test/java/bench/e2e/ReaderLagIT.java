@@ -1,5 +1,8 @@
 package bench.e2e;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the finding reader-behind rests on. A poll gives at most 500 records. */
+/** The finding reader-behind, and what it rests on. A poll gives at most 500 records. */
 @Tag("long")
 class ReaderLagIT {
     private static final long PAUSE_MILLIS = 100;
@@ -64,6 +67,32 @@ class ReaderLagIT {
         try (RunningKafka kafka = new RunningKafka(logs, Map.of())) {
             assertThat(behindMillis(kafka, 500)).isZero();
             assertThat(behindMillis(kafka, 5000)).isGreaterThan(8 * PAUSE_MILLIS);
+        }
+    }
+
+    /** These properties give our reader one batch every 100 ms. The job reads no file, and so keeps up. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "--load-workers 1 "})
+    void quickJobIsNotFailedForOurSlowReader(String workers, @TempDir Path folder) throws Exception {
+        Files.writeString(
+                folder.resolve("slow.properties"),
+                "max.partition.fetch.bytes=1\nfetch.min.bytes=10000000\nfetch.max.wait.ms=100\n");
+        try (RunningKafka kafka = new RunningKafka(folder.resolve("kafka"), Map.of())) {
+            kafka.admin
+                    .createTopics(List.of(new NewTopic("in", 1, (short) 1), new NewTopic("out", 1, (short) 1)))
+                    .all()
+                    .get();
+
+            Saved result = Bench.finish(
+                            folder,
+                            4,
+                            "run --out out --command-config slow.properties --topic in --output-topic out --rate 25 --duration 3s --warmup 0s --expect due-seen.p50<500ms "
+                                    + workers + "--bootstrap-server " + kafka.address() + " --job",
+                            ServiceJob.command("copies in out 0"))
+                    .result("job-1");
+
+            assertThat(result.verdict().summary()).contains("reader-behind");
+            assertThat(result.answers().answered()).isEqualTo(75);
         }
     }
 }

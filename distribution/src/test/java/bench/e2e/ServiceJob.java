@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import java.util.stream.Stream;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -127,7 +128,7 @@ final class ServiceJob {
             if (holdMillis > 0) {
                 Thread.sleep(holdMillis);
             }
-            send(to, record.key(), record.value());
+            Stream.of(to.split(",", -1)).forEach(topic -> send(topic, record.key(), record.value()));
         });
     }
 

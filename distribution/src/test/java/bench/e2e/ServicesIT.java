@@ -111,6 +111,26 @@ class ServicesIT {
     }
 
     @Test
+    void secondOutputIsNoHopAndABuildThatDropsItFailsTheGate() throws IOException {
+        String options = "--topic in --output-topic out --via audit --partitions 1 --rate 50 --warmup 1s ";
+        String both = "both:" + ServiceJob.command("copies in out,audit 0");
+
+        Saved result = Bench.finish(folder, 0, "explain --out out --messages 100 " + options + "--job", both)
+                .result("both-1");
+        Bench versus = Bench.finish(
+                folder,
+                3,
+                "versus --out versus --metric p50 --fail-if-worse p50>1000% " + options + "--job",
+                both,
+                "--job",
+                "one:" + ServiceJob.command("copies in out 0"));
+
+        assertThat(result.topics()).extracting(TopicFigures::count).containsExactly(100L, 100L, 100L);
+        assertThat(result.explanation().hop()).isNull();
+        assertThat(versus.stderr()).contains("on one: failed, as it wrote to audit for 0% of its inputs");
+    }
+
+    @Test
     void topicThatBenchWasNotToldOfIsNamedWithItsOption() throws IOException {
         Bench bench = Bench.finish(
                 folder,

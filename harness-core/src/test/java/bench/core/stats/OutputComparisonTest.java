@@ -1,5 +1,8 @@
 package bench.core.stats;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import bench.core.result.Answers;
+import bench.core.gate.Fitness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,5 +113,16 @@ class OutputComparisonTest {
 
         assertThat(afterTwoRounds(SOUND, SOUND, SOUND, failure).whyUnanswered()).isEmpty();
         assertThat(compare(failure, failure, failure, failure).whyUnanswered()).isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 1000, SOUND", "950, 1000, SOUND", "700, 1000, DOUBTFUL", "0, 1000, BROKEN", "1, 4, SOUND"})
+    void buildThatWritesAViaForFewerInputsHasNotAnswered(long own, long baseline, Fitness.State state) {
+        assertThat(OutputComparison.ofVias(
+                                Map.of("audit", new Answers(own, 1000 - own)),
+                                Map.of("audit", new Answers(baseline, 1000 - baseline)))
+                        .orElse(Fitness.SOUND)
+                        .state())
+                .isEqualTo(state);
     }
 }

@@ -127,9 +127,7 @@ final class CapacityTrials implements CapacitySearch.Trials {
         Measurement measured =
                 steps.take((hold ? "holding " : "trying ") + Text.count(rate) + "/s", leadIn(rate), step);
         last = measured;
-        measured.noticed().stream()
-                .filter(finding -> finding.is(Finding.Kind.REBALANCED) || finding.is(Finding.Kind.COARSE))
-                .forEach(finding -> misleading.putIfAbsent(finding.code(), finding));
+        remember(measured, Finding.Kind.REBALANCED);
         if (measured.failure().isPresent() || !learnUsualShare(rate, measured)) {
             return CapacitySearch.Outcome.FAILED;
         }
@@ -137,6 +135,9 @@ final class CapacityTrials implements CapacitySearch.Trials {
         Capacity.Trial trial = judge.judge(
                 hold, answers.headMap(rate).values().stream().limit(1).toList());
         measured.details().find(Answers.class).ifPresent(own -> answers.put(rate, own));
+        if (!trial.met() && !trial.overloaded()) {
+            remember(measured, Finding.Kind.COARSE);
+        }
         risingRate = judge.onlyRose() ? rate : 0;
         trials.add(trial);
         progress.note("  " + trial.outcome());
@@ -155,6 +156,12 @@ final class CapacityTrials implements CapacitySearch.Trials {
                 : trial.overloaded()
                         ? CapacitySearch.Outcome.OVERLOADED
                         : judge.disturbed() ? CapacitySearch.Outcome.DISTURBED : CapacitySearch.Outcome.MISSED;
+    }
+
+    private void remember(Measurement measured, Finding.Kind kind) {
+        measured.noticed().stream()
+                .filter(finding -> finding.is(kind))
+                .forEach(finding -> misleading.putIfAbsent(finding.code(), finding));
     }
 
     /**

@@ -40,8 +40,7 @@ class CapacityTrialsTest {
                 new SimulatedFork.Rig(folder),
                 Planned.one(Subcommand.CAPACITY, "expect=due-read.p99<50ms rate=250 " + options));
         job.workMicros = 1000;
-        job.extraMicros = index -> heldMicros.applyAsLong(
-                job.applied.get(job.applied.size() - 1).load().rate().perSecond());
+        job.heldMicros = heldMicros;
         try (Fork fork = job.fork()) {
             return fork.save(new CapacityTrials(
                             (description, leadIn, load) -> change.apply(fork.step(description, leadIn, load)),

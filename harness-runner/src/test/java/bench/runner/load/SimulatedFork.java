@@ -85,6 +85,9 @@ public final class SimulatedFork implements Source, Subject {
     /** What a message takes more, by its number in its load. */
     public LongUnaryOperator extraMicros = index -> 0;
 
+    /** How long a message waits without keeping the reader busy, by the rate of its load. */
+    public LongUnaryOperator heldMicros = rate -> 0;
+
     /** From the start of the test. */
     public double compilingUntilSeconds;
 
@@ -198,7 +201,7 @@ public final class SimulatedFork implements Source, Subject {
             ledger.acked(seq, seq, 0, atMicros + 50);
             busyUntil = Math.max(busyUntil, atMicros) + workMicros + extraMicros.applyAsLong(sentOfLoad);
             if (!lost) {
-                waiting.add(new Waiting(seq, busyUntil));
+                waiting.add(new Waiting(seq, busyUntil + heldMicros.applyAsLong(loads.element().rate().perSecond())));
             }
         }
     }
