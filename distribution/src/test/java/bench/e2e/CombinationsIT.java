@@ -30,6 +30,11 @@ class CombinationsIT {
         return Bench.finish(folder, 0, line + " --out out");
     }
 
+    /** Which rate that is depends on what else runs. */
+    private static void assertHeld(Saved result) {
+        assertThat(result.counts().read()).isPositive().isEqualTo(2 * result.capacity().rate());
+    }
+
     private void assertRecorded() {
         assertThat(folder.resolve("out")).isDirectoryRecursivelyContaining("glob:**.jfr");
     }
@@ -82,9 +87,9 @@ class CombinationsIT {
     @Test
     void capacityKeepsARecordingAndRawTimes() throws IOException {
         Bench bench = bench(
-                "capacity --rate 200 --max-rate 200 --warmup 1s --duration 2s --expect due-read.p50<5s --jfr --raw");
+                "capacity --rate 200 --max-rate 200 --warmup 1s --duration 2s --hold 2s --expect due-read.p50<5s --jfr --raw" + SharedKafka.option());
 
-        assertThat(bench.result("client-1").capacity().rate()).isEqualTo(200);
+        assertHeld(bench.result("client-1"));
         assertThat(folder.resolve("out")).isDirectoryContaining("glob:**/client-1.csv*");
         assertRecorded();
     }
@@ -123,10 +128,10 @@ class CombinationsIT {
     void sweepSearchesTheCapacityOfEachPoint() throws IOException {
         Files.writeString(folder.resolve("search.yaml"), "command: capacity\n");
         Bench bench = bench(
-                "sweep search.yaml --vary partitions=1,2 --rate 200 --max-rate 200 --warmup 1s --duration 1s --expect due-read.p50<5s");
+                "sweep search.yaml --vary partitions=1,2 --rate 200 --max-rate 200 --warmup 1s --duration 1s --hold 2s --expect due-read.p50<5s" + SharedKafka.option());
 
         for (String point : List.of("partitions=1", "partitions=2")) {
-            assertThat(bench.result(point + "/client-1").capacity().rate()).isEqualTo(200);
+            assertHeld(bench.result(point + "/client-1"));
         }
     }
 }

@@ -51,7 +51,7 @@ class ConditionKnownAnswersIT {
         Saved result = Bench.finish(
                         folder,
                         0,
-                        "capacity --out out --outputs none --rtt 50ms --partitions 1 --rate 8 --warmup 3s --duration 4s --hold 6s --expect due-read.p50<600ms --job",
+                        "capacity --out out --outputs none --rtt 50ms --partitions 1 --rate 14 --max-rate 28 --warmup 3s --duration 4s --hold 6s --expect due-read.p50<600ms --job",
                         ServiceJob.command("stores 0"))
                 .result("job-1");
 

@@ -44,8 +44,8 @@ class ConditionsIT {
                         + SharedKafka.option());
 
         assertThat(bench.result("bandwidth=2Mbit/client-1").verdict().summary()).contains("saturated");
-        assertThat(bench.result("bandwidth=20Mbit/client-1").verdict().summary())
-                .doesNotContain("saturated");
+        assertThat(bench.result("bandwidth=20Mbit/client-1").verdict().jobSaturated())
+                .isFalse();
     }
 
     /** Each message is copied to two other zones, and two of three leaders are in another zone than the clients. */
@@ -78,7 +78,7 @@ class ConditionsIT {
                     .get();
             try (Bench record = Bench.start(
                             folder,
-                            "record --topic clicks --duration 6s --out clicks.jsonl --bootstrap-server "
+                            "record --topic clicks --duration 9s --out clicks.jsonl --bootstrap-server "
                                     + kafka.address())
                     .awaitLine("recording")) {
                 for (int burst : List.of(100, 2000, 300, 0, 700)) {

@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import org.junit.jupiter.api.Order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.Text;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The relay between real clients and brokers. What is planted is far larger than the noise of a busy machine. */
+@Order(2)
 class ExplainIT {
     private static final String BRIEFLY = " --rate 100 --warmup 1s --duration 3s ";
 
@@ -132,7 +134,7 @@ class ExplainIT {
     void proofPrintsTheGainThatWasPredictedBesideTheOneThatWasMeasured() throws IOException {
         Bench bench = explain(
                 SharedKafka.option()
-                        + "--prove --consumer-property fetch.min.bytes=1000000 --consumer-property fetch.max.wait.ms=1000 --partitions 1");
+                        + "--prove --rtt 40ms --consumer-property fetch.min.bytes=1000000 --consumer-property fetch.max.wait.ms=1000 --partitions 1");
 
         assertThat(codes(explained(bench, "client-1"))).startsWith("fetch-min-bytes");
         assertThat(bench.stdout())

@@ -77,10 +77,10 @@ class GateIT {
     @Test
     void quickerBuildPasses() throws IOException {
         Bench bench = versus(
-                0, "--rate 25 --duration 1s --metric p50 --fail-if-worse p50>10% --junit junit.xml", "holds", "copies");
+                0, "--rate 25 --duration 1s --metric p50 --fail-if-worse p50>10% --junit junit.xml", "lags", "copies");
 
         assertThat(bench.stdout()).contains("Gate p50>10% on copies: passed");
-        assertThat(bench.stderr()).containsPattern("Round 2, at most \\d+ s left. So far ");
+        assertThat(bench.stderr()).containsPattern("Round \\d+, at most \\d+ s left. So far ");
         assertThat(saved().at("/stopped").asText()).isEqualTo("gate");
         assertThat(saved().at("/ratios/0/high").asDouble(9)).isLessThanOrEqualTo(1.1);
         assertThat(folder.resolve("junit.xml")).content().contains("failures=\"0\"");

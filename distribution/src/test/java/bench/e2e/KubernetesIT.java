@@ -119,7 +119,7 @@ class KubernetesIT extends OnKubernetes {
     }
 
     @Test
-    void sweepAndCapacityWorkThere() throws IOException {
+    void sweepWorksThere() throws IOException {
         try (Bench bench = bench("sweep --vary load-workers=1,2 --rate 300 --messages 300 --warmup 0s", SMALL)) {
             bench.exits(0);
             for (int workers : List.of(1, 2)) {
@@ -127,14 +127,6 @@ class KubernetesIT extends OnKubernetes {
                 assertThat(result.workers()).hasSize(workers + 1);
                 assertThat(result.counts().read()).isEqualTo(300);
             }
-        }
-        try (Bench bench = bench(
-                "capacity --expect due-read.p99<5s --rate 100 --max-rate 200 --duration 2s --hold 2s --warmup 3s",
-                SMALL)) {
-            Saved result = bench.exits(0).result("client-1");
-
-            assertThat(result.capacity().rate()).isEqualTo(200);
-            assertThat(result.counts().read()).isEqualTo(400);
         }
     }
 

@@ -67,7 +67,7 @@ class ReferenceIT {
     @ParameterizedTest
     @MethodSource("scenarios")
     void scenarioPassesEveryCheck(Path scenario) throws IOException {
-        assertThat(Bench.finish(folder, 0, "sweep --dry-run --broker-data-dir .", scenario.toString())
+        assertThat(InProcess.finish(folder, 0, "sweep --dry-run --broker-data-dir ./", scenario.toString())
                         .stdout())
                 .contains("runs to do");
     }

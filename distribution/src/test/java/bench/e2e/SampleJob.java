@@ -92,6 +92,10 @@ final class SampleJob {
             ConsumerRecords<byte[], byte[]> held = ConsumerRecords.empty();
             while (true) {
                 var records = consumer.poll(Duration.ofSeconds(1));
+                if (behaviour.equals("lags") && !records.isEmpty()) {
+                    // Unlike a wait for each record, this sets no limit to its rate.
+                    Thread.sleep(100);
+                }
                 if (hasty) {
                     // It works one poll behind its commits, so a death at any moment loses records.
                     consumer.commitSync();

@@ -108,7 +108,9 @@ final class ServiceJob {
             } else if (build.equals("errs")) {
                 send(region, record.key(), "{\"error\":\"no database\"}");
             } else {
-                Thread.sleep(build.equals("slow") ? 5 : 0);
+                if (build.equals("slow")) {
+                    Thread.sleep(5);
+                }
                 send(
                         region,
                         record.key(),

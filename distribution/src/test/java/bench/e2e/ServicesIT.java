@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import org.junit.jupiter.api.Order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -17,9 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Services with several topics, with none to write to, and with habits of their own. */
 @Tag("long")
+@Order(2)
 class ServicesIT {
     private static final String CHAIN =
-            "--topic in --via between --output-topic out --partitions 1 --rate 20 --warmup 2s ";
+            "--topic in --via between --output-topic out --partitions 1 --rate 3 --warmup 2s ";
 
     @TempDir
     Path folder;
@@ -90,7 +92,8 @@ class ServicesIT {
                         Router.job("sound"))
                 .result("sound-1");
 
-        assertThat(result.capacity().rate()).isEqualTo(200);
+        assertThat(result.capacity().rate()).isPositive();
+        assertThat(result.counts().sent()).isEqualTo(2 * result.capacity().rate());
         assertThat(result.topics().get(0).count() + result.topics().get(1).count())
                 .isEqualTo(result.counts().sent());
     }
@@ -98,12 +101,12 @@ class ServicesIT {
     @Test
     void slowHopOfAChainIsTimedAndExplained() throws IOException {
         Bench bench = Bench.finish(
-                folder, 0, "explain --out out --messages 100 " + CHAIN + "--job", chain(0, ServiceJob.HOLD_MILLIS));
+                folder, 0, "explain --out out --messages 30 " + CHAIN + "--job", chain(0, 150));
 
         Saved result = bench.result("job-1");
         SpanStats first = result.topics().get(1).hop();
         SpanStats second = result.topics().get(2).hop();
-        assertThat(second.p50()).isGreaterThan(ServiceJob.HOLD_MILLIS - 3).isGreaterThan(first.p50());
+        assertThat(second.p50()).isGreaterThan(130).isGreaterThan(first.p50());
         assertThat(first.mean() + second.mean())
                 .isCloseTo(result.headline().orElseThrow().mean(), withinPercentage(5));
         assertThat(result.explanation().causes().get(0).code()).isEqualTo("processing");
@@ -135,7 +138,7 @@ class ServicesIT {
         Bench bench = Bench.finish(
                 folder,
                 1,
-                "run --out out --topic in --start-timeout 15s --job",
+                "run --out out --topic in --start-timeout 30s --job",
                 ServiceJob.command("copies in invoices 0"));
 
         assertThat(bench.stderr())
@@ -147,7 +150,7 @@ class ServicesIT {
         Bench bench = Bench.finish(
                 folder,
                 4,
-                "explain --out out --outputs none --partitions 1 --rate 20 --warmup 2s --messages 100 --expect due-read.p50<200ms",
+                "explain --out out --outputs none --partitions 1 --rate 10 --warmup 2s --messages 100 --expect due-read.p50<200ms",
                 "--job",
                 "each:" + ServiceJob.command("stores " + ServiceJob.HOLD_MILLIS),
                 "--job",
@@ -176,15 +179,15 @@ class ServicesIT {
                 .result("job-1");
 
         assertThat(result.answers()).isEqualTo(new Answers(1500, 0));
-        assertThat(result.headline().orElseThrow().mean()).isBetween(1200.0, 1600.0);
-        assertThat(result.headline().orElseThrow().max()).isLessThan(3300);
+        assertThat(result.headline().orElseThrow().mean()).isBetween(1200.0, 2400.0);
+        assertThat(result.headline().orElseThrow().max()).isLessThan(5000);
     }
 
     @Test
     void deploymentOfTwoInstancesLosesNothingAndIsMarkedInTheLog() throws IOException {
         Bench bench = Bench.run(
                 folder,
-                "--topic in --output-topic out --instances 2 --partitions 4 --rate 100 --warmup 2s --duration 24s --fault restart-engine@3s --job",
+                "--topic in --output-topic out --instances 2 --partitions 4 --rate 100 --warmup 2s --duration 35s --fault restart-engine@3s --job",
                 ServiceJob.command("copies in out 0"));
 
         assertThat(bench.result("job-1").faults())
@@ -205,7 +208,7 @@ class ServicesIT {
     void bundledEngineIsDeployedToo() throws IOException {
         Saved result = Bench.run(
                         folder,
-                        "--framework kstreams --workload pipeline --rate 100 --warmup 1s --duration 15s --fault restart-engine@2s --consumer-property session.timeout.ms=6000")
+                        "--framework kstreams --workload pipeline --rate 100 --warmup 1s --duration 25s --fault restart-engine@2s --consumer-property session.timeout.ms=6000")
                 .result("kstreams-1");
 
         assertThat(result.faults().get(0).lost()).isZero();

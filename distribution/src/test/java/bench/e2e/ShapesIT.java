@@ -45,7 +45,7 @@ class ShapesIT {
         assertThat(result.stages().get(1).spans().get("due-read").max())
                 .as("3 s of work in 2 s")
                 .isGreaterThan(990);
-        assertThat(result.verdict().summary()).doesNotContain("saturated");
+        assertThat(result.verdict().jobSaturated()).isFalse();
         assertThat(bench.stdout()).contains("Stage 2:   200 to 400/s for 2.0 s, 600 sent; commit-read p50");
         EnginesIT.assertFitsSchema(folder.resolve("out/client-1.json"));
         ReferenceIT.assertRepeats(folder.resolve("out/client-1.json"));

@@ -1,5 +1,6 @@
 package bench.e2e;
 
+import org.junit.jupiter.api.Order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Pipelines and the user's job under local workers, which follow the outputs with the same code as in pods. */
 @Tag("long")
+@Order(2)
 class WorkerOutputsIT {
     @TempDir
     Path folder;
@@ -81,7 +83,7 @@ class WorkerOutputsIT {
                 .isCloseTo(500, within(1L))
                 .isEqualTo(result.spans().get("due-seen").count());
         assertThat(result.answers().inputs()).isEqualTo(1000);
-        assertThat(result.verdict().summary()).doesNotContain("saturated");
+        assertThat(result.verdict().jobSaturated()).isFalse();
     }
 
     @Test
