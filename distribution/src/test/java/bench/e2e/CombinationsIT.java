@@ -32,7 +32,9 @@ class CombinationsIT {
 
     /** Which rate that is depends on what else runs. */
     private static void assertHeld(Saved result) {
-        assertThat(result.counts().read()).isPositive().isEqualTo(2 * result.capacity().rate());
+        assertThat(result.counts().read())
+                .isPositive()
+                .isEqualTo(2 * result.capacity().rate());
     }
 
     private void assertRecorded() {
@@ -87,7 +89,8 @@ class CombinationsIT {
     @Test
     void capacityKeepsARecordingAndRawTimes() throws IOException {
         Bench bench = bench(
-                "capacity --rate 200 --max-rate 200 --warmup 1s --duration 2s --hold 2s --expect due-read.p50<5s --jfr --raw" + SharedKafka.option());
+                "capacity --rate 200 --max-rate 200 --warmup 1s --duration 2s --hold 2s --expect due-read.p50<5s --jfr --raw"
+                        + SharedKafka.option());
 
         assertHeld(bench.result("client-1"));
         assertThat(folder.resolve("out")).isDirectoryContaining("glob:**/client-1.csv*");
@@ -128,7 +131,8 @@ class CombinationsIT {
     void sweepSearchesTheCapacityOfEachPoint() throws IOException {
         Files.writeString(folder.resolve("search.yaml"), "command: capacity\n");
         Bench bench = bench(
-                "sweep search.yaml --vary partitions=1,2 --rate 200 --max-rate 200 --warmup 1s --duration 1s --hold 2s --expect due-read.p50<5s" + SharedKafka.option());
+                "sweep search.yaml --vary partitions=1,2 --rate 200 --max-rate 200 --warmup 1s --duration 1s --hold 2s --expect due-read.p50<5s"
+                        + SharedKafka.option());
 
         for (String point : List.of("partitions=1", "partitions=2")) {
             assertHeld(bench.result(point + "/client-1"));

@@ -1,6 +1,5 @@
 package bench.e2e;
 
-import org.junit.jupiter.api.Order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -12,6 +11,7 @@ import bench.core.result.SpanStats;
 import bench.core.result.TopicFigures;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,8 +100,7 @@ class ServicesIT {
 
     @Test
     void slowHopOfAChainIsTimedAndExplained() throws IOException {
-        Bench bench = Bench.finish(
-                folder, 0, "explain --out out --messages 30 " + CHAIN + "--job", chain(0, 150));
+        Bench bench = Bench.finish(folder, 0, "explain --out out --messages 30 " + CHAIN + "--job", chain(0, 150));
 
         Saved result = bench.result("job-1");
         SpanStats first = result.topics().get(1).hop();

@@ -6,12 +6,7 @@ import bench.core.Table;
 import bench.core.Text;
 import bench.core.result.Explanation;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** An explanation as a person reads it: the answer, the parts, and the evidence for each cause. */
 final class ExplanationText {

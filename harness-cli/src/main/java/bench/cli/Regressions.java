@@ -47,12 +47,11 @@ final class Regressions {
         } catch (UsageError | RunFailure | IOException e) {
             return List.of("There is no explanation: " + e.getMessage() + ".");
         }
-        Optional<Result> before = explained(arms.get(0), session.results);
+        Optional<Explanation> before = explanationOf(arms.get(0), session.results);
         return slower.stream()
                 .flatMap(arm -> before
-                        .flatMap(baseline -> explained(arm, session.results)
-                                .map(after ->
-                                        GrowthText.of(arms.get(0).label(), baseline.details(), arm.label(), after.details())))
+                        .flatMap(baseline -> explanationOf(arm, session.results)
+                                .map(after -> GrowthText.of(arms.get(0).label(), baseline, arm.label(), after)))
                         .orElse(List.of("There is no explanation of " + arm.label()
                                 + ", since its run or the baseline's was invalid."))
                         .stream())
@@ -67,13 +66,13 @@ final class Regressions {
                                 && (own.unranked() == null || own.verdict().contains(Finding.Kind.SATURATED.code())));
     }
 
-    private static Optional<Result> explained(Plan plan, List<Result> results) {
+    private static Optional<Explanation> explanationOf(Plan plan, List<Result> results) {
         return results.stream()
                 .filter(result ->
                         result.origin().framework().equals(plan.engine().name())
                                 && result.origin().point().equals(plan.point().values())
                                 && !result.verdict().invalid())
-                .filter(result -> result.find(Explanation.class).isPresent())
+                .flatMap(result -> result.find(Explanation.class).stream())
                 .findFirst();
     }
 }

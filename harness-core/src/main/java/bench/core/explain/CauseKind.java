@@ -39,7 +39,9 @@ enum CauseKind {
             "Commit a transaction every {} ms",
             "more commits"),
     FRAMEWORK_TIMER(
-            "the job collecting inputs until a timer fires or a batch is full", "Shorten that timer, or lower the size of the batch", "smaller batches"),
+            "the job collecting inputs until a timer fires or a batch is full",
+            "Shorten that timer, or lower the size of the batch",
+            "smaller batches"),
     PROCESSING("the job's own work", "Profile the handling of one input", "no less, even if the work took no time"),
     SLOW_PARTITION(
             "one partition that is slower than the others",

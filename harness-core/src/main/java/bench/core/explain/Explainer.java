@@ -1,10 +1,10 @@
 package bench.core.explain;
 
-import bench.core.spec.InputTopics;
 import static java.util.stream.Collectors.joining;
 
 import bench.core.result.Explanation;
 import bench.core.result.TracePart;
+import bench.core.spec.InputTopics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -98,6 +98,7 @@ final class Explainer {
                 parts(notes),
                 causes,
                 notes,
+                null,
                 null);
     }
 

@@ -1,7 +1,5 @@
 package bench.core.explain;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import bench.core.Text;
 import bench.core.ledger.Delivery;
 import bench.core.ledger.Recorder;
@@ -16,6 +14,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A tracer for each hop of a subject, of which most have one. The slowest hop is the one that is explained. */
 public final class HopTracers implements Recorder {
@@ -121,23 +121,25 @@ public final class HopTracers implements Recorder {
 
     /** For when the ledger has been finished. */
     public void addTo(Summary step) {
-        Map<Hop, Explanation> explained = new LinkedHashMap<>();
+        Map<String, Explanation> explained = new LinkedHashMap<>();
         for (Hop hop : hops) {
             Summary own = Summary.none(0);
             hop.tracer().addTo(own);
             step.findings.addAll(own.findings);
-            new Details(own.details).find(Explanation.class).ifPresent(explanation -> explained.put(hop, explanation));
+            new Details(own.details)
+                    .find(Explanation.class)
+                    .ifPresent(explanation ->
+                            explained.put(String.join(",", hop.reads().names()), explanation));
         }
         List<String> notes = 100 * bypassed > measured
                 ? List.of(Text.count(bypassed) + " of " + Text.count(measured)
                         + " inputs were not seen in every topic of the chain, and are left out from there on.")
                 : List.of();
+        Map<String, Double> means = new LinkedHashMap<>();
+        explained.forEach((reads, explanation) -> means.put(reads, explanation.mean()));
         explained.entrySet().stream()
                 .max(Comparator.comparingDouble(own -> own.getValue().mean()))
-                .map(own -> fetched.isEmpty()
-                        ? own.getValue()
-                        : own.getValue()
-                                .ofHop(String.join(",", own.getKey().reads().names()), notes))
+                .map(own -> fetched.isEmpty() ? own.getValue() : own.getValue().ofHop(own.getKey(), means, notes))
                 .ifPresent(step.details::add);
     }
 }

@@ -32,7 +32,8 @@ final class PollPauseRule implements CauseRule {
                         ? new Claim(
                                 CauseKind.FETCH_PAUSE,
                                 window.consumer,
-                                bursts + ". Its client fetches ahead, so a timer or a batch of fixed size in the job would look the same.",
+                                bursts
+                                        + ". Its client fetches ahead, so a timer or a batch of fixed size in the job would look the same.",
                                 micros)
                         : new Claim(
                                 CauseKind.FRAMEWORK_TIMER,

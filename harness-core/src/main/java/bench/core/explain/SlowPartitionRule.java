@@ -1,7 +1,7 @@
 package bench.core.explain;
 
-import bench.core.spec.InputTopics;
 import bench.core.Text;
+import bench.core.spec.InputTopics;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;

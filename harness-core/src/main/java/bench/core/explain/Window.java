@@ -1,10 +1,10 @@
 package bench.core.explain;
 
-import bench.core.spec.InputTopics;
 import static java.util.stream.Collectors.groupingBy;
 
 import bench.core.ledger.Delivery;
 import bench.core.result.TracePart;
+import bench.core.spec.InputTopics;
 import bench.core.summary.Stretch;
 import java.util.List;
 import java.util.TreeMap;
@@ -34,7 +34,12 @@ final class Window {
     private final List<WireEvent> events;
 
     /** Takes at least one trace, and the events in the order of their requests. */
-    Window(List<Trace> traces, List<WireEvent> events, Libraries.InUse libraries, InputTopics topics, Tracer.Subject subject) {
+    Window(
+            List<Trace> traces,
+            List<WireEvent> events,
+            Libraries.InUse libraries,
+            InputTopics topics,
+            Tracer.Subject subject) {
         this.topics = topics;
         this.traces = traces;
         this.events = events;

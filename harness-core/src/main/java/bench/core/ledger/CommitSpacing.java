@@ -1,12 +1,12 @@
 package bench.core.ledger;
 
-import java.util.TreeMap;
-import java.util.NavigableMap;
 import bench.core.Text;
 import bench.core.result.Finding;
 import bench.core.result.OffsetCommits;
 import bench.core.summary.Summary;
 import java.util.Arrays;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
  * How coarse the figures are of a job that is timed to its offset commits. The last input under a commit shows how soon the

@@ -25,7 +25,6 @@ import bench.core.workload.OutputCheck;
 import bench.core.workload.Workload;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

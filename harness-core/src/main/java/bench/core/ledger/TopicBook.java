@@ -1,9 +1,8 @@
 package bench.core.ledger;
 
-import static java.util.Objects.requireNonNullElseGet;
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import bench.core.Text;
 import bench.core.result.Finding;
@@ -12,6 +11,7 @@ import bench.core.result.TopicFigures;
 import bench.core.spec.InputTopics;
 import bench.core.spec.TopicRoles;
 import bench.core.summary.Tally;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +57,9 @@ public final class TopicBook implements Recorder {
     private final @Nullable Sighting[] firsts = new Sighting[1 << 16];
 
     /** A measured input that has been accounted for. */
-    private record Booked(long seq, long fromMicros, @Nullable Sighting[] way) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Booked(
+            long seq, long fromMicros, @Nullable Sighting[] way) {}
 
     /** The latest, in the same way, since a via that is written beside the output may be seen after it. */
     private final @Nullable Booked[] booked = new Booked[1 << 16];
@@ -176,6 +178,19 @@ public final class TopicBook implements Recorder {
         done.clear();
     }
 
+    /** The records that the vias would still get, if every measured input went through each. */
+    public long missingFromVias() {
+        return vias.stream()
+                .mapToLong(via -> inputCount() - requireNonNull(pages.get(via)).count)
+                .sum();
+    }
+
+    private long inputCount() {
+        return inputs.names().stream()
+                .mapToLong(topic -> requireNonNull(pages.get(topic)).count)
+                .sum();
+    }
+
     /** The next service of a chain has gone past this offset. */
     public long doneOffset(String topic, int partition) {
         return doneOffsets.getOrDefault(topic, Map.of()).getOrDefault(partition, 0L);
@@ -208,15 +223,12 @@ public final class TopicBook implements Recorder {
 
     /** If more than the odd input was written to several topics, of which only the first is timed. */
     public Optional<Finding> fanOut() {
-        long inputCount = inputs.names().stream()
-                .mapToLong(topic -> requireNonNull(pages.get(topic)).count)
-                .sum();
         long later = laterByTopic.values().stream().mapToLong(Long::longValue).sum();
         return Optional.of(
                         Finding.Kind.FAN_OUT.saying(
                                 Text.count(later) + " records in " + String.join(", ", laterByTopic.keySet())
                                         + " were for inputs that already had one in another topic, and are in no figure. Give only the topic that is to be timed as --output-topic, and the others as --via."))
-                .filter(any -> 100 * later > inputCount);
+                .filter(any -> 100 * later > inputCount());
     }
 
     public List<TopicFigures> figures() {

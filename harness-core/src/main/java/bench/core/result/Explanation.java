@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import bench.core.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param floor the share of the mean that no setting of the job can change
  * @param causes by falling cost
  * @param hop in a chain, the topic from which the slowest hop reads. All the figures are then of that hop
+ * @param hops in a chain, the mean of each hop, by the topic that it reads
  */
 @Detail.Saved(as = "explanation")
 public record Explanation(
@@ -26,7 +28,8 @@ public record Explanation(
         List<Part> parts,
         List<Cause> causes,
         List<String> notes,
-        @Nullable String hop)
+        @Nullable String hop,
+        @Nullable Map<String, Double> hops)
         implements Detail {
     public record Client(String library, @Nullable String version) {
         public String describe() {
@@ -67,9 +70,9 @@ public record Explanation(
         }
     }
 
-    public Explanation ofHop(String topic, List<String> moreNotes) {
+    public Explanation ofHop(String topic, Map<String, Double> means, List<String> moreNotes) {
         List<String> all = Stream.concat(notes.stream(), moreNotes.stream()).toList();
-        return new Explanation(span, mean, tail, floor, clients, parts, causes, all, topic);
+        return new Explanation(span, mean, tail, floor, clients, parts, causes, all, topic, means);
     }
 
     /** The first sentences of the answer. */

@@ -1,15 +1,16 @@
 package bench.core.spec;
 
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.List;
 import static java.util.stream.Collectors.toCollection;
+
 import bench.core.setting.ConditionSettings;
 import bench.core.setting.Scenario;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The racks of the brokers that bench starts. Zones and brokers count from 1, and the clients are in the first zone. */
 public record ZoneSpec(int count, Duration rtt) {

@@ -137,7 +137,9 @@ public final class CapacitySearch {
     private void findAny() {
         narrow(start, false);
         boolean roomAbove = last != Outcome.OVERLOADED;
-        while (met == 0 && worthTrying(missed / 2, start) && !(roomAbove && last == Outcome.MISSED && trials.slowerThanAtHigherRates())) {
+        while (met == 0
+                && worthTrying(missed / 2, start)
+                && !(roomAbove && last == Outcome.MISSED && trials.slowerThanAtHigherRates())) {
             note(missed / 2, false);
         }
         for (long rate = start * 4; met == 0 && roomAbove && rate <= Math.min(max, start * REACH); rate *= 4) {

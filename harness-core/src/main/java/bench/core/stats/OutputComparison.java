@@ -1,14 +1,14 @@
 package bench.core.stats;
 
-import java.util.Comparator;
-import bench.core.Text;
-import bench.core.result.Answers;
-import bench.core.gate.Fitness;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import bench.core.Text;
+import bench.core.gate.Fitness;
+import bench.core.result.Answers;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -225,9 +225,12 @@ public final class OutputComparison {
                         .filter(own -> own.clearlyFewerThan(via.getValue())
                                 && own.share() < MIN_VIA_SHARE * via.getValue().share())
                         .map(own -> new Fitness(
-                                2 * own.share() < via.getValue().share() ? Fitness.State.BROKEN : Fitness.State.DOUBTFUL,
+                                2 * own.share() < via.getValue().share()
+                                        ? Fitness.State.BROKEN
+                                        : Fitness.State.DOUBTFUL,
                                 "wrote to " + via.getKey() + " for " + Text.percent(own.share())
-                                        + " of its inputs, against the baseline's " + Text.percent(via.getValue().share()))))
+                                        + " of its inputs, against the baseline's "
+                                        + Text.percent(via.getValue().share()))))
                 .max(Comparator.comparing(Fitness::state));
     }
 }

@@ -1,9 +1,9 @@
 package bench.core.summary;
 
-import java.util.TreeMap;
-import java.util.Map;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package bench.core.summary;
 
-import java.util.TreeMap;
-import java.util.Map;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**

@@ -29,7 +29,7 @@ public record UsersJob(String name, String command, Kind kind) {
 
     private static final Pattern NAMED = Pattern.compile("(?s)\\s*([A-Za-z0-9][A-Za-z0-9._-]{0,63}):(.*)");
     private static final Pattern NAMED_IMAGE = Pattern.compile("(?s)\\s*([A-Za-z0-9][A-Za-z0-9._-]{0,63})=(.*)");
-    private static final Pattern ENGINES = Pattern.compile("\\b(docker|podman)(-compose)?\\s");
+    private static final Pattern ENGINES = Pattern.compile("(^|[\\s;&|(/])(docker|podman)(-compose)?\\s");
     private static final int MAX_COMMAND = 30_000;
 
     private static ValueType<List<UsersJob>> list(Kind kind) {

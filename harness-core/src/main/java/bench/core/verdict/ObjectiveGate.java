@@ -1,6 +1,5 @@
 package bench.core.verdict;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.Text;
@@ -26,6 +25,7 @@ import bench.core.setting.RunSettings;
 import bench.core.spec.Objective;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,8 @@ final class ObjectiveGate {
         boolean overloaded = capacity.steps().stream()
                 .anyMatch(trial -> trial.overloaded() && Objects.equals(trial.rate(), capacity.lowestMissed()));
         Evidence ofRate = Evidence.between(low, (double) -capacity.rate(), capacity.figure(), remedy)
-                .orBetter(Optional.of("the search may have ended on the wait for its next commit; have it commit more often")
+                .orBetter(Optional.of(
+                                "the search may have ended on the wait for its next commit; have it commit more often")
                         .filter(why -> verdict.has(Finding.Kind.COARSE) && !overloaded));
         return Objective.of(origin.scenario()).stream()
                 .filter(objective -> objective.span() == null || capacity.rate() > 0 || !verdict.rankable())
@@ -145,7 +146,9 @@ final class ObjectiveGate {
                 .filter(second -> second.phase().equals(Phase.MEASURE.label()))
                 .count();
         long fewest = senders.stream().mapToLong(WorkerFigures::read).min().orElse(0);
-        return senders.size() < 2 ? 0 : 1000.0 * seconds * latencies.partitions().size() / Math.max(1, fewest);
+        return senders.size() < 2
+                ? 0
+                : 1000.0 * seconds * latencies.partitions().size() / Math.max(1, fewest);
     }
 
     private static Evidence unmeasured() {

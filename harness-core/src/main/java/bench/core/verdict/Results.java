@@ -1,6 +1,5 @@
 package bench.core.verdict;
 
-import java.util.Collection;
 import bench.core.Text;
 import bench.core.gate.Evidence;
 import bench.core.result.Capacity;
@@ -13,6 +12,7 @@ import bench.core.result.Verdict;
 import bench.core.summary.Measurement;
 import bench.core.value.Rate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -56,7 +56,8 @@ class ResultJsonTest {
                     List.of(new Explanation.Cause(
                             "processing", 8, 19, null, "what", "evidence", "remedy", 1, "price", null)),
                     List.of("note"),
-                    "checked"),
+                    "checked",
+                    Map.of("checked", 9.0)),
             new TopicFigures("scored", TopicFigures.OUTPUT, 3, "commit-seen", STATS, STATS),
             new OffsetCommits(1, 2, 3),
             new LinkFigures("the job", true, 1, 2, 3, 4),

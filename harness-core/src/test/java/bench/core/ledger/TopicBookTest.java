@@ -112,7 +112,10 @@ class TopicBookTest {
         ledger.finish(true);
 
         assertThat(book.figures().get(2))
-                .extracting(TopicFigures::topic, TopicFigures::count, own -> own.latency().mean())
+                .extracting(
+                        TopicFigures::topic,
+                        TopicFigures::count,
+                        own -> own.latency().mean())
                 .containsExactly("audit", 100L, 2.0);
     }
 
@@ -143,7 +146,7 @@ class TopicBookTest {
         for (long seq = 0; seq < 100; seq++) {
             int partition = (int) (seq % 2);
             long sentMicros = send(ledger, seq, partition);
-            ledger.read(seq, partition, seq, Delivery.UNKNOWN, sentMicros + 10_000 * (1 - partition) + 1000);
+            ledger.read(seq, partition, seq, Delivery.UNKNOWN, sentMicros + 10_000L * (1 - partition) + 1000);
         }
         ledger.finish(true);
         Summary summary = ledger.summary();

@@ -1,16 +1,16 @@
 package bench.core.stats;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import bench.core.result.Answers;
-import bench.core.gate.Fitness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import bench.core.gate.Fitness;
+import bench.core.result.Answers;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputComparisonTest {

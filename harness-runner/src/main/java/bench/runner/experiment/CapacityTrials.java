@@ -1,9 +1,5 @@
 package bench.runner.experiment;
 
-import bench.core.result.SpanStats;
-import java.util.NavigableMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +9,7 @@ import bench.core.result.Capacity;
 import bench.core.result.Finding;
 import bench.core.result.Origin;
 import bench.core.result.Result;
+import bench.core.result.SpanStats;
 import bench.core.result.Verdict;
 import bench.core.spec.CapacitySpec;
 import bench.core.spec.Load;
@@ -29,8 +26,12 @@ import bench.runner.process.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -61,7 +62,12 @@ final class CapacityTrials implements CapacitySearch.Trials {
     private final Progress progress;
     private final List<Objective> objectives;
     private final List<Capacity.Trial> trials = new ArrayList<>();
-    private final NavigableMap<Long, Answers> answers = new TreeMap<>();
+    private final SortedMap<Long, Answers> answers = new TreeMap<>();
+
+    /** The rates whose share of answers has been held against that at a lower one. */
+    private final Set<Long> compared = new HashSet<>();
+
+    private final Duration stallLimit;
     private @Nullable Measurement last;
 
     /** The last hold that was met, and until there is one the last step. */
@@ -84,6 +90,7 @@ final class CapacityTrials implements CapacitySearch.Trials {
                 ? new Settling(Settling.State.UNSETTLED, warmUp.reason() + " at the starting rate", "Lower --rate.")
                 : warmUp;
         this.progress = progress;
+        this.stallLimit = run.timing().stallLimit();
         this.objectives = run.output().onLatency();
     }
 
@@ -94,8 +101,8 @@ final class CapacityTrials implements CapacitySearch.Trials {
                         : Capacity.of(found.rate(), found.lowestMissed(), trials))
                 .orElseGet(() -> Capacity.unfinished(trials));
         Measurement latest = requireNonNull(last);
-        return origin ->
-                Results.capacity(origin, warmUp, capacity, requireNonNullElse(shown, latest), latest, misleading.values());
+        return origin -> Results.capacity(
+                origin, warmUp, capacity, requireNonNullElse(shown, latest), latest, misleading.values());
     }
 
     @Override
@@ -111,14 +118,19 @@ final class CapacityTrials implements CapacitySearch.Trials {
         Capacity.Trial latest = trials.get(trials.size() - 1);
         List<Capacity.Trial> higher =
                 trials.stream().filter(trial -> trial.rate() > latest.rate()).toList();
+        // A median far within the limit is not why the step missed, however it has changed.
         return !higher.isEmpty()
                 && objectives.stream()
-                        .map(objective -> requireNonNull(objective.span()).label())
-                        .anyMatch(span -> higher.stream().allMatch(trial -> median(latest, span) > SLOWER * median(trial, span)));
+                        .filter(objective -> 2 * median(latest, objective) > objective.bound())
+                        .anyMatch(objective -> higher.stream()
+                                .allMatch(trial -> median(latest, objective) > SLOWER * median(trial, objective)));
     }
 
-    private static double median(Capacity.Trial trial, String span) {
-        return Optional.ofNullable(trial.spans().get(span)).map(SpanStats::p50).orElse(Double.NaN);
+    private static double median(Capacity.Trial trial, Objective objective) {
+        return Optional.ofNullable(
+                        trial.spans().get(requireNonNull(objective.span()).label()))
+                .map(SpanStats::p50)
+                .orElse(Double.NaN);
     }
 
     @Override
@@ -174,15 +186,27 @@ final class CapacityTrials implements CapacitySearch.Trials {
         if (own == null
                 || own.unanswered() == 0
                 || lower == 0
-                || !answers.headMap(rate, true).isEmpty()
-                || !new TrialJudge(measured, objectives).judge(false, List.of()).met()) {
+                || !answers.headMap(rate).isEmpty()
+                || wouldSeemHungAtALowerRate(measured, own)
+                || !new TrialJudge(measured, objectives).judge(false, List.of()).met()
+                || !compared.add(rate)) {
             return true;
         }
         Measurement light = steps.take(
-                "counting its answers at " + Text.count(lower) + "/s", Duration.ZERO, load.measured().at(lower, spec.step()));
+                "counting its answers at " + Text.count(lower) + "/s",
+                Duration.ZERO,
+                load.measured().at(lower, spec.step()));
         light.details().find(Answers.class).filter(own::clearlyFewerThan).ifPresent(usual -> answers.put(lower, usual));
         last = light.failure().isPresent() ? light : measured;
         return light.failure().isEmpty();
+    }
+
+    /** A batch takes longer to fill there, and the answers of a filter lie further apart. */
+    private boolean wouldSeemHungAtALowerRate(Measurement measured, Answers own) {
+        double longestMillis = measured.spans().values().stream()
+                .mapToDouble(SpanStats::max)
+                .reduce(10.0 * spec.step().toMillis() / Math.max(1, own.answered()), Math::max);
+        return LOWER_BY * longestMillis > (double) stallLimit.toMillis();
     }
 
     private Optional<Finding> absentSpan(Measurement measured) {

@@ -58,8 +58,11 @@ final class RecordedRows {
 
     /** Takes the times between which it was recorded, and whether the reader was behind meanwhile. */
     synchronized Recording finish(int partitions, long fromMicros, long toMicros, boolean wasBehind) {
-        long[] delays =
-                seen.stream().filter(Seen::dated).mapToLong(Seen::delayMicros).sorted().toArray();
+        long[] delays = seen.stream()
+                .filter(Seen::dated)
+                .mapToLong(Seen::delayMicros)
+                .sorted()
+                .toArray();
         long misdated = seen.size() - (long) delays.length;
         if (seen.isEmpty()) {
             throw new RunFailure(
@@ -76,20 +79,22 @@ final class RecordedRows {
         }
         // What even the quick records took is the difference of the clocks, and no part of the pattern.
         long offsetMicros = delays[delays.length / 100];
-        long length = Math.max(1, (full ? seen.get(seen.size() - 1).row().micros() : toMicros) - fromMicros);
         List<Recording.Row> rows = seen.stream()
-                .map(own -> at(
-                        own.row(),
-                        own.row().micros() - (own.dated() ? own.delayMicros() - offsetMicros : 0) - fromMicros,
-                        length))
+                .map(own -> placed(own, offsetMicros, fromMicros))
                 .sorted(Comparator.comparingLong(Recording.Row::micros))
                 .toList();
+        // Of the time after the last record, nothing is known if there may have been more.
+        long length = Math.max(rows.get(rows.size() - 1).micros() + 1, full || wasBehind ? 0 : toMicros - fromMicros);
         return new Recording(request.file(), partitions, length, request.payloads(), rows);
     }
 
-    private static Recording.Row at(Recording.Row row, long micros, long length) {
+    /** One that is dated before the start keeps the time at which it was seen, or all of those would come at once. */
+    private static Recording.Row placed(Seen seen, long offsetMicros, long fromMicros) {
+        Recording.Row row = seen.row();
+        long seenMicros = Math.max(0, row.micros() - fromMicros);
+        long datedMicros = seenMicros - Math.max(0, seen.delayMicros() - offsetMicros);
         return new Recording.Row(
-                Math.max(0, Math.min(length - 1, micros)),
+                seen.dated() && datedMicros >= 0 ? datedMicros : seenMicros,
                 row.partition(),
                 row.key(),
                 row.size(),

@@ -1,9 +1,8 @@
 package bench.runner.kafka;
 
-import java.util.stream.Collectors;
-import bench.core.spec.ClusterSpec;
 import bench.core.UsageError;
 import bench.core.result.Finding;
+import bench.core.spec.ClusterSpec;
 import bench.core.spec.TopicSpec;
 import bench.runner.kafka.Topics.Topic;
 import bench.runner.process.Supervisor;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -39,7 +39,12 @@ final class TopicCreator {
     private final ClusterSpec.Brokers brokers;
     private final List<String> created = new ArrayList<>();
 
-    TopicCreator(ClusterView view, Supervisor supervisor, TopicSpec spec, ClusterSpec.Brokers brokers, OptionalLong segmentBytes) {
+    TopicCreator(
+            ClusterView view,
+            Supervisor supervisor,
+            TopicSpec spec,
+            ClusterSpec.Brokers brokers,
+            OptionalLong segmentBytes) {
         this.brokers = brokers;
         this.view = view;
         this.supervisor = supervisor;
@@ -121,7 +126,8 @@ final class TopicCreator {
         try {
             view.answer(view.admin
                     .createTopics(IntStream.range(0, topics.size())
-                            .mapToObj(index -> placed(topics.get(index), (before + index) * partitions, partitions).configs(config))
+                            .mapToObj(index -> placed(topics.get(index), (before + index) * partitions, partitions)
+                                    .configs(config))
                             .toList())
                     .all());
         } catch (ExecutionException e) {
@@ -152,8 +158,10 @@ final class TopicCreator {
                                 .collect(Collectors.toMap(
                                         partition -> partition,
                                         partition -> zones.replicasOf(
-                                                first + partition, spec.replicas().orElseThrow(), brokers.count())))))
-                .orElseGet(() ->
-                        new NewTopic(topic, Optional.of(partitions), spec.replicas().map(Integer::shortValue)));
+                                                first + partition,
+                                                spec.replicas().orElseThrow(),
+                                                brokers.count())))))
+                .orElseGet(() -> new NewTopic(
+                        topic, Optional.of(partitions), spec.replicas().map(Integer::shortValue)));
     }
 }

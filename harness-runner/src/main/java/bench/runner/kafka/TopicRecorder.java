@@ -1,19 +1,13 @@
 package bench.runner.kafka;
 
 import bench.core.Text;
-import bench.core.result.Finding;
 import bench.core.spec.ClusterSpec;
 import bench.core.value.Recording;
 import bench.runner.process.RunFailure;
 import bench.runner.process.Supervisor;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /** Records a stretch of a topic from now on. It joins no group, and writes nothing. */
@@ -39,12 +33,17 @@ public final class TopicRecorder {
             List<TopicPartition> partitions = view.partitionsOf("--topic", request.topic());
             ClusterPing contact = view.keepContact(partitions);
             try (contact;
-                    TopicTap tap = new TopicTap(cluster.clientProperties(), partitions, source.startTimeout(), rows::add)) {
+                    TopicTap tap =
+                            new TopicTap(cluster.clientProperties(), partitions, source.startTimeout(), rows::add)) {
                 tap.awaitPosition(supervisor);
                 supervisor.enter(request.topic(), "recording");
                 long fromMicros = supervisor.nowMicros();
                 await(request, supervisor, tap, rows);
-                return rows.finish(partitions.size(), fromMicros, supervisor.nowMicros(), tap.lag().isBehind());
+                return rows.finish(
+                        partitions.size(),
+                        fromMicros,
+                        supervisor.nowMicros(),
+                        tap.lag().isBehind());
             }
         }
     }

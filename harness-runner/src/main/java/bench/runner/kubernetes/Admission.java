@@ -26,11 +26,10 @@ record Admission(PodSpec asked, PodSpec made) {
         }
         for (String name : sidecars(made)) {
             if (!sidecars(asked).contains(name)) {
-                findings.add(
-                        Finding.Kind.POD_ALTERED.saying(
-                                "The cluster added the sidecar " + name
-                                        + " to " + whose + " pods, so the figures may include a proxy on the way to Kafka. Turn the"
-                                        + " injection off with its label or annotation in " + option + ", or use another --namespace."));
+                findings.add(Finding.Kind.POD_ALTERED.saying("The cluster added the sidecar " + name
+                        + " to " + whose + " pods, so the figures may include a proxy on the way to Kafka. Turn the"
+                        + " injection off with its label or annotation in " + option
+                        + ", or use another --namespace."));
             }
         }
         return findings;

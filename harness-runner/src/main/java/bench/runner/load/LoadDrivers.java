@@ -76,15 +76,20 @@ public final class LoadDrivers {
                         plan.load().profile()),
                 traced.map(own -> recorder.and(own.tracers)).orElse(recorder));
         Supplier<String> disk = cluster.process().isPresent()
-                ? plan.disk().guard(plan.bytesOnDisk(), () -> ledger.sends() - ledger.outstanding().answeredSends())
+                ? plan.disk()
+                        .guard(
+                                plan.bytesOnDisk(),
+                                () -> ledger.sends() - ledger.outstanding().answeredSends())
                 : () -> "";
         for (Topics.Topic topic : each) {
             int first = inputs.numberOf(topic.name(), 0);
             scope.onClose(cluster.watchCommits(topic, ledger.numberedFrom(first)));
             // Through a fault a job may go back to any record.
             if (!spec.faults().any()) {
-                scope.watch(
-                        topics.trimmer(topic, plan.bytesOnDisk(), partition -> ledger.outstanding().doneOffset(first + partition)));
+                scope.watch(topics.trimmer(
+                        topic,
+                        plan.bytesOnDisk(),
+                        partition -> ledger.outstanding().doneOffset(first + partition)));
             }
         }
         Subject.Wiring wiring = new Subject.Wiring(topics, each.get(0), ledger);

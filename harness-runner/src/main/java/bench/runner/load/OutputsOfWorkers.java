@@ -92,7 +92,8 @@ final class OutputsOfWorkers implements WorkerAccounts, Chase.Inputs {
         if (subject.flushesByCount()) {
             ask();
             supervisor.within(
-                    spec.timing().stallLimit(), () -> noRoom.getAsBoolean() || lately().stream().allMatch(WorkerMessage.Followed::measured));
+                    spec.timing().stallLimit(),
+                    () -> noRoom.getAsBoolean() || lately().stream().allMatch(WorkerMessage.Followed::measured));
         }
     }
 

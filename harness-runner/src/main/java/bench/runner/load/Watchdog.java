@@ -55,7 +55,9 @@ final class Watchdog {
             throw supervisor.failure(Finding.Kind.HUNG, "The broker hung", detail);
         } else if (reads.stalled(
                 ledger.reads(),
-                ledger.outstanding().backlog() > unanswered && !ledger.outstanding().caughtUp() && (sending || ledger.outstanding().readsToTheEnd()))) {
+                ledger.outstanding().backlog() > unanswered
+                        && !ledger.outstanding().caughtUp()
+                        && (sending || ledger.outstanding().readsToTheEnd()))) {
             String what = ledger.setup().workload().showsReads() ? "it read nothing " : "it answered nothing ";
             String waiting = ", with " + Text.count(ledger.outstanding().backlog()) + " messages waiting";
             throw engine.failure(Finding.Kind.HUNG, "hung", what + reads.forHowLong() + waiting);
@@ -65,7 +67,8 @@ final class Watchdog {
     }
 
     boolean outputsStalled() {
-        return writes.stalled(ledger.outstanding().outputs(), ledger.outstanding().outputsDue() > 0);
+        return writes.stalled(
+                ledger.outstanding().outputs(), ledger.outstanding().outputsDue() > 0);
     }
 
     /** Why no more can be sent; empty while there is room. */

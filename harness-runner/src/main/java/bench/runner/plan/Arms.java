@@ -150,7 +150,7 @@ public final class Arms {
                         .distinct()
                         .count()
                 > 1) {
-            throw UsageError.must("--keep-awake", "be on or off where arms run on different kinds of cluster, or only some under --cpu-limit", "auto");
+            throw UsageError.must("--keep-awake", "be on or off where arms run on different kinds of cluster", "auto");
         }
         List<ClusterSpec> brokers = plans.stream()
                 .map(plan -> Clusters.key(plan.spec()))

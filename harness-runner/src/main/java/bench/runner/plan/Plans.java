@@ -1,11 +1,11 @@
 package bench.runner.plan;
 
-import bench.core.setting.ConditionSettings;
 import bench.core.Subcommand;
 import bench.core.UsageError;
 import bench.core.ledger.observe.KeySpec;
 import bench.core.result.Point;
 import bench.core.setting.ClusterSettings;
+import bench.core.setting.ConditionSettings;
 import bench.core.setting.JobSettings;
 import bench.core.setting.LoadSettings;
 import bench.core.setting.RunSettings;
@@ -48,11 +48,7 @@ public final class Plans {
 
     /** One for each framework, and then one for each of the user's jobs. */
     public List<Plan> of(Scenario typed) {
-        // The spinners would take cores from a job in another control group. What is compared with it goes without too.
-        boolean elsewhere = JobSettings.jobs(typed).stream().anyMatch(UsersJob::inContainers)
-                || (typed.has(ConditionSettings.CPU_LIMIT) && !CpuLimit.staysInOwnGroup());
-        Scenario given =
-                elsewhere && typed.is(RunSettings.KEEP_AWAKE, "auto") ? typed.with(RunSettings.KEEP_AWAKE, "off") : typed;
+        Scenario given = withoutSpinnersIfUnfair(List.of(typed)).get(0);
         List<Plan> plans = new ArrayList<>();
         if (JobSettings.hasFrameworks(given)) {
             plans.addAll(ofOneKind(JobSettings.forFrameworks(given)));
@@ -80,7 +76,7 @@ public final class Plans {
     public List<Plan> of(List<Scenario> points, UnaryOperator<Scenario> withCommandConfig) {
         List<Plan> plans = new ArrayList<>();
         Set<List<Object>> taken = new HashSet<>();
-        for (Scenario scenario : points) {
+        for (Scenario scenario : withoutSpinnersIfUnfair(points)) {
             try {
                 of(withCommandConfig.apply(scenario)).stream()
                         .filter(plan -> taken.add(List.of(plan.engine().name(), plan.point())))
@@ -90,6 +86,18 @@ public final class Plans {
             }
         }
         return plans;
+    }
+
+    /** The spinners would take cores from a job in another control group. What is compared with it goes without them too. */
+    private static List<Scenario> withoutSpinnersIfUnfair(List<Scenario> points) {
+        boolean elsewhere = points.stream()
+                .anyMatch(point -> JobSettings.jobs(point).stream().anyMatch(UsersJob::inContainers)
+                        || (point.has(ConditionSettings.CPU_LIMIT) && !CpuLimit.staysInOwnGroup()));
+        return points.stream()
+                .map(point -> elsewhere && point.is(RunSettings.KEEP_AWAKE, "auto")
+                        ? point.with(RunSettings.KEEP_AWAKE, "off")
+                        : point)
+                .toList();
     }
 
     /** The lines of YAML for one fork of each plan that runs on Kubernetes. */

@@ -30,7 +30,10 @@ public final class Chase implements BooleanSupplier {
          */
         record State(long reads, boolean acked, boolean caughtUp) {
             public static State of(Ledger ledger) {
-                return new State(ledger.reads(), ledger.outstanding().answeredSends() == ledger.sends(), ledger.outstanding().caughtUp());
+                return new State(
+                        ledger.reads(),
+                        ledger.outstanding().answeredSends() == ledger.sends(),
+                        ledger.outstanding().caughtUp());
             }
         }
 

@@ -1,15 +1,15 @@
 package bench.runner.subject;
 
-import bench.core.result.Finding;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import bench.core.result.Finding;
 import bench.core.spec.RunSpec;
 import bench.core.value.JobVariables;
 import bench.runner.kafka.ClientFiles;
 import bench.runner.process.FailureSource;
 import bench.runner.scope.ForkScope;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -12,6 +12,8 @@ import bench.core.value.JobVariables;
 import bench.producers.SendLog;
 import bench.runner.kafka.Topics;
 import bench.runner.process.FailureSource;
+import bench.runner.process.Stall;
+import bench.runner.process.Supervisor;
 import bench.runner.scope.ForkScope;
 import bench.runner.scope.StepListener;
 import java.time.Duration;
@@ -22,6 +24,10 @@ import java.util.stream.Stream;
 
 /** A job's answers in the topics that it writes, matched to their inputs by key. */
 final class JobOutputs implements JobAnswers {
+    /** A via that has had no record for so long has all that it will get. */
+    private static final Duration VIAS_QUIET = Duration.ofSeconds(2);
+
+    private final Supervisor supervisor;
     private final TopicRoles named;
     private final OutputMatcher matcher;
     private final Outputs outputs;
@@ -32,6 +38,7 @@ final class JobOutputs implements JobAnswers {
     JobOutputs(ForkScope scope, JobPlan plan, Topics topics, InputTopics inputs, OutputMatcher matcher) {
         RunSpec spec = plan.spec();
         this.named = spec.topics().named();
+        this.supervisor = scope.supervisor();
         this.matcher = matcher;
         List<Topics.Topic> answers = topics.outputs();
         List<Topics.Topic> ends = Stream.concat(
@@ -65,7 +72,8 @@ final class JobOutputs implements JobAnswers {
 
     @Override
     public void drainTo(Ledger ledger, SendLog sends, Markers markers, FailureSource process) {
-        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
+        book.ifPresent(
+                own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
         outputs.drainTo(
                 ledger,
                 sends,
@@ -96,6 +104,14 @@ final class JobOutputs implements JobAnswers {
     @Override
     public void beforeStep() {
         byTopic.beforeStep();
+    }
+
+    /** A via may be a further output, which is written later than the one that is timed. */
+    @Override
+    public void drained() {
+        Stall quiet = new Stall(supervisor, VIAS_QUIET);
+        book.ifPresent(own ->
+                supervisor.until(() -> own.missingFromVias() == 0 || quiet.stalled(-own.missingFromVias(), true)));
     }
 
     @Override

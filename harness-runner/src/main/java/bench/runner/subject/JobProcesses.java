@@ -131,10 +131,9 @@ final class JobProcesses implements JobLauncher {
 
     /** The command goes in a file, since systemd-run would expand the variables in an argument. */
     private String limited(double cores, Path scratch) throws IOException {
-        Path script = Files.writeString(scratch.resolve("command.sh"), spec.job().command());
-        return Stream.concat(
-                        CpuLimit.prefix(cores, scope::onClose).stream(),
-                        Stream.of("sh", script.toString()))
+        Path script =
+                Files.writeString(scratch.resolve("command.sh"), spec.job().command());
+        return Stream.concat(CpuLimit.prefix(cores, scope::onClose).stream(), Stream.of("sh", script.toString()))
                 .map(Text::quoted)
                 .collect(joining(" ", "exec ", ""));
     }

@@ -125,7 +125,8 @@ final class Arm implements AutoCloseable {
         follow(List.of(plan.load().as(phase, micros)));
         scope.supervisor().until(this::followed);
         drained = loop().drain();
-        scope.supervisor().within(Duration.ofSeconds(1), () -> ledger().outstanding().held() == 0);
+        scope.supervisor()
+                .within(Duration.ofSeconds(1), () -> ledger().outstanding().held() == 0);
         ledger().steps().close();
         return Measurement.of(
                 plan.terms(),

@@ -1,7 +1,5 @@
 package bench.runner.versus;
 
-import bench.core.result.OffsetCommits;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import bench.core.Text;
@@ -10,6 +8,7 @@ import bench.core.ledger.SliceBook;
 import bench.core.result.Answers;
 import bench.core.result.Finding;
 import bench.core.result.LinkFigures;
+import bench.core.result.OffsetCommits;
 import bench.core.result.Result;
 import bench.core.result.Span;
 import bench.core.result.SpanStats;
@@ -28,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 

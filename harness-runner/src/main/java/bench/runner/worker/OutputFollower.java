@@ -1,15 +1,15 @@
 package bench.runner.worker;
 
-import bench.core.value.Durations;
-import bench.core.ledger.LedgerSetup;
 import static java.util.Objects.requireNonNull;
 
 import bench.api.internal.WallClock;
+import bench.core.ledger.LedgerSetup;
 import bench.core.ledger.Step;
 import bench.core.ledger.distributed.Numbering;
 import bench.core.ledger.distributed.OutputLedger;
 import bench.core.ledger.distributed.OutputShare;
 import bench.core.result.Finding;
+import bench.core.value.Durations;
 import bench.core.workload.Oracle;
 import bench.producers.SendLog;
 import bench.runner.kafka.ReaderLag;
@@ -155,7 +155,9 @@ final class OutputFollower {
     /** A late word from another worker changes no time, unless the input has been given up by then. */
     private ReaderLag lagWithForwarding() {
         LedgerSetup setup = book.ledger.setup();
-        return longestForwardingMicros > Durations.micros(setup.workload().tracking().patience().plus(setup.outage()))
+        return longestForwardingMicros
+                        > Durations.micros(
+                                setup.workload().tracking().patience().plus(setup.outage()))
                 ? new ReaderLag(lag.share(), longestForwardingMicros)
                 : lag;
     }

@@ -1,17 +1,12 @@
 package bench.runner.experiment;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import bench.core.result.Details;
-import bench.core.result.Detail;
-import bench.core.result.Answers;
-import java.util.function.LongToDoubleFunction;
-import java.util.function.LongUnaryOperator;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.Subcommand;
+import bench.core.result.Answers;
 import bench.core.result.Capacity;
+import bench.core.result.Detail;
+import bench.core.result.Details;
 import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.summary.Measurement;
@@ -21,10 +16,16 @@ import bench.runner.load.SimulatedFork;
 import bench.runner.plan.Planned;
 import bench.runner.process.Progress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CapacityTrialsTest {
     @TempDir
@@ -92,22 +93,28 @@ class CapacityTrialsTest {
     private static UnaryOperator<Measurement> answering(LongToDoubleFunction shareAtRate) {
         return measured -> {
             long sent = measured.counts().sent();
-            long answered =
-                    Math.round(sent * shareAtRate.applyAsDouble(measured.terms().rate().perSecond()));
+            long answered = Math.round(
+                    sent * shareAtRate.applyAsDouble(measured.terms().rate().perSecond()));
             return with(measured, List.of(new Answers(answered, sent - answered)), List.of());
         };
     }
 
-    @Test
-    void loadThatIsShedFromTheStartIsNoCapacity() {
-        Result result = search(answering(rate -> Math.min(1, 150.0 / rate)));
+    @ParameterizedTest
+    @ValueSource(longs = {150, 40})
+    void loadThatIsShedFromTheStartIsNoCapacity(long answersPerSecond) {
+        Result result = search(answering(rate -> Math.min(1, (double) answersPerSecond / (double) rate)));
 
-        assertThat(result.find(Capacity.class).orElseThrow().rate()).isBetween(143L, 150L);
+        assertThat(result.find(Capacity.class).orElseThrow().rate())
+                .isBetween(answersPerSecond * 95 / 100, answersPerSecond);
     }
 
     @Test
     void shareThatIsNeverAnsweredLowersNoCapacity() {
-        assertThat(search(answering(rate -> 0.75)).find(Capacity.class).orElseThrow().rate()).isEqualTo(1000);
+        assertThat(search(answering(rate -> 0.75))
+                        .find(Capacity.class)
+                        .orElseThrow()
+                        .rate())
+                .isEqualTo(1000);
     }
 
     @Test

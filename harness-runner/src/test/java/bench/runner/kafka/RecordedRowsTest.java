@@ -49,12 +49,25 @@ class RecordedRowsTest {
         Recording recording = recorded(true, false, index -> aheadMillis);
 
         assertThat(recording.perSecond()).isEqualTo(100);
-        assertThat(recording.rows().subList(0, 3)).extracting(Recording.Row::micros).containsExactly(0L, 10_000L, 20_000L);
+        assertThat(recording.rows().subList(0, 3))
+                .extracting(Recording.Row::micros)
+                .containsExactly(0L, 10_000L, 20_000L);
     }
 
     @Test
     void oneOldRecordAddsNoSilence() {
-        assertThat(recorded(true, false, index -> index == 5 ? -4000 : 0).micros()).isEqualTo(10_000_000);
+        assertThat(recorded(true, false, index -> index == 5 ? -4000 : 0).micros())
+                .isEqualTo(10_000_000);
+    }
+
+    @Test
+    void producerWhoseClockIsBehindTheOthersMakesNoBurst() {
+        Recording recording = recorded(true, false, index -> index % 2 == 0 ? -3000 : 0);
+
+        assertThat(recording.rows())
+                .hasSize(1000)
+                .filteredOn(row -> row.micros() < 100_000)
+                .hasSizeLessThan(20);
     }
 
     @ParameterizedTest
@@ -65,6 +78,7 @@ class RecordedRowsTest {
     })
     void readerThatWasBehindIsToldFromTimestampsThatAreOff(
             boolean byTimestamp, boolean behind, long misdatedMillis, String message) {
-        assertThatThrownBy(() -> recorded(byTimestamp, behind, index -> misdatedMillis)).hasMessageContaining(message);
+        assertThatThrownBy(() -> recorded(byTimestamp, behind, index -> misdatedMillis))
+                .hasMessageContaining(message);
     }
 }

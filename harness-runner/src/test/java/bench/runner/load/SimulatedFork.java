@@ -201,7 +201,10 @@ public final class SimulatedFork implements Source, Subject {
             ledger.acked(seq, seq, 0, atMicros + 50);
             busyUntil = Math.max(busyUntil, atMicros) + workMicros + extraMicros.applyAsLong(sentOfLoad);
             if (!lost) {
-                waiting.add(new Waiting(seq, busyUntil + heldMicros.applyAsLong(loads.element().rate().perSecond())));
+                waiting.add(new Waiting(
+                        seq,
+                        busyUntil
+                                + heldMicros.applyAsLong(loads.element().rate().perSecond())));
             }
         }
     }

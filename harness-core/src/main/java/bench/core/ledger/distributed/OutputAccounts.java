@@ -1,12 +1,12 @@
 package bench.core.ledger.distributed;
 
-import bench.core.summary.Floors;
 import bench.core.ledger.TopicBook;
 import bench.core.ledger.fault.FaultTimeline;
 import bench.core.ledger.fault.InjectedFault;
 import bench.core.result.Answers;
 import bench.core.result.Details;
 import bench.core.spec.RunSpec;
+import bench.core.summary.Floors;
 import bench.core.summary.Summary;
 import bench.core.summary.Tally;
 import java.util.ArrayList;

@@ -1,9 +1,5 @@
 package bench.core.ledger.distributed;
 
-import java.util.Comparator;
-import java.util.Queue;
-import java.util.PriorityQueue;
-import bench.core.summary.Floors;
 import static java.util.Objects.requireNonNull;
 
 import bench.core.ledger.Delivery;
@@ -21,14 +17,18 @@ import bench.core.result.Details;
 import bench.core.result.Phase;
 import bench.core.spec.RunSpec;
 import bench.core.summary.Count;
+import bench.core.summary.Floors;
 import bench.core.summary.Summary;
 import bench.core.summary.Tally;
 import bench.core.workload.Oracle;
 import bench.core.workload.SeenByOutputs;
 import bench.core.workload.Workload;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -71,14 +71,17 @@ public final class OutputLedger implements SendBook {
     /** For an output that another worker has read to be told of, so that the first of an input's counts. Its second is open for longer. */
     private static final long REORDERING_MICROS = 300_000;
 
-    private record Seen(Oracle.Output output, String topic, boolean deadLetter, long writtenMillis, long seenMicros) {}
+    private record Seen(
+            Oracle.Output output, String topic, boolean deadLetter, long writtenMillis, long seenMicros, long order) {}
 
     public final Ledger ledger;
     private final LoadLedger sends;
     private final OpenSeconds openSeconds;
     private final Optional<TopicBook> book;
     private final long heldMicros;
-    private final Queue<Seen> held = new PriorityQueue<>(Comparator.comparingLong(Seen::seenMicros));
+    private final Queue<Seen> held =
+            new PriorityQueue<>(Comparator.comparingLong(Seen::seenMicros).thenComparingLong(Seen::order));
+    private long told;
 
     private long expectedMicros = Long.MAX_VALUE;
 
@@ -147,7 +150,7 @@ public final class OutputLedger implements SendBook {
 
     /** Takes an output of one of its own messages, by that one's {@code seq}. */
     public void seen(Oracle.Output output, String topic, boolean deadLetter, long writtenMillis, long seenMicros) {
-        held.add(new Seen(output, topic, deadLetter, writtenMillis, seenMicros));
+        held.add(new Seen(output, topic, deadLetter, writtenMillis, seenMicros, told++));
     }
 
     private void bookUntil(long micros) {
@@ -187,7 +190,8 @@ public final class OutputLedger implements SendBook {
     public void advance(long nowMicros) {
         bookUntil(nowMicros - heldMicros);
         ledger.advance(nowMicros - heldMicros);
-        book.ifPresent(own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
+        book.ifPresent(
+                own -> own.forgetBefore(ledger.sends() - ledger.outstanding().held()));
     }
 
     /** The job has answered, in every partition, a trial input that followed the last message of every worker. */

@@ -1,6 +1,5 @@
 package bench.core.ledger.distributed;
 
-import bench.core.summary.Growth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import bench.core.Subcommand;
@@ -16,6 +15,7 @@ import bench.core.result.Span;
 import bench.core.setting.Scenario;
 import bench.core.spec.RunSpec;
 import bench.core.summary.Count;
+import bench.core.summary.Growth;
 import bench.core.summary.Summary;
 import bench.core.workload.Oracle;
 import java.util.ArrayList;
