@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import bench.cli.InProcess;
 import bench.core.Subcommand;
 import bench.core.io.ResultFile;
 import bench.core.io.ResultJson;
