@@ -7,7 +7,9 @@ import java.time.Duration;
 public final class Stall {
     private final Duration limit;
     private final Stopwatch sinceProgress;
-    private long before;
+
+    /** Below any count, so that the time begins when it is first asked. */
+    private long before = Long.MIN_VALUE;
 
     public Stall(Supervisor supervisor, Duration limit) {
         this.limit = limit;
