@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.TopicConfig;
@@ -29,6 +30,9 @@ import org.apache.kafka.common.errors.TopicExistsException;
 /** Creates topics with the settings that the cluster takes, and remembers which, so that they can be removed. */
 final class TopicCreator {
     private static final int BATCH_PARTITIONS = 1000;
+
+    /** A controller writes at most 10,000 records for a request, of which a topic and its settings take some. */
+    private static final int MAX_PARTITIONS_AT_ONCE = 9000;
 
     /** Where the disk is ours to keep small. It is set for each topic, since a broker serves many scenarios. */
     final OptionalLong segmentBytes;
@@ -123,10 +127,11 @@ final class TopicCreator {
         int before = created.size();
         // Noted first: an interrupted request may still make the topic.
         created.addAll(topics);
+        int atFirst = Math.min(partitions, MAX_PARTITIONS_AT_ONCE);
         try {
             view.answer(view.admin
                     .createTopics(IntStream.range(0, topics.size())
-                            .mapToObj(index -> placed(topics.get(index), (before + index) * partitions, partitions)
+                            .mapToObj(index -> placed(topics.get(index), (before + index) * partitions, atFirst)
                                     .configs(config))
                             .toList())
                     .all());
@@ -139,10 +144,19 @@ final class TopicCreator {
                 throw e;
             }
         }
+        if (atFirst < partitions) {
+            view.answer(view.admin
+                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                    .all());
+        }
         // The controller has it; the broker that is asked next may not, yet, even after another has answered.
         List<TopicDescription> found = new ArrayList<>();
         if (!supervisor.within(
-                view.deadline, () -> view.find(topic).map(found::add).isPresent())) {
+                view.deadline,
+                () -> view.find(topic)
+                        .filter(own -> atFirst == partitions || own.partitions().size() == partitions)
+                        .map(found::add)
+                        .isPresent())) {
             throw supervisor.failure(Finding.Kind.HUNG, "The new topic " + topic + " did not appear", ".");
         }
         return Topic.of(found.get(0), "LogAppendTime".equals(config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)));

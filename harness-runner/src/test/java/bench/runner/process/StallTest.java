@@ -15,7 +15,9 @@ class StallTest {
         supervisor.within(Duration.ofSeconds(40), () -> false);
 
         assertThat(stall.stalled(0, true)).isFalse();
-        assertThat(supervisor.within(Duration.ofSeconds(29), () -> stall.stalled(0, true))).isFalse();
-        assertThat(supervisor.within(Duration.ofSeconds(2), () -> stall.stalled(0, true))).isTrue();
+        assertThat(supervisor.within(Duration.ofSeconds(29), () -> stall.stalled(0, true)))
+                .isFalse();
+        assertThat(supervisor.within(Duration.ofSeconds(2), () -> stall.stalled(0, true)))
+                .isTrue();
     }
 }
