@@ -31,6 +31,9 @@ public record Explanation(
         @Nullable String hop,
         @Nullable Map<String, Double> hops)
         implements Detail {
+    /** A broker that keeps up takes far less. */
+    private static final double USUAL_FLOOR_MILLIS = 50;
+
     public record Client(String library, @Nullable String version) {
         public String describe() {
             return version == null ? library : library + " " + version;
@@ -79,7 +82,10 @@ public record Explanation(
     public String conclusion() {
         String wait = (hop == null ? "An" : "The slowest hop is the one that reads " + hop + ". There an")
                 + " input waits " + rounded(mean) + " ms. ";
-        if (causes.isEmpty()) {
+        if (causes.isEmpty() && floor > USUAL_FLOOR_MILLIS && mean < 2 * floor) {
+            return wait + "There is nothing to mend in the job, but the broker alone takes " + rounded(floor)
+                    + " ms, so look at the broker's load.";
+        } else if (causes.isEmpty()) {
             return wait + (mean - floor < Math.max(1, floor) ? "There is nothing to mend" : "No one cause stands out")
                     + ", and the broker alone takes " + rounded(floor) + " ms.";
         }

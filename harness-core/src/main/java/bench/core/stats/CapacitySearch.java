@@ -142,7 +142,8 @@ public final class CapacitySearch {
                 && !(roomAbove && last == Outcome.MISSED && trials.slowerThanAtHigherRates())) {
             note(missed / 2, false);
         }
-        for (long rate = start * 4; met == 0 && roomAbove && rate <= Math.min(max, start * REACH); rate *= 4) {
+        for (long rate = start; met == 0 && roomAbove && rate < Math.min(max, start * REACH); ) {
+            rate = Math.min(max, rate * 4);
             Outcome outcome = attempt(rate, false);
             roomAbove = outcome != Outcome.OVERLOADED;
             if (outcome == Outcome.MET) {

@@ -65,6 +65,12 @@ class CapacitySearchTest {
     }
 
     @Test
+    void lookAboveEndsAtTheHighestRateAllowed() {
+        assertThat(find(200, 1600, (rate, hold) -> rate < 1000 ? Outcome.MISSED : Outcome.MET))
+                .isEqualTo(new Found(1600, 0, false));
+    }
+
+    @Test
     void missedHoldFarBelowTheStartIsNotTheEnd() {
         assertThat(find(100_000, MAX, (rate, hold) -> hold && rate > 3500 ? Outcome.MISSED : upTo(4000, rate))
                         .rate())
