@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import bench.runner.kafka.TopicTap;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,6 +15,8 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -70,14 +72,18 @@ class ReaderLagIT {
         }
     }
 
-    /** These properties give our reader one batch every 100 ms. The job reads no file, and so keeps up. */
+    /** Each client may fetch 20 kB a second. That is enough for the job, and not for its ten outputs of each input. */
     @ParameterizedTest
     @ValueSource(strings = {"", "--load-workers 1 "})
     void quickJobIsNotFailedForOurSlowReader(String workers, @TempDir Path folder) throws Exception {
-        Files.writeString(
-                folder.resolve("slow.properties"),
-                "max.partition.fetch.bytes=1\nfetch.min.bytes=10000000\nfetch.max.wait.ms=100\n");
-        try (RunningKafka kafka = new RunningKafka(folder.resolve("kafka"), Map.of())) {
+        try (RunningKafka kafka =
+                new RunningKafka(folder.resolve("kafka"), Map.of("broker-property", List.of("quota.window.num=2")))) {
+            var everyClient = new ClientQuotaEntity(Collections.singletonMap(ClientQuotaEntity.CLIENT_ID, null));
+            kafka.admin
+                    .alterClientQuotas(List.of(new ClientQuotaAlteration(
+                            everyClient, List.of(new ClientQuotaAlteration.Op("consumer_byte_rate", 20_000.0)))))
+                    .all()
+                    .get();
             kafka.admin
                     .createTopics(List.of(new NewTopic("in", 1, (short) 1), new NewTopic("out", 1, (short) 1)))
                     .all()
@@ -86,9 +92,9 @@ class ReaderLagIT {
             Saved result = Bench.finish(
                             folder,
                             4,
-                            "run --out out --command-config slow.properties --topic in --output-topic out --rate 25 --duration 3s --warmup 0s --expect due-seen.p50<500ms "
+                            "run --out out --topic in --output-topic out --message-size 200 --rate 25 --duration 3s --warmup 2s --expect due-seen.p50<500ms "
                                     + workers + "--bootstrap-server " + kafka.address() + " --job",
-                            ServiceJob.command("copies in out 0"))
+                            ServiceJob.command("copies in out" + ",out".repeat(9) + " 0"))
                     .result("job-1");
 
             assertThat(result.verdict().summary()).contains("reader-behind");

@@ -60,7 +60,7 @@ public record Fitness(State state, String reason) {
                     "did not get its load, since the producer or the broker fell behind; lower --rate, or use more cores");
         } else if (count(made, Kind.READER_BEHIND) > 0) {
             return doubtful(
-                    "was not seen to keep up, since bench could not read its outputs as fast as they came; use more --load-workers");
+                    "was not seen to keep up, since bench could not read its outputs as fast as they came; lower --rate, or use more --load-workers");
         } else if (count(made, Kind.UNTESTABLE) > 0) {
             return doubtful(
                     "has an objective that cannot be tested on this machine; use a lower percentile, or a quieter machine");

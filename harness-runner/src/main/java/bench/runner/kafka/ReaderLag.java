@@ -9,18 +9,23 @@ import java.util.Optional;
  *
  * @param share of the time
  * @param longestMicros for which it read on without reaching the end
+ * @param throttled whether a broker held it back by a quota
  */
-public record ReaderLag(double share, long longestMicros) {
-    public static final ReaderLag NONE = new ReaderLag(0, 0);
+public record ReaderLag(double share, long longestMicros, boolean throttled) {
+    public static final ReaderLag NONE = new ReaderLag(0, 0, false);
 
     private static final double MAX_SHARE = 0.8;
     private static final long MAX_LONGEST_MICROS = 1_000_000;
 
     boolean isBehind() {
-        return share > MAX_SHARE || longestMicros > MAX_LONGEST_MICROS;
+        return throttled || share > MAX_SHARE || longestMicros > MAX_LONGEST_MICROS;
     }
 
     public Optional<Finding> finding(String reader, String remedy) {
+        if (throttled) {
+            return Optional.of(Finding.Kind.READER_BEHIND.saying("The cluster throttled " + reader
+                    + " by a quota, so the figures include that wait. Raise the quota, or lower --rate."));
+        }
         return !isBehind()
                 ? Optional.empty()
                 : Optional.of(Finding.Kind.READER_BEHIND.saying(Text.format(
@@ -35,6 +40,7 @@ public record ReaderLag(double share, long longestMicros) {
         private long behindMicros;
         private long unbrokenMicros;
         private long longestMicros;
+        private boolean throttled;
 
         synchronized void begin(long nowMicros) {
             beginMicros = nowMicros;
@@ -42,6 +48,11 @@ public record ReaderLag(double share, long longestMicros) {
             behindMicros = 0;
             unbrokenMicros = 0;
             longestMicros = 0;
+            throttled = false;
+        }
+
+        synchronized void wasThrottled() {
+            throttled = true;
         }
 
         /** A poll that gave nothing though records were left has waited for the broker, which is no long queue of ours. */
@@ -54,7 +65,8 @@ public record ReaderLag(double share, long longestMicros) {
         }
 
         synchronized ReaderLag until(long nowMicros) {
-            return new ReaderLag(behindMicros / (double) Math.max(1, nowMicros - beginMicros), longestMicros);
+            return new ReaderLag(
+                    behindMicros / (double) Math.max(1, nowMicros - beginMicros), longestMicros, throttled);
         }
     }
 }

@@ -10,11 +10,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -36,7 +38,10 @@ public final class TopicTap implements AutoCloseable {
 
     public TopicTap(
             Map<String, String> properties, List<TopicPartition> partitions, Duration deadline, Listener listener) {
-        consumer = consumer(properties);
+        Map<String, String> config = new HashMap<>(properties);
+        // So that the throttling of one step is soon forgotten.
+        config.put(ConsumerConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG, "1000");
+        consumer = consumer(config);
         lag.begin(WallClock.micros());
         thread = Threads.daemon("bench-tap", () -> read(partitions, deadline, listener));
     }
@@ -57,11 +62,17 @@ public final class TopicTap implements AutoCloseable {
             consumer.endOffsets(partitions, deadline).forEach(consumer::seek);
             positioned.complete(true);
             Set<TopicPartition> lagging = new HashSet<>();
+            Optional<? extends Metric> throttle = consumer.metrics().values().stream()
+                    .filter(metric -> metric.metricName().name().equals("fetch-throttle-time-max"))
+                    .findFirst();
             while (true) {
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(500));
                 long nowMicros = WallClock.micros();
                 lag.polled(nowMicros, !lagging.isEmpty(), !records.isEmpty());
                 listener.polled(records, nowMicros);
+                if (throttle.isPresent() && throttle.get().metricValue() instanceof Double millis && millis > 0) {
+                    lag.wasThrottled();
+                }
                 // The lag comes with each fetch's response, so this asks the broker nothing.
                 lagging.addAll(records.partitions());
                 lagging.removeIf(partition -> consumer.currentLag(partition).orElse(0) <= 0);

@@ -158,7 +158,7 @@ final class OutputFollower {
         return longestForwardingMicros
                         > Durations.micros(
                                 setup.workload().tracking().patience().plus(setup.outage()))
-                ? new ReaderLag(lag.share(), longestForwardingMicros)
+                ? new ReaderLag(lag.share(), longestForwardingMicros, lag.throttled())
                 : lag;
     }
 

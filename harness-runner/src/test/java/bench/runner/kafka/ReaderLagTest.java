@@ -22,7 +22,7 @@ class ReaderLagTest {
     @Test
     void burstsThatAreSoonReadAreNoFinding() {
         assertThat(play(poll -> poll % 100 < 30, poll -> true)).isEmpty();
-        assertThat(meter.until(10_000_000)).isEqualTo(new ReaderLag(0.3, 300_000));
+        assertThat(meter.until(10_000_000)).isEqualTo(new ReaderLag(0.3, 300_000, false));
     }
 
     @Test
