@@ -135,6 +135,19 @@ class OutputLedgerTest {
         return List.of(merged.summary(), alone.summary());
     }
 
+    /** The ledger of the first of so many workers. */
+    private static OutputLedger withOneMessageAcked(int workers) {
+        var setup = new MergedLedger.Setup(new Numbering(workers, 1), 0, true, true, false, true, Span.APPEND_SEEN);
+        OpenSeconds seconds = new OpenSeconds(100);
+        OutputLedger book =
+                new OutputLedger(setup, spec(false), new LoadLedger(setup, 0, seconds), seconds, Optional.empty());
+        book.expectMeasurement(START);
+        book.beginStep(Phase.MEASURE, START);
+        book.sent(0, 0, START, START, 0);
+        book.acked(0, 0, START / 1000, START + 100);
+        return book;
+    }
+
     private static OutputLedger.Account asSent(OutputLedger.Account account) {
         return ResultJson.MAPPER.convertValue(ResultJson.MAPPER.valueToTree(account), OutputLedger.Account.class);
     }
@@ -188,14 +201,7 @@ class OutputLedgerTest {
 
     @Test
     void workerThatNeverCameToTheMeasuredLoadGivesNoAccountOfTheOneBefore() {
-        var setup = new MergedLedger.Setup(new Numbering(1, 1), 0, true, true, false, true, Span.APPEND_SEEN);
-        OpenSeconds seconds = new OpenSeconds(100);
-        OutputLedger book =
-                new OutputLedger(setup, spec(false), new LoadLedger(setup, 0, seconds), seconds, Optional.empty());
-        book.expectMeasurement(START);
-        book.beginStep(Phase.MEASURE, START);
-        book.sent(0, 0, START, START, 0);
-        book.acked(0, 0, START / 1000, START + 100);
+        OutputLedger book = withOneMessageAcked(1);
         book.seen(new Oracle.Output(0, 0), "out", false, START / 1000, START + 200);
         assertThat(book.settle(true).counts()).containsEntry(Count.READ, 1L);
 
@@ -217,14 +223,7 @@ class OutputLedgerTest {
 
     @Test
     void firstOutputCountsAlthoughAnotherWorkerTellsOfItAfterTheSecond() {
-        var setup = new MergedLedger.Setup(new Numbering(2, 1), 0, true, true, false, true, Span.SENT_SEEN);
-        OpenSeconds seconds = new OpenSeconds(100);
-        OutputLedger book =
-                new OutputLedger(setup, spec(false), new LoadLedger(setup, 0, seconds), seconds, Optional.empty());
-        book.expectMeasurement(START);
-        book.beginStep(Phase.MEASURE, START);
-        book.sent(0, 0, START, START, 0);
-        book.acked(0, 0, START / 1000, START + 100);
+        OutputLedger book = withOneMessageAcked(2);
 
         book.seen(new Oracle.Output(0, 0), "out", false, START / 1000, START + 55_000);
         book.advance(START + 100_000);
