@@ -192,6 +192,17 @@ class JobRecordsTest {
     }
 
     @Test
+    void numberFarAheadIsAnInputOnlyOnceTheForkHasComeNearIt() throws IOException {
+        JobRecords records = records("x");
+        String error = "bad order-1234003000000000";
+        assertThat(records.numbers.mentionedIn(error)).isEmpty();
+
+        assertThat(sent(records, 3_000_000_000L)).isEqualTo("x");
+
+        assertThat(records.numbers.mentionedIn(error)).contains(new InputNumbers.Message(3_000_000_000L));
+    }
+
+    @Test
     void payloadThatDoesNotFitItsSchemaIsRefusedBeforeAnythingStarts() throws IOException {
         Path schema = Files.writeString(
                 folder.resolve("o.avsc"),

@@ -7,7 +7,9 @@ import bench.core.gate.Evidence;
 import bench.core.ledger.Script;
 import bench.core.result.Capacity;
 import bench.core.result.Cores;
+import bench.core.result.Detail;
 import bench.core.result.Details;
+import bench.core.result.FaultFigures;
 import bench.core.result.Finding;
 import bench.core.result.Result;
 import bench.core.result.Verdict;
@@ -148,6 +150,29 @@ class ObjectiveGateTest {
                 new WorkerFigures("reader-1", node, 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0, null)));
 
         assertThat(new ObjectiveGate(measured.latencies(), workers, Verdict.of(List.of()), 0)
+                        .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))
+                .extracting(Result.Judged::outcome)
+                .containsExactly(outcome);
+    }
+
+    /** Each worker has some ten outputs a second, so with two of them a stall of 1 s may have been one of 0.9 s. */
+    @ParameterizedTest
+    @CsvSource({
+        "2, stall<1100ms, passed",
+        "2, stall<950ms, undecided",
+        "2, stall<800ms, failed",
+        "1, stall<950ms, failed"
+    })
+    void stallFailsOnlyByMoreThanTheTimeBetweenTheOutputsOfAWorker(int workers, String objective, String outcome) {
+        Measurement measured = steady(9990, i -> 400);
+        Details details = new Details(Stream.<Detail>concat(
+                        Stream.of(new FaultFigures("kill-engine", 1, 2, 1000, 1200.0, 1000, 0, 0, null)),
+                        LongStream.rangeClosed(1, workers)
+                                .mapToObj(number -> new WorkerFigures(
+                                        "load-" + number, null, 100, 100, 0, 100, 0, 0, 0, 0, 0, 0, true)))
+                .toList());
+
+        assertThat(new ObjectiveGate(measured.latencies(), details, Verdict.of(List.of()), 0)
                         .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))
                 .extracting(Result.Judged::outcome)
                 .containsExactly(outcome);
