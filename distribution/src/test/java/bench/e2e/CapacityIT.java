@@ -12,12 +12,13 @@ class CapacityIT {
     @TempDir
     Path folder;
 
+    /** The distance makes each miss far larger than any stall of a busy machine, which would leave it undecided. */
     @Test
     void noRateMeetsItIsAnAnswer() throws IOException {
         Bench bench = Bench.finish(
                 folder,
                 0,
-                "capacity --out out --rate 8 --max-rate 8 --warmup 0s --duration 1s --expect due-read.p50<1us");
+                "capacity --out out --rtt 600ms --rate 4 --max-rate 4 --warmup 0s --duration 1s --expect due-read.p50<1ms");
         assertThat(bench.stdout()).contains("no rate meets it");
         assertThat(bench.result("client-1").capacity().rate()).isZero();
     }

@@ -35,9 +35,9 @@ class VersusIT {
                 folder,
                 3,
                 QUICK
-                        + "--consumer-property fetch.min.bytes=10000000 --vary consumer-property.fetch.max.wait.ms=20,80 --fail-if-worse p50>10% --junit junit.xml --format markdown");
+                        + "--consumer-property fetch.min.bytes=10000000 --vary consumer-property.fetch.max.wait.ms=40,160 --fail-if-worse p50>10% --junit junit.xml --format markdown");
         JsonNode versus = versus();
-        String slow = "client consumer-property.fetch.max.wait.ms=80";
+        String slow = "client consumer-property.fetch.max.wait.ms=160";
         assertThat(Stream.of(
                                 "/formatVersion",
                                 "/kind",
@@ -56,12 +56,12 @@ class VersusIT {
         assertThat(folder.resolve("junit.xml")).content().contains("failures=\"1\"", "failed, as it is from");
         assertThat(versus.at("/gates/0/outcome").asText()).isEqualTo("regression");
         for (int round = 1; round <= versus.get("rounds").asInt(); round++) {
-            Saved arm = bench.result("consumer-property.fetch.max.wait.ms=80/client-" + round);
+            Saved arm = bench.result("consumer-property.fetch.max.wait.ms=160/client-" + round);
             assertThat(arm.counts().read())
                     .isGreaterThanOrEqualTo(350)
                     .isEqualTo(arm.counts().sent());
         }
-        EnginesIT.assertFitsSchema(folder.resolve("out/consumer-property.fetch.max.wait.ms=20/client-1.json"));
+        EnginesIT.assertFitsSchema(folder.resolve("out/consumer-property.fetch.max.wait.ms=40/client-1.json"));
         assertThat(InProcess.finish(folder, 0, "compare ./out").stdout())
                 .startsWith(versus.get("conclusion").asText());
         Files.copy(

@@ -78,9 +78,10 @@ class WorkerOutputsIT {
         Saved result = job(0, "run --rate 100 --messages 1000 --warmup 2s --outputs some --match-timeout 1s", "halves")
                 .result("halves-1");
 
-        // The workers' counts may differ by one when the measurement begins.
+        // If one worker is ahead when the measurement begins, it is chance how many of the numbers at either end are
+        // odd.
         assertThat(result.answers().answered())
-                .isCloseTo(500, within(1L))
+                .isCloseTo(500, within(20L))
                 .isEqualTo(result.spans().get("due-seen").count());
         assertThat(result.answers().inputs()).isEqualTo(1000);
         assertThat(result.verdict().jobSaturated()).isFalse();
