@@ -33,12 +33,14 @@ class CompareIT {
     @TempDir
     Path folder;
 
+    /** The wait of each fetch makes the miss far larger than any stall of a busy machine, which would leave it undecided. */
     @BeforeAll
     static void runOnce(@TempDir Path runFolder) throws IOException {
         run = Bench.finish(
                 runFolder,
                 3,
-                "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect commit-read.p50<1us");
+                "run --out out --warmup 2s --duration 2s --junit junit.xml --expect due-read.p99<60s --expect commit-read.p50<1us"
+                        + " --consumer-property fetch.min.bytes=10000000 --consumer-property fetch.max.wait.ms=500");
     }
 
     private void copies(String side, String framework, int count, double p99) throws IOException {

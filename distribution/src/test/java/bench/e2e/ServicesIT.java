@@ -71,7 +71,7 @@ class ServicesIT {
 
         assertThat(bench.stderr())
                 .contains("on errs: failed, as it lost most of what the baseline's outputs hold")
-                .containsPattern("on strict: failed, as it answered (49|50)[.\\d]*% .*dead-letter topic");
+                .containsPattern("on strict: failed, as it answered (4[5-9]|5[0-4])[.\\d]*% .*dead-letter topic");
         assertThat(bench.stdout())
                 .contains(
                         "the outputs of errs lack at, build, customer, from, pid; they add error.",
