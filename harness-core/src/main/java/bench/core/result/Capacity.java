@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import bench.core.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +79,18 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
     /** Whether something else than the job ended the search. */
     public boolean atLeast() {
         return List.of(MAX_RATE, MACHINE, PRODUCER).contains(limit);
+    }
+
+    /** A rate that the job is shown not to hold. Beyond a lower bound that takes two backlogs of its own, since one can be chance. */
+    public Optional<Long> beyondTheJob() {
+        return atLeast()
+                ? steps.stream()
+                        .filter(trial -> trial.rate() > rate && trial.overloaded() && FRAMEWORK.equals(trial.limit()))
+                        .map(Trial::rate)
+                        .sorted()
+                        .skip(1)
+                        .findFirst()
+                : Optional.ofNullable(lowestMissed);
     }
 
     /** Such as {@code at least 5,000/s}. */

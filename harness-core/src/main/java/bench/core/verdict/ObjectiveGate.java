@@ -60,12 +60,12 @@ final class ObjectiveGate {
 
     /**
      * The latency objectives define a search, and a hold has met them. That no rate does is an answer, and not a miss. The
-     * true capacity lies between the rate that held and the next, unless something else than the job ended the search.
+     * true capacity lies between the rate that held and the lowest that the job itself did not hold.
      */
     List<Result.Judged> judge(Origin origin, Capacity capacity) {
-        double low = capacity.atLeast() || capacity.lowestMissed() == null
-                ? Double.NEGATIVE_INFINITY
-                : capacity.rate() == 0 ? 0.0 : 1.0 - capacity.lowestMissed();
+        double low = capacity.beyondTheJob()
+                .map(missed -> capacity.rate() == 0 && !capacity.atLeast() ? 0.0 : 1.0 - missed)
+                .orElse(Double.NEGATIVE_INFINITY);
         String remedy = capacity.limit().equals(Capacity.MAX_RATE)
                 ? "no higher rate was tried; raise --max-rate"
                 : capacity.atLeast()

@@ -17,6 +17,7 @@ import bench.core.result.WorkerFigures;
 import bench.core.summary.Measurement;
 import bench.core.verdict.SimulatedJob.Stalls;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
@@ -176,6 +177,33 @@ class ObjectiveGateTest {
                         .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))
                 .extracting(Result.Judged::outcome)
                 .containsExactly(outcome);
+    }
+
+    /** The search held 187 a second, and ended on a miss at 195 that was not the job's. */
+    @ParameterizedTest
+    @CsvSource({
+        "framework, 2, rate>1000, failed",
+        "framework, 2, rate>200, undecided",
+        "framework, 2, rate>180, passed",
+        "framework, 1, rate>1000, undecided",
+        "machine, 2, rate>1000, undecided"
+    })
+    void lowerBoundFailsOnlyBeyondARateThatTwiceOverloadedTheJob(
+            String limit, int times, String objective, String outcome) {
+        Measurement measured = steady(1000, i -> 400);
+        List<Capacity.Trial> steps = Stream.concat(
+                        Stream.generate(() -> missed(210, true, limit)).limit(times),
+                        Stream.of(missed(187, true, Capacity.FRAMEWORK), missed(195, false, Capacity.PRODUCER)))
+                .toList();
+
+        assertThat(new ObjectiveGate(measured.latencies(), Details.NONE, Verdict.of(List.of()), 0)
+                        .judge(SimulatedJob.result(measured, objective).origin(), Capacity.of(187, 195, steps)))
+                .extracting(Result.Judged::outcome)
+                .containsExactly(outcome);
+    }
+
+    private static Capacity.Trial missed(long rate, boolean overloaded, String limit) {
+        return new Capacity.Trial(rate, rate, 1, false, false, overloaded, "missed", limit, null, null, Map.of());
     }
 
     @Test
