@@ -35,6 +35,12 @@ class ObjectiveGateTest {
         return SimulatedJob.result(measured, objective).objectives().get(0);
     }
 
+    private static Stream<String> outcomes(Measurement measured, Details details, String objective) {
+        return new ObjectiveGate(measured.latencies(), details, Verdict.of(List.of()), 0)
+                .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")).stream()
+                        .map(Result.Judged::outcome);
+    }
+
     private static Measurement steady(int messages, LongUnaryOperator latencyOfIndex) {
         return Script.measuring(1).steady(0, messages, latencyOfIndex).measured(CALM);
     }
@@ -150,10 +156,7 @@ class ObjectiveGateTest {
                 new WorkerFigures("load-1", "a", 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0, null),
                 new WorkerFigures("reader-1", node, 0, 0, 0, 0, 0, 0, 0, 0, 0.5, 0, null)));
 
-        assertThat(new ObjectiveGate(measured.latencies(), workers, Verdict.of(List.of()), 0)
-                        .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))
-                .extracting(Result.Judged::outcome)
-                .containsExactly(outcome);
+        assertThat(outcomes(measured, workers, objective)).containsExactly(outcome);
     }
 
     /** Each worker has some ten outputs a second, so with two of them a stall of 1 s may have been one of 0.9 s. */
@@ -173,10 +176,7 @@ class ObjectiveGateTest {
                                         "load-" + number, null, 100, 100, 0, 100, 0, 0, 0, 0, 0, 0, true)))
                 .toList());
 
-        assertThat(new ObjectiveGate(measured.latencies(), details, Verdict.of(List.of()), 0)
-                        .judge(SimulatedJob.result(measured, objective).origin(), 0, Evidence.exactly(0, "")))
-                .extracting(Result.Judged::outcome)
-                .containsExactly(outcome);
+        assertThat(outcomes(measured, details, objective)).containsExactly(outcome);
     }
 
     /** The search held 187 a second, and ended on a miss at 195 that was not the job's. */
