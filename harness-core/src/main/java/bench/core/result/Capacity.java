@@ -83,9 +83,10 @@ public record Capacity(long rate, @Nullable Long lowestMissed, String limit, Str
 
     /** A rate that the job is shown not to hold. Beyond a lower bound that takes two backlogs of its own, since one can be chance. */
     public Optional<Long> beyondTheJob() {
+        long met = steps.stream().filter(Trial::met).mapToLong(Trial::rate).reduce(rate, Math::max);
         return atLeast()
                 ? steps.stream()
-                        .filter(trial -> trial.rate() > rate && trial.overloaded() && FRAMEWORK.equals(trial.limit()))
+                        .filter(trial -> trial.rate() > met && trial.overloaded() && FRAMEWORK.equals(trial.limit()))
                         .map(Trial::rate)
                         .sorted()
                         .skip(1)

@@ -202,6 +202,17 @@ class ObjectiveGateTest {
                 .containsExactly(outcome);
     }
 
+    @Test
+    void backlogsAtRatesThatAnotherStepMetAreNotHeldAgainstTheJob() {
+        List<Capacity.Trial> steps = List.of(
+                missed(250, true, Capacity.FRAMEWORK),
+                missed(500, true, Capacity.FRAMEWORK),
+                new Capacity.Trial(500, 500, 1, false, true, false, null, null, null, null, Map.of()),
+                missed(195, false, Capacity.PRODUCER));
+
+        assertThat(Capacity.of(187, 195, steps).beyondTheJob()).isEmpty();
+    }
+
     private static Capacity.Trial missed(long rate, boolean overloaded, String limit) {
         return new Capacity.Trial(rate, rate, 1, false, false, overloaded, "missed", limit, null, null, Map.of());
     }
